@@ -1,0 +1,124 @@
+#include "app/cli/EvaluateCommand.h"
+
+#include "app/cli/Terminal.h"
+#include "core/audio/AudioReader.h"
+#include "core/metrics/Evaluation.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <array>
+#include <cmath>
+
+namespace stemma::cli {
+namespace {
+
+struct Column {
+    const char* key;
+    const char* title;
+    double Measures::* value;
+};
+
+constexpr std::array columns{
+    Column{"sdr", "SDR", &Measures::sdr}, Column{"sir", "SIR", &Measures::sir},
+    Column{"sar", "SAR", &Measures::sar}, Column{"si_sdr", "SI-SDR", &Measures::siSdr}};
+
+struct Row {
+    std::string reference;
+    std::vector<std::string> estimates;
+    Measures measures;
+    Measures improvement;
+};
+
+std::vector<RecordingPtr> readFolder(const std::filesystem::path& folder, ProgressLine& line)
+{
+    std::vector<RecordingPtr> tracks;
+    for (const auto& path : recordingsIn(folder)) {
+        tracks.push_back(line.read(path));
+    }
+    return tracks;
+}
+
+std::vector<Row> score(const EvaluateCommand& command)
+{
+    ProgressLine line;
+    const RecordingPtr mixture = line.read(command.mixture);
+    const auto references = readFolder(command.references, line);
+    const auto estimates = readFolder(command.estimates, line);
+    const Matching matching = command.merge ? Matching::Merge : Matching::OneToOne;
+    std::vector<Row> rows;
+    for (const SourceScore& found :
+         evaluate(mixture, references, estimates, matching, line.stage("Measuring"))) {
+        Row row{references[rows.size()]->path().filename(), {}, found.measures, found.improvement};
+        for (const int estimate : found.estimates) {
+            row.estimates.push_back(estimates[estimate]->path().filename());
+        }
+        rows.push_back(row);
+    }
+    return rows;
+}
+
+Row meanOf(const std::vector<Row>& rows)
+{
+    Row mean{"mean", {}, {}, {}};
+    const auto count = static_cast<double>(rows.size());
+    for (const Row& row : rows) {
+        for (const Column& column : columns) {
+            mean.measures.*column.value += row.measures.*column.value / count;
+            mean.improvement.*column.value += row.improvement.*column.value / count;
+        }
+    }
+    return mean;
+}
+
+/// What is not finite becomes null.
+nlohmann::ordered_json figuresOf(const Row& row)
+{
+    nlohmann::ordered_json json;
+    for (const Column& column : columns) {
+        json[column.key] = row.measures.*column.value;
+        json[fmt::format("{}_improvement", column.key)] = row.improvement.*column.value;
+    }
+    return json;
+}
+
+void printAsJson(const std::vector<Row>& rows)
+{
+    auto sources = nlohmann::ordered_json::array();
+    for (const Row& row : rows) {
+        sources.push_back({{"reference", row.reference}, {"estimates", row.estimates}});
+        sources.back().update(figuresOf(row));
+    }
+    printJson({{"sources", sources}, {"mean", figuresOf(meanOf(rows))}});
+}
+
+void printAsTable(std::vector<Row> rows)
+{
+    rows.push_back(meanOf(rows));
+    for (const Column& column : columns) {
+        fmt::print("{:>7} {:<9}", column.title, "(gain)");
+    }
+    fmt::print(" in dB, and the gain over the mixture\n");
+    for (const Row& row : rows) {
+        for (const Column& column : columns) {
+            const double gain = row.improvement.*column.value;
+            fmt::print("{:7.2f} {:<9}", row.measures.*column.value,
+                       std::isfinite(gain) ? fmt::format("({:+.2f})", gain) : "");
+        }
+        fmt::print(" {}{}{}\n", row.reference, row.estimates.empty() ? "" : " <- ",
+                   fmt::join(row.estimates, " + "));
+    }
+}
+
+} // namespace
+
+void EvaluateCommand::run() const
+{
+    if (json) {
+        printAsJson(score(*this));
+    } else {
+        printAsTable(score(*this));
+    }
+}
+
+} // namespace stemma::cli

@@ -1,0 +1,78 @@
+#include "app/cli/Terminal.h"
+
+#include "core/audio/AudioReader.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+#include <unistd.h>
+
+#include <array>
+#include <atomic>
+#include <csignal>
+
+namespace stemma::cli {
+namespace {
+
+constexpr std::array cancellingSignals{SIGINT, SIGTERM};
+std::atomic<int> receivedSignal = 0;
+
+void rememberSignal(int number)
+{
+    receivedSignal = number;
+    // A second one ends the process at once.
+    static_cast<void>(std::signal(number, SIG_DFL));
+}
+
+} // namespace
+
+ProgressLine::ProgressLine() : m_visible(isatty(STDERR_FILENO) == 1)
+{
+    for (const int number : cancellingSignals) {
+        static_cast<void>(std::signal(number, rememberSignal));
+    }
+}
+
+ProgressLine::~ProgressLine()
+{
+    show("");
+}
+
+Progress ProgressLine::stage(const char* name)
+{
+    return Progress([this, name](double fraction) {
+        if (m_visible) {
+            show(fmt::format("{} {:3.0f}%", name, 100 * fraction));
+        }
+        return receivedSignal == 0;
+    });
+}
+
+RecordingPtr ProgressLine::read(const std::filesystem::path& path)
+{
+    RecordingPtr recording = readRecording(path, stage("Reading"));
+    show("");
+    for (const std::string& warning : recording->warnings()) {
+        fmt::print(stderr, "stemma-cli: warning: {}: {}\n", path.string(), warning);
+    }
+    return recording;
+}
+
+void ProgressLine::show(const std::string& text)
+{
+    if (text != m_shown) {
+        static_cast<void>(std::fprintf(stderr, "\r\033[K%s", text.c_str()));
+        m_shown = text;
+    }
+}
+
+void exitBySignal()
+{
+    static_cast<void>(std::raise(receivedSignal));
+}
+
+void printJson(const nlohmann::ordered_json& json)
+{
+    fmt::print("{}\n", json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+}
+
+} // namespace stemma::cli

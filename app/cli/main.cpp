@@ -1,0 +1,172 @@
+#include "app/cli/EvaluateCommand.h"
+#include "app/cli/SeparateCommand.h"
+#include "app/cli/Terminal.h"
+#include "core/base/Parallel.h"
+
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+#include <map>
+
+namespace stemma::cli {
+namespace {
+
+constexpr int fileFailure = 1;
+constexpr int usageFailure = 2;
+
+template <typename Value>
+CLI::Option* addChoice(CLI::App& command, const std::string& name,
+                       const std::map<std::string, Value>& choices,
+                       const std::function<void(Value)>& take, const std::string& help)
+{
+    const auto choose = [=](const std::string& choice) { take(choices.at(choice)); };
+    return command.add_option_function<std::string>(name, choose, help)
+        ->check(CLI::IsMember(choices));
+}
+
+template <typename Target>
+CLI::Option* addInteger(CLI::App& command, const std::string& name, Target& target, Limits limits,
+                        const std::string& help)
+{
+    return command.add_option_function<int>(
+                      name, [&target](int value) { target = value; }, help)
+        ->check(CLI::Range(limits.lowest, limits.highest));
+}
+
+void addCutOptions(CLI::App& command, CutSettings& cut)
+{
+    const auto cutByCount = [&cut](int count) { cut = {count, std::nullopt}; };
+    const auto cutByHeight = [&cut](double fraction) {
+        if (!(fraction >= 0 && fraction <= 1)) {
+            throw CLI::ValidationError("--threshold", "must be from 0 to 1");
+        }
+        cut.threshold = fraction;
+    };
+    auto* sources =
+        command.add_option_function<int>("--sources", cutByCount, "Cut into this many sources")
+            ->check(CLI::Range(componentLimits.lowest, componentLimits.highest));
+    command
+        .add_option_function<double>("--threshold", cutByHeight,
+                                     "Cut at this fraction of the tallest merge, from 0 to 1")
+        ->excludes(sources);
+}
+
+void addSettingsOptions(CLI::App& command, Settings& settings)
+{
+    // Options take effect in the order of their declaration, so all others override the preset.
+    addChoice<Preset>(
+        command, "--preset", {{"default", Preset::Default}, {"paper", Preset::Paper}},
+        [&settings](Preset preset) { settings = Settings::of(preset); },
+        "Starting values; paper is Murai et al. as published");
+    addCutOptions(command, settings.cut);
+
+    ComponentSettings& components = settings.components;
+    addInteger(command, "--components", components.count, componentLimits,
+               "Parts to take the spectrogram into");
+    addInteger(command, "--iterations", components.iterations, iterationLimits,
+               "Rounds of fitting the components");
+    addChoice<Solver>(
+        command, "--solver", {{"plain", Solver::Plain}, {"accelerated", Solver::Accelerated}},
+        [&components](Solver solver) { components.solver = solver; },
+        "Accelerated reaches the same fit in about a fifth of the iterations");
+    addInteger(command, "--window", components.windowSamples, windowLimits, "In samples");
+    addInteger(command, "--hop", components.hopSamples, hopLimits,
+               "In samples; at most half of the window");
+    addInteger(command, "--seed", components.seed, seedLimits, "Of the random start");
+
+    MfccSettings& mfcc = settings.tree.mfcc;
+    addInteger(command, "--mel-bands", mfcc.melBands, melBandLimits, "Bands under the MFCCs");
+    addInteger(command, "--mel-floor", mfcc.floorDb, melFloorDbLimits,
+               "In dB, relative to a component's strongest band");
+    addInteger(command, "--first-coefficient", mfcc.firstCoefficient, {0, 1},
+               "Whether the 16 MFCCs start at 0 or at 1");
+}
+
+void addSeparate(CLI::App& app, SeparateCommand& separate)
+{
+    CLI::App& command = *app.add_subcommand("separate", "Split a recording into stems");
+    command.add_option("input", separate.input, "A WAV, AIFF, CAF, FLAC or Ogg file")
+        ->type_name("FILE")
+        ->required();
+    command
+        .add_option("-o,--output", separate.output.folder, "Gets source-1.wav, source-2.wav ...")
+        ->type_name("DIR")
+        ->required();
+    addSettingsOptions(command, separate.settings);
+    addChoice<SampleFormat>(
+        command, "--format",
+        {{"float", SampleFormat::Float},
+         {"pcm16", SampleFormat::Pcm16},
+         {"pcm24", SampleFormat::Pcm24},
+         {"flac", SampleFormat::Flac}},
+        [&separate](SampleFormat format) { separate.output.format = format; },
+        "Of the stems; float WAV by default");
+    command.add_option_function<int>("--threads", setThreadCount, "One per core by default")
+        ->check(CLI::Range(1, 1024));
+    command.add_flag("--overwrite", separate.output.overwrite, "Replace stems that exist");
+    command.add_flag("--json", separate.json, "Describe the result as one JSON object");
+    command.callback([&separate] { separate.run(); });
+}
+
+void addEvaluate(CLI::App& app, EvaluateCommand& evaluate)
+{
+    CLI::App& command = *app.add_subcommand("evaluate", "Measure stems against the true sources");
+    command.add_option("--mixture", evaluate.mixture, "The recording that was separated")
+        ->type_name("FILE")
+        ->required();
+    command.add_option("--references", evaluate.references, "The true sources")
+        ->type_name("DIR")
+        ->required();
+    command.add_option("--estimates", evaluate.estimates, "The stems")
+        ->type_name("DIR")
+        ->required();
+    command.add_flag("--merge", evaluate.merge,
+                     "Add each stem to the reference that it holds most of");
+    command.add_flag("--json", evaluate.json, "Print one JSON object in place of the table");
+    command.callback([&evaluate] { evaluate.run(); });
+}
+
+int run(int argc, char** argv)
+{
+    CLI::App app("Splits one recording into its sounds.", "stemma-cli");
+    app.set_version_flag("--version", "stemma-cli " STEMMA_VERSION);
+    app.require_subcommand(1);
+    SeparateCommand separate;
+    addSeparate(app, separate);
+    EvaluateCommand evaluate;
+    addEvaluate(app, evaluate);
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? 0 : usageFailure;
+    }
+    return 0;
+}
+
+int fail(int status, const char* message, const char* advice = "")
+{
+    static_cast<void>(std::fprintf(stderr, "stemma-cli: %s%s\n", message, advice));
+    return status;
+}
+
+} // namespace
+} // namespace stemma::cli
+
+int main(int argc, char** argv)
+{
+    using namespace stemma::cli;
+    try {
+        return run(argc, argv);
+    } catch (const stemma::Cancelled&) {
+        exitBySignal();
+        return fileFailure;
+    } catch (const stemma::SettingsError& error) {
+        return fail(usageFailure, error.what());
+    } catch (const stemma::FileExists& error) {
+        return fail(fileFailure, error.what(), ". Choose another folder, or add --overwrite");
+    } catch (const std::bad_alloc&) {
+        return fail(fileFailure, "not enough memory for this recording with these settings");
+    } catch (const std::exception& error) {
+        return fail(fileFailure, error.what());
+    }
+}

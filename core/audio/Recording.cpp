@@ -1,0 +1,91 @@
+#include "core/audio/Recording.h"
+
+#include "core/base/AtomicFile.h"
+#include "core/base/Errors.h"
+#include "core/simd/VectorMath.h"
+
+#include <unistd.h>
+
+#include <utility>
+
+namespace stemma {
+namespace {
+
+constexpr Index bytesPerValue = sizeof(float);
+
+} // namespace
+
+Recording::Recording(int rateHz, int channels, std::filesystem::path path, Index memoryBytes)
+    : m_rateHz(rateHz), m_channels(channels), m_path(std::move(path)),
+      m_freeMemoryBytes(memoryBytes)
+{
+}
+
+void Recording::append(std::span<const float> interleaved)
+{
+    Piece piece{{m_length, m_length + std::ssize(interleaved) / m_channels}, {}, m_spilledBytes};
+    const Index bytes = std::ssize(interleaved) * bytesPerValue;
+    if (bytes <= m_freeMemoryBytes) {
+        piece.interleaved.assign(interleaved.begin(), interleaved.end());
+        m_freeMemoryBytes -= bytes;
+    } else {
+        spill(interleaved);
+        m_spilledBytes += bytes;
+    }
+    m_peak = std::max(m_peak, largestMagnitude(interleaved));
+    m_length = piece.range.end;
+    m_pieces.push_back(std::move(piece));
+}
+
+AudioBlock Recording::read(SampleRange range) const
+{
+    AudioBlock block(m_channels, range.size());
+    auto piece = std::ranges::partition_point(
+        m_pieces, [&](const Piece& candidate) { return candidate.range.end <= range.begin; });
+    for (; piece != m_pieces.end() && piece->range.begin < range.end; ++piece) {
+        const SampleRange part = range.intersection(piece->range);
+        std::vector<float> unspilled;
+        const float* interleaved = nullptr;
+        if (piece->interleaved.empty()) {
+            unspilled = unspill(*piece, part);
+            interleaved = unspilled.data();
+        } else {
+            interleaved = &piece->interleaved[(part.begin - piece->range.begin) * m_channels];
+        }
+        for (int channel = 0; channel < m_channels; ++channel) {
+            const auto out = block.row(channel).subspan(part.begin - range.begin);
+            for (Index sample = 0; sample < part.size(); ++sample) {
+                out[sample] = interleaved[sample * m_channels + channel];
+            }
+        }
+    }
+    return block;
+}
+
+void Recording::spill(std::span<const float> interleaved)
+{
+    if (!m_spillFile) {
+        m_spillFile.reset(std::tmpfile());
+    }
+    if (!m_spillFile ||
+        std::fwrite(interleaved.data(), sizeof(float), interleaved.size(), m_spillFile.get()) !=
+            interleaved.size() ||
+        std::fflush(m_spillFile.get()) != 0) {
+        throw FileError(m_path, "is long, and cannot be unpacked into the temporary folder: " +
+                                    lastSystemError());
+    }
+}
+
+std::vector<float> Recording::unspill(const Piece& piece, SampleRange part) const
+{
+    std::vector<float> interleaved(part.size() * m_channels);
+    const Index bytes = std::ssize(interleaved) * bytesPerValue;
+    const Index offset =
+        piece.fileOffsetBytes + (part.begin - piece.range.begin) * m_channels * bytesPerValue;
+    if (bytes > 0 && pread(fileno(m_spillFile.get()), interleaved.data(), bytes, offset) != bytes) {
+        throw FileError(m_path, "its temporary copy cannot be read: " + lastSystemError());
+    }
+    return interleaved;
+}
+
+} // namespace stemma

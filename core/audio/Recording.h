@@ -1,0 +1,72 @@
+#pragma once
+
+#include "core/base/Matrix.h"
+
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <string>
+
+namespace stemma {
+
+/// Samples with one row per channel. Full scale is 1.
+using AudioBlock = Matrix;
+
+/// Decoded sound, read by range. What exceeds a memory budget lies in a temporary file, so the
+/// length is not limited by memory. Once filled, it may be read from any number of threads.
+class Recording {
+public:
+    static constexpr Index defaultMemoryBytes = Index{256} << 20;
+
+    Recording(int rateHz, int channels, std::filesystem::path path = {},
+              Index memoryBytes = defaultMemoryBytes);
+
+    /// Adds finite, interleaved samples at the end. Throws FileError if the disk is full.
+    void append(std::span<const float> interleaved);
+    void addWarning(std::string warning) { m_warnings.push_back(std::move(warning)); }
+
+    /// Positions before the start or past the end give silence.
+    AudioBlock read(SampleRange range) const;
+
+    int rateHz() const { return m_rateHz; }
+    int channels() const { return m_channels; }
+    /// Samples per channel.
+    Index length() const { return m_length; }
+    double seconds() const { return static_cast<double>(m_length) / m_rateHz; }
+    /// The largest absolute sample.
+    float peak() const { return m_peak; }
+    /// Empty if the sound was synthesised.
+    const std::filesystem::path& path() const { return m_path; }
+    /// What the user should know about how the file was read.
+    const std::vector<std::string>& warnings() const { return m_warnings; }
+
+private:
+    struct CloseFile {
+        void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
+    };
+
+    /// One call of append().
+    struct Piece {
+        SampleRange range;
+        std::vector<float> interleaved; ///< Empty if the piece lies in the temporary file.
+        Index fileOffsetBytes = 0;
+    };
+
+    void spill(std::span<const float> interleaved);
+    std::vector<float> unspill(const Piece& piece, SampleRange part) const;
+
+    int m_rateHz;
+    int m_channels;
+    std::filesystem::path m_path;
+    Index m_freeMemoryBytes;
+    Index m_length = 0;
+    float m_peak = 0;
+    std::vector<Piece> m_pieces;
+    std::unique_ptr<std::FILE, CloseFile> m_spillFile;
+    Index m_spilledBytes = 0;
+    std::vector<std::string> m_warnings;
+};
+
+using RecordingPtr = std::shared_ptr<const Recording>;
+
+} // namespace stemma

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/base/Range.h"
+
+#include <span>
+#include <vector>
+
+namespace stemma {
+
+/// A dense row-major array. It keeps Eigen, which is slow to compile, out of the headers.
+template <typename T>
+class Table {
+public:
+    Table() = default;
+    Table(Index rows, Index columns, T value = {})
+        : m_rows(rows), m_columns(columns), m_cells(rows * columns, value)
+    {
+    }
+
+    Index rows() const { return m_rows; }
+    Index columns() const { return m_columns; }
+
+    T& operator()(Index row, Index column) { return m_cells[row * m_columns + column]; }
+    const T& operator()(Index row, Index column) const { return m_cells[row * m_columns + column]; }
+
+    std::span<T> row(Index row) { return cells().subspan(row * m_columns, m_columns); }
+    std::span<const T> row(Index row) const { return cells().subspan(row * m_columns, m_columns); }
+
+    std::span<T> cells() { return m_cells; }
+    std::span<const T> cells() const { return m_cells; }
+
+    bool operator==(const Table&) const = default;
+
+private:
+    Index m_rows = 0;
+    Index m_columns = 0;
+    std::vector<T> m_cells;
+};
+
+using Matrix = Table<float>;
+
+} // namespace stemma

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/base/Progress.h"
+#include "core/base/Range.h"
+
+#include <functional>
+
+namespace stemma {
+
+/// Limits the threads of work begun from the calling thread. The default is one per core.
+void setThreadCount(int threads);
+int threadCount();
+
+/// Runs `task` for 0 to `count` - 1, in any order, and rethrows the first exception.
+/// Callers split work by the size of their data, never by the thread count, and combine results
+/// in task order. That is why the thread count cannot change a byte of any output.
+void parallelFor(Index count, const std::function<void(Index)>& task,
+                 const Progress& progress = {});
+
+} // namespace stemma

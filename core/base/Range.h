@@ -1,0 +1,41 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+namespace stemma {
+
+/// A position or a count of samples, frames, bins or matrix cells.
+using Index = std::int64_t;
+
+/// The indices from `begin` up to, and not including, `end`.
+struct Range {
+    Index begin = 0;
+    Index end = 0;
+
+    Index size() const { return end - begin; }
+    bool empty() const { return end <= begin; }
+    bool contains(Index index) const { return begin <= index && index < end; }
+
+    /// What both ranges hold; its size is never negative.
+    Range intersection(Range other) const
+    {
+        const Index first = std::max(begin, other.begin);
+        return {first, std::max(first, std::min(end, other.end))};
+    }
+
+    Index chunkCount(Index chunkSize) const { return (size() + chunkSize - 1) / chunkSize; }
+
+    /// The last chunk may be short.
+    Range chunk(Index number, Index chunkSize) const
+    {
+        return intersection({begin + number * chunkSize, begin + (number + 1) * chunkSize});
+    }
+
+    bool operator==(const Range&) const = default;
+};
+
+using SampleRange = Range;
+using FrameRange = Range;
+
+} // namespace stemma

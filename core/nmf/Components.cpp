@@ -1,0 +1,44 @@
+#include "core/nmf/Components.h"
+
+#include "core/simd/VectorMath.h"
+
+#include <limits>
+#include <numeric>
+
+namespace stemma {
+
+Components::Components(Factors factors)
+    : m_spectra(std::move(factors.bases)), m_activations(std::move(factors.activations)),
+      m_weights(m_spectra.rows(), std::numeric_limits<float>::min())
+{
+    std::vector<float> sums(count());
+    for (int component = 0; component < count(); ++component) {
+        const auto spectrum = m_spectra.row(component);
+        sums[component] =
+            static_cast<float>(std::accumulate(spectrum.begin(), spectrum.end(), 0.0));
+        for (float& value : spectrum) {
+            value /= sums[component];
+        }
+    }
+    for (Index frame = 0; frame < frames(); ++frame) {
+        for (int component = 0; component < count(); ++component) {
+            m_activations(frame, component) *= sums[component];
+            m_weights[component] += m_activations(frame, component);
+        }
+    }
+    const double total = std::accumulate(m_weights.begin(), m_weights.end(), 0.0);
+    for (double& weight : m_weights) {
+        weight /= total;
+    }
+}
+
+void Components::model(Index frame, std::span<const int> groupOfComponent, Matrix& models) const
+{
+    std::ranges::fill(models.cells(), 0.0F);
+    for (int component = 0; component < count(); ++component) {
+        addScaled(models.row(groupOfComponent[component]), m_spectra.row(component),
+                  m_activations(frame, component));
+    }
+}
+
+} // namespace stemma

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/nmf/Nmf.h"
+
+namespace stemma {
+
+/// The parts that a recording was taken into: the seam between the method and all the rest.
+/// A component's id is its index. Values are magnitudes raised to the analysis's compression.
+class Components {
+public:
+    explicit Components(Factors factors);
+
+    int count() const { return static_cast<int>(m_spectra.rows()); }
+    Index frames() const { return m_activations.rows(); }
+    Index bins() const { return m_spectra.columns(); }
+
+    /// components x bins; each row sums to 1.
+    const Matrix& spectra() const { return m_spectra; }
+    /// frames x components
+    const Matrix& activations() const { return m_activations; }
+    /// Each component's share of the summed model. They are positive and sum to 1.
+    const std::vector<double>& weights() const { return m_weights; }
+
+    /// Writes the non-negative model of each group in one frame, into groups x bins.
+    void model(Index frame, std::span<const int> groupOfComponent, Matrix& models) const;
+
+private:
+    Matrix m_spectra;
+    Matrix m_activations;
+    std::vector<double> m_weights;
+};
+
+} // namespace stemma

@@ -1,0 +1,167 @@
+#include "core/nmf/Nmf.h"
+
+#include "core/base/Parallel.h"
+#include "core/nmf/KlKernel.h"
+#include "core/simd/VectorMath.h"
+
+#include <cmath>
+#include <numeric>
+#include <random>
+
+namespace stemma {
+namespace {
+
+constexpr double highestMomentum = 0.95;
+// A check costs about half an iteration, and a failed one wastes the iterations since the last.
+constexpr int iterationsPerCheck = 20;
+
+/// One factor, with the data laid out for updating it.
+class Side {
+public:
+    Side(const Matrix& data, const Matrix& start, bool transpose, Index firstFreeRow)
+        : m_data(data, transpose, leastMagnitude), m_factor(start, transpose),
+          m_previous(start, transpose), m_saved(start, transpose),
+          m_panelRowSums(m_factor.panels(), m_factor.rows()), m_firstFreeRow(firstFreeRow)
+    {
+        restore();
+    }
+
+    void update(const Side& other, float momentum)
+    {
+        if (m_firstFreeRow >= m_factor.rows()) {
+            return;
+        }
+        const std::vector<float> sums = other.rowSums();
+        const KlUpdate update{m_data,     other.m_factor, sums,          m_factor,
+                              m_previous, momentum,       m_firstFreeRow};
+        parallelFor(m_factor.panels(), [&](Index panel) {
+            updatePanel(update, panel);
+            sumPanelRows(m_factor, panel, m_panelRowSums.row(panel));
+        });
+    }
+
+    double divergence(const Side& other) const
+    {
+        std::vector<double> parts(m_factor.panels());
+        parallelFor(m_factor.panels(), [&](Index panel) {
+            parts[panel] = panelDivergence(m_data, other.m_factor, m_factor, panel);
+        });
+        return std::accumulate(parts.begin(), parts.end(), 0.0);
+    }
+
+    void save() { m_saved.assign(m_factor); }
+
+    /// Goes back to the saved factor, at rest.
+    void restore()
+    {
+        m_factor.assign(m_saved);
+        m_previous.assign(m_saved);
+        for (Index panel = 0; panel < m_factor.panels(); ++panel) {
+            sumPanelRows(m_factor, panel, m_panelRowSums.row(panel));
+        }
+    }
+
+    const PanelMatrix& factor() const { return m_factor; }
+
+private:
+    std::vector<float> rowSums() const
+    {
+        std::vector<float> sums(m_factor.rows());
+        for (Index panel = 0; panel < m_factor.panels(); ++panel) {
+            addScaled(sums, m_panelRowSums.row(panel), 1);
+        }
+        return sums;
+    }
+
+    PanelMatrix m_data;
+    PanelMatrix m_factor;
+    PanelMatrix m_previous;
+    PanelMatrix m_saved;
+    Matrix m_panelRowSums;
+    Index m_firstFreeRow;
+};
+
+/// Nesterov's rising momentum, under a ceiling that falls whenever it overshoots.
+class Momentum {
+public:
+    float next()
+    {
+        const double following = (1 + std::sqrt(1 + 4 * m_pace * m_pace)) / 2;
+        const double momentum = (m_pace - 1) / following;
+        m_pace = following;
+        return static_cast<float>(std::min(momentum, m_ceiling));
+    }
+
+    void backOff()
+    {
+        m_pace = 1;
+        m_ceiling *= 0.8;
+    }
+
+private:
+    double m_pace = 1;
+    double m_ceiling = highestMomentum;
+};
+
+double iteratePlain(Side& bases, Side& activations, int iterations, const Progress& progress)
+{
+    for (int iteration = 0; iteration < iterations; ++iteration) {
+        progress.report(iteration, iterations);
+        bases.update(activations, 0);
+        activations.update(bases, 0);
+    }
+    return bases.divergence(activations);
+}
+
+/// Extrapolation is not monotone, so iterations that made the fit worse are undone.
+double iterateAccelerated(Side& bases, Side& activations, int iterations, const Progress& progress)
+{
+    Momentum momentum;
+    double best = bases.divergence(activations);
+    for (int iteration = 1; iteration <= iterations; ++iteration) {
+        progress.report(iteration - 1, iterations);
+        const float push = momentum.next();
+        bases.update(activations, push);
+        activations.update(bases, push);
+        if (iteration % iterationsPerCheck != 0 && iteration != iterations) {
+            continue;
+        }
+        if (const double divergence = bases.divergence(activations); divergence <= best) {
+            best = divergence;
+            bases.save();
+            activations.save();
+        } else {
+            bases.restore();
+            activations.restore();
+            momentum.backOff();
+        }
+    }
+    return best;
+}
+
+} // namespace
+
+Factors randomFactors(Index frames, Index bins, Index components, std::uint32_t seed)
+{
+    // The standard fixes the engine's output, but not that of its distributions.
+    std::mt19937 random(seed);
+    const double scale = 2 / std::sqrt(components) / (std::mt19937::max() + 1.0);
+    const auto draw = [&] { return static_cast<float>(static_cast<double>(random() + 1) * scale); };
+    Factors factors{Matrix(frames, components), Matrix(components, bins)};
+    std::ranges::generate(factors.bases.cells(), draw);
+    std::ranges::generate(factors.activations.cells(), draw);
+    return factors;
+}
+
+NmfResult factorise(const Matrix& data, const Factors& start, const NmfOptions& options,
+                    const Progress& progress)
+{
+    Side bases(data, start.bases, false, options.fixedBases);
+    progress.report(0);
+    Side activations(data, start.activations, true, 0);
+    const auto iterate = options.solver == Solver::Plain ? iteratePlain : iterateAccelerated;
+    const double divergence = iterate(bases, activations, options.iterations, progress);
+    return {{activations.factor().toMatrix(true), bases.factor().toMatrix(false)}, divergence};
+}
+
+} // namespace stemma

@@ -1,0 +1,38 @@
+#include "core/pipeline/Settings.h"
+
+#include <fmt/core.h>
+
+namespace stemma {
+
+FrameGrid ComponentSettings::grid(int rateHz) const
+{
+    const int window = windowSamples.value_or(FrameGrid::windowNear(windowSeconds, rateHz));
+    const int hop = hopSamples.value_or(window / hopsPerWindow);
+    // With less overlap, a masked frame is divided by a window near zero, and clicks.
+    if (hop > window / 2) {
+        throw SettingsError(fmt::format(
+            "the hop ({} samples) can be at most half of the window ({} samples)", hop, window));
+    }
+    return {rateHz, window, hop};
+}
+
+Settings Settings::of(Preset preset)
+{
+    Settings settings;
+    if (preset == Preset::Paper) {
+        settings.components.windowSeconds = 0.085;
+        settings.components.hopsPerWindow = 2;
+        settings.components.compression = 1;
+        settings.components.iterations = 1000;
+        settings.components.solver = Solver::Plain;
+        // The paper leaves these three open; docs/method.md says how they were chosen.
+        settings.tree.mfcc = {.melBands = 40, .floorDb = -100, .firstCoefficient = 0};
+        settings.tree.distance = Distance::MfccCosine;
+        settings.tree.linkage = Linkage::Average;
+        settings.cut.threshold = 0.7;
+        settings.maskExponent = 1;
+    }
+    return settings;
+}
+
+} // namespace stemma

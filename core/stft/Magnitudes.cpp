@@ -1,0 +1,53 @@
+#include "core/stft/Magnitudes.h"
+
+#include "core/base/Parallel.h"
+#include "core/simd/VectorMath.h"
+
+namespace stemma {
+namespace {
+
+float magnitudeScale(const Recording& recording, const FrameGrid& grid)
+{
+    constexpr float quietestPeak = 1e-30F;
+    const float unitSine = static_cast<float>(grid.windowSamples()) / 4;
+    return 1 / (std::max(recording.peak(), quietestPeak) * unitSine *
+                static_cast<float>(recording.channels()));
+}
+
+} // namespace
+
+MagnitudeReader::MagnitudeReader(const Recording& recording, const FrameGrid& grid)
+    : m_recording(recording), m_grid(grid), m_stft(grid), m_spectrum(grid.bins()),
+      m_scale(magnitudeScale(recording, grid))
+{
+}
+
+void MagnitudeReader::read(Index frame, std::span<float> magnitudes)
+{
+    const AudioBlock samples = m_recording.read(m_grid.samplesUnder({frame, frame + 1}));
+    std::ranges::fill(magnitudes, 0.0F);
+    for (Index channel = 0; channel < samples.rows(); ++channel) {
+        m_stft.analyse(samples.row(channel), m_spectrum);
+        addMagnitudes(magnitudes, m_spectrum, m_scale);
+    }
+}
+
+Matrix magnitudeSpectrogram(const Recording& recording, const FrameGrid& grid, FrameRange frames,
+                            Index count, float exponent, const Progress& progress)
+{
+    constexpr Index rowsPerTask = 64;
+    Matrix magnitudes(count, grid.bins());
+    const Range rows{0, count};
+    const auto fillChunk = [&](Index number) {
+        MagnitudeReader reader(recording, grid);
+        const Range chunk = rows.chunk(number, rowsPerTask);
+        for (Index row = chunk.begin; row < chunk.end; ++row) {
+            reader.read(frames.begin + row * frames.size() / count, magnitudes.row(row));
+            raiseToPower(magnitudes.row(row), exponent);
+        }
+    };
+    parallelFor(rows.chunkCount(rowsPerTask), fillChunk, progress);
+    return magnitudes;
+}
+
+} // namespace stemma

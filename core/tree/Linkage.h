@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/tree/Distances.h"
+#include "core/tree/Tree.h"
+
+namespace stemma {
+
+enum class Linkage {
+    /// The mean distance between two clusters' members (Murai et al., eq. 7).
+    Average,
+    /// Ward's method with weights in place of counts, so that quiet, odd components join early
+    /// and do not take the top of the tree. Distances count as squared, and heights are SciPy's.
+    WeightedWard
+};
+
+/// Merges the closest two clusters until one is left. Weights are positive.
+Tree agglomerate(Distances distances, std::span<const double> weights, Linkage linkage);
+
+} // namespace stemma
