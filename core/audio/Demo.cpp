@@ -75,7 +75,7 @@ Track bird()
 
 Track shaker()
 {
-    std::minstd_rand random; // NOLINT(cert-msc32-c,cert-msc51-cpp): the demo is always the same
+    std::minstd_rand random;
     Track track = silence();
     double previous = 0;
     for (int beat = 0; beat < beats; ++beat) {

@@ -26,7 +26,7 @@ Settings Settings::of(Preset preset)
         settings.components.iterations = 1000;
         settings.components.solver = Solver::Plain;
         // The paper leaves these three open; docs/method.md says how they were chosen.
-        settings.tree.mfcc = {.melBands = 40, .floorDb = -100, .firstCoefficient = 0};
+        settings.tree.mfcc = {.melBands = 40, .floorDb = -40, .firstCoefficient = 1};
         settings.tree.distance = Distance::MfccCosine;
         settings.tree.linkage = Linkage::Average;
         settings.cut.threshold = 0.7;

@@ -1,0 +1,133 @@
+#include "core/audio/Demo.h"
+#include "tests/support/Fixtures.h"
+#include "tests/support/Sounds.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QProcess>
+
+using namespace stemma;
+using namespace stemma::test;
+
+class CommandLineTest : public QObject {
+    Q_OBJECT
+
+    struct Outcome {
+        int status;
+        QByteArray output;
+        QByteArray errors;
+
+        QJsonObject json() const { return QJsonDocument::fromJson(output).object(); }
+    };
+
+    Outcome run(const QString& arguments) const
+    {
+        QProcess process;
+        process.setWorkingDirectory(m_scratch.path());
+        process.start(STEMMA_CLI, QProcess::splitCommand(arguments));
+        process.waitForFinished(-1);
+        return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1,
+                process.readAllStandardOutput(), process.readAllStandardError()};
+    }
+
+    Scratch m_scratch;
+    const Demo m_demo = synthesiseDemo();
+
+private slots:
+    void initTestCase()
+    {
+        save(*m_demo.mixture, m_scratch / "demo.wav");
+        save(*recordingOf(noise(2, 20000), 48000), m_scratch / "short.wav");
+        for (std::size_t sound = 0; sound < m_demo.sounds.size(); ++sound) {
+            save(*m_demo.sounds[sound], m_scratch / ("true/" + std::to_string(sound) + ".wav"));
+        }
+        saveBytes("", m_scratch / "empty.wav");
+        saveBytes("This is a shopping list, not a recording.", m_scratch / "text.wav");
+    }
+
+    void separatesAndEvaluates()
+    {
+        const Outcome separated = run("separate demo.wav -o stems --sources 3 --json");
+        QCOMPARE(separated.status, 0);
+        QCOMPARE(separated.errors, "");
+        QCOMPARE(separated.json()["sources"].toInt(), 3);
+        QCOMPARE(separated.json()["divergence"].toDouble(),
+                 demoAnalysis()->decomposition->divergence);
+        const QJsonObject seconds = separated.json()["seconds"].toObject();
+        QCOMPARE_GT(seconds["total"].toDouble(), seconds["nmf"].toDouble(qInf()));
+        QCOMPARE(namesIn(m_scratch / "stems"),
+                 (QStringList{"source-1.wav", "source-2.wav", "source-3.wav"}));
+        QCOMPARE_LT(sumError(m_scratch / "stems", *m_demo.mixture), sumTolerance);
+
+        const QString evaluate = "evaluate --mixture demo.wav --references true --estimates stems";
+        const QJsonObject scores = run(evaluate + " --merge --json").json();
+        QCOMPARE(scores["sources"].toArray().size(), 3);
+        QCOMPARE_GT(scores["mean"].toObject()["sdr_improvement"].toDouble(), 12.0);
+        QVERIFY(run(evaluate).output.contains("0.wav <- source-"));
+    }
+
+    void optionsOverrideThePresetInAnyOrder()
+    {
+        const QJsonObject result =
+            run("separate short.wav -o paper --iterations 7 --preset paper --json").json();
+        QCOMPARE(result["iterations"].toInt(), 7);
+        QCOMPARE(result["window"].toInt(), 4096);
+        QCOMPARE(result["threshold"].toDouble(), 0.7);
+        QCOMPARE(run("separate short.wav -o five --sources 5 --preset paper --format flac").status,
+                 0);
+        QCOMPARE(namesIn(m_scratch / "five").last(), "source-5.flac");
+    }
+
+    void theBytesDependOnTheSeedAndNotOnTheThreads()
+    {
+        run("separate demo.wav --sources 2 -o one --threads 1");
+        run("separate demo.wav --sources 2 -o three --threads 3");
+        run("separate demo.wav --sources 2 -o seeded --seed 1");
+        QVERIFY(bytesOf(m_scratch / "one/source-2.wav") ==
+                bytesOf(m_scratch / "three/source-2.wav"));
+        QVERIFY(bytesOf(m_scratch / "one/source-2.wav") !=
+                bytesOf(m_scratch / "seeded/source-2.wav"));
+    }
+
+    void replacesOnlyWhenAsked()
+    {
+        QCOMPARE(run("separate short.wav -o again").status, 0);
+        const Outcome refused = run("separate short.wav -o again");
+        QCOMPARE(refused.status, 1);
+        QVERIFY(refused.errors.contains("source-1.wav: already exists"));
+        QCOMPARE(run("separate short.wav -o again --overwrite").status, 0);
+    }
+
+    void failuresHaveAStatusAndACause_data()
+    {
+        QTest::addColumn<int>("status");
+        QTest::addColumn<QByteArray>("message");
+        const auto add = [](const char* arguments, int status, const char* message) {
+            QTest::newRow(arguments) << status << QByteArray(message);
+        };
+        add("separate gone.wav -o out", 1, "gone.wav: cannot be opened: No such file");
+        add("separate empty.wav -o out", 1, "empty.wav: is empty");
+        add("separate text.wav -o out", 1, "text.wav: is not audio");
+        add("separate short.wav -o text.wav", 1, "text.wav: cannot be made a folder");
+        add("evaluate --mixture short.wav --references true --estimates true", 1, "0.wav: has");
+        add("evaluate --mixture demo.wav --references gone --estimates true", 1, "gone: cannot");
+        add("separate short.wav", 2, "--output");
+        add("separate short.wav -o out --sources 0", 2, "--sources");
+        add("separate short.wav -o out --threshold nan", 2, "--threshold");
+        add("separate short.wav -o out --sources 2 --threshold 0.5", 2, "excludes");
+        add("separate short.wav -o out --window 512 --hop 400", 2, "at most half of the window");
+        add("separate short.wav -o out --preset best", 2, "--preset");
+    }
+    void failuresHaveAStatusAndACause()
+    {
+        QFETCH(int, status);
+        QFETCH(QByteArray, message);
+        const Outcome outcome = run(QTest::currentDataTag());
+        QVERIFY2(outcome.errors.contains(message), outcome.errors);
+        QCOMPARE(outcome.status, status);
+        QVERIFY(!std::filesystem::exists(m_scratch / "out"));
+    }
+};
+
+QTEST_GUILESS_MAIN(CommandLineTest)
+#include "CommandLineTest.moc"

@@ -1,0 +1,91 @@
+#include "core/pipeline/Export.h"
+#include "core/audio/AudioReader.h"
+#include "tests/support/Fixtures.h"
+#include "tests/support/Sounds.h"
+
+using namespace stemma;
+using namespace stemma::test;
+
+class ExportTest : public QObject {
+    Q_OBJECT
+
+    const Document m_document{demoAnalysis()};
+
+private slots:
+    void aStemIsWhatItsBranchSoundsLikeAlone()
+    {
+        const Scratch folder;
+        const Document muted = m_document.withMuted(1, true);
+        const SampleRange whole{0, demoAnalysis()->recording().length()};
+        for (const Stem& stem : exportStems(muted, {folder / ""}).stems) {
+            const Mix alone = muted.mixOfBranch(muted.source(stem.source)->components);
+            QCOMPARE_LT(relativeError(samplesOf(*readRecording(stem.path)).cells(),
+                                      Renderer(demoAnalysis()).render(whole, alone)[0].cells()),
+                        sumTolerance);
+        }
+        QCOMPARE_LT(sumError(folder / "", demoAnalysis()->recording()), sumTolerance);
+    }
+
+    void namesStayTextInsideTheFolder()
+    {
+        const Scratch folder;
+        const Document named = m_document.withSourceCount(5)
+                                   .withName(1, "../Vögel 鳥: 100%")
+                                   .withName(2, "Rain")
+                                   .withName(3, "rain")
+                                   .withName(4, ("x" + QString("é").repeated(200)).toStdString())
+                                   .withAssigned({}, 6);
+        exportStems(named, {folder / "stems"});
+        QCOMPARE(namesIn(folder / "stems"),
+                 (QStringList{"Rain.wav", "_._Vögel 鳥_ 100%.wav", "rain 2.wav", "source-5.wav",
+                              "x" + QString("é").repeated(99) + ".wav"}));
+    }
+
+    void nothingIsReplacedUnasked()
+    {
+        const Scratch folder;
+        saveBytes("mine", folder / "source-2.wav");
+        QVERIFY_THROWS_EXCEPTION(FileExists, exportStems(m_document, {folder / ""}));
+        QCOMPARE(namesIn(folder / ""), QStringList{"source-2.wav"});
+        exportStems(m_document, {folder / "", SampleFormat::Float, true});
+        QCOMPARE_LT(sumError(folder / "", demoAnalysis()->recording()), sumTolerance);
+    }
+
+    void theRecordingIsNeverReplaced()
+    {
+        const Scratch folder;
+        save(*recordingOf(noise(1, 3000)), folder / "source-1.wav");
+        const Document document(analyse(readRecording(folder / "source-1.wav"), {}));
+        QVERIFY_THROWS_EXCEPTION(FileError,
+                                 exportStems(document, {folder / ".", SampleFormat::Float, true}));
+    }
+
+    void cancellingLeavesEarlierFilesAndNothingElse()
+    {
+        const Scratch folder;
+        saveBytes("mine", folder / "source-1.wav");
+        const Progress cancelLate([](double fraction) { return fraction < 0.5; });
+        QVERIFY_THROWS_EXCEPTION(
+            Cancelled,
+            exportStems(m_document, {folder / "", SampleFormat::Float, true}, cancelLate));
+        QCOMPARE(namesIn(folder / ""), QStringList{"source-1.wav"});
+        QCOMPARE(bytesOf(folder / "source-1.wav"), "mine");
+    }
+
+    void integerStemsShareOneGainRatherThanClip()
+    {
+        const Scratch folder;
+        AudioBlock loud = noise(2, 8000);
+        std::ranges::for_each(loud.cells(), [](float& sample) { sample *= 8; });
+        const Document document = Document(analyse(recordingOf(loud), {})).withSourceCount(2);
+        const double gain = exportStems(document, {folder / "", SampleFormat::Pcm16}).gain;
+        QCOMPARE_LT(gain, 1.0);
+        std::ranges::for_each(loud.cells(),
+                              [&](float& sample) { sample *= static_cast<float>(gain); });
+        // Half a step for each of the two stems, in a sum that peaks above full scale.
+        QCOMPARE_LT(sumError(folder / "", *recordingOf(loud)), 1.0 / 32768);
+    }
+};
+
+QTEST_GUILESS_MAIN(ExportTest)
+#include "ExportTest.moc"

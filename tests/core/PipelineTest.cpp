@@ -1,0 +1,127 @@
+#include "core/audio/Demo.h"
+#include "core/metrics/Evaluation.h"
+#include "core/pipeline/Export.h"
+#include "tests/support/Fixtures.h"
+#include "tests/support/Sounds.h"
+
+using namespace stemma;
+using namespace stemma::test;
+
+namespace {
+
+AudioBlock soloOf(const Document& document, SourceId id, SampleRange range)
+{
+    return Renderer(document.analysis()).render(range, document.remix({id}))[0];
+}
+
+double worstDemoImprovementDb(const Document& document)
+{
+    const Demo demo = synthesiseDemo();
+    std::vector<RecordingPtr> stems;
+    for (const Source& source : document.sources()) {
+        stems.push_back(recordingOf(soloOf(document, source.id, {0, demo.mixture->length()}),
+                                    demo.mixture->rateHz()));
+    }
+    double worst = qInf();
+    for (const SourceScore& score :
+         evaluate(demo.mixture, demo.sounds, stems, Matching::OneToOne)) {
+        worst = std::min(worst, score.improvement.siSdr);
+    }
+    return worst;
+}
+
+} // namespace
+
+class PipelineTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void everySoundOfTheDemoSeparates()
+    {
+        QCOMPARE_GT(worstDemoImprovementDb(Document(demoAnalysis())), 12.0);
+    }
+
+    void aRecordingAnalysedInBlocksSeparatesToo()
+    {
+        Settings settings = demoAnalysis()->settings;
+        const Components& whole = demoAnalysis()->components();
+        settings.components.cellsInMemory = whole.bins() * whole.frames() * 2 / 5;
+        const AnalysisPtr inBlocks = analyse(synthesiseDemo().mixture, settings);
+        QCOMPARE(inBlocks->components().frames(), whole.frames());
+        QCOMPARE_GT(worstDemoImprovementDb(Document(inBlocks)), 10.0);
+    }
+
+    void anySplitOfARangeRendersTheSameSamples()
+    {
+        const Document document(demoAnalysis());
+        const AudioBlock whole = soloOf(document, 2, {0, 30000});
+        QVERIFY(std::ranges::equal(soloOf(document, 2, {12345, 12999}).cells(),
+                                   whole.cells().subspan(12345, 654)));
+    }
+
+    void masksSumToOne()
+    {
+        const Document document = Document(demoAnalysis()).withSourceCount(7);
+        Matrix masks(7, demoAnalysis()->grid().bins());
+        Renderer(demoAnalysis()).masks(100, document.sourceIndexOfComponents(), masks);
+        for (Index bin = 0; bin < masks.columns(); ++bin) {
+            float sum = 0;
+            for (Index source = 0; source < masks.rows(); ++source) {
+                QCOMPARE_GE(masks(source, bin), 0.0F);
+                sum += masks(source, bin);
+            }
+            COMPARE_NEAR(sum, 1, 1e-6);
+        }
+    }
+
+    void oddRecordingsGiveFiniteStemsThatAddUp()
+    {
+        AudioBlock click(1, 9000);
+        click(0, 4000) = 1;
+        AudioBlock faint = noise(1, 4000);
+        std::ranges::for_each(faint.cells(), [](float& sample) { sample *= 1e-25F; });
+        // Silence, one sample, fewer frames than components, and more.
+        for (const AudioBlock& samples : {AudioBlock(2, 9000), AudioBlock(1, 1, 0.5F),
+                                          noise(3, 700), AudioBlock(1, 5000, 1e9F), click, faint}) {
+            for (const Preset preset : {Preset::Default, Preset::Paper}) {
+                const Scratch folder;
+                const RecordingPtr recording = recordingOf(samples);
+                const AnalysisPtr analysis = analyse(recording, Settings::of(preset));
+                QVERIFY(std::isfinite(analysis->decomposition->divergence));
+                QVERIFY(std::isfinite(analysis->tree.node(analysis->tree.root()).height));
+                exportStems(Document(analysis).withSourceCount(3), {folder / ""});
+                QCOMPARE(namesIn(folder / "").size(), 3);
+                QCOMPARE_LT(sumError(folder / "", *recording), sumTolerance);
+            }
+        }
+    }
+
+    void otherTreeSettingsShareTheComponents()
+    {
+        const AnalysisPtr first = demoAnalysis();
+        Settings settings = first->settings;
+        settings.tree.linkage = Linkage::Average;
+        const AnalysisPtr second = analyse(first->decomposition->recording, settings, {}, first);
+        QCOMPARE(second->decomposition, first->decomposition);
+        QCOMPARE_NE(second->tree.node(second->tree.root()).height,
+                    first->tree.node(first->tree.root()).height);
+        settings.components.seed = 9;
+        QCOMPARE_NE(analyse(first->decomposition->recording, settings, {}, first)->decomposition,
+                    first->decomposition);
+    }
+
+    void progressOnlyRisesAndCanCancel()
+    {
+        std::vector<double> seen;
+        const Progress untilHalf([&](double fraction) {
+            seen.push_back(fraction);
+            return fraction < 0.5;
+        });
+        QVERIFY_THROWS_EXCEPTION(Cancelled, analyse(synthesiseDemo().mixture, {}, untilHalf));
+        QVERIFY(std::ranges::is_sorted(seen));
+        QCOMPARE_LT(seen.back(), 0.6);
+    }
+};
+
+QTEST_GUILESS_MAIN(PipelineTest)
+#include "PipelineTest.moc"

@@ -1,0 +1,111 @@
+#include "tests/support/Sounds.h"
+
+#include "core/audio/AudioReader.h"
+#include "core/audio/AudioWriter.h"
+#include "core/audio/Demo.h"
+#include "core/simd/VectorMath.h"
+#include "tests/support/Fixtures.h"
+
+#include <QDir>
+#include <QFile>
+
+#include <numbers>
+#include <random>
+
+namespace stemma::test {
+
+AudioBlock noise(Index channels, Index samples, unsigned seed)
+{
+    std::mt19937 random(seed);
+    std::uniform_real_distribution<float> uniform(-0.5F, 0.5F);
+    AudioBlock block(channels, samples);
+    std::ranges::generate(block.cells(), [&] { return uniform(random); });
+    return block;
+}
+
+RecordingPtr recordingOf(const AudioBlock& samples, int rateHz)
+{
+    std::vector<float> interleaved;
+    for (Index sample = 0; sample < samples.columns(); ++sample) {
+        for (Index channel = 0; channel < samples.rows(); ++channel) {
+            interleaved.push_back(samples(channel, sample));
+        }
+    }
+    auto recording = std::make_shared<Recording>(rateHz, samples.rows());
+    recording->append(interleaved);
+    return recording;
+}
+
+AudioBlock samplesOf(const Recording& recording)
+{
+    return recording.read({0, recording.length()});
+}
+
+void save(const Recording& recording, const std::filesystem::path& path, SampleFormat format)
+{
+    std::filesystem::create_directories(path.parent_path());
+    AudioWriter writer(path, format, recording);
+    writer.write(samplesOf(recording));
+    writer.finish();
+    writer.commit();
+}
+
+void saveBytes(const QByteArray& bytes, const std::filesystem::path& path)
+{
+    QFile file(path);
+    if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size()) {
+        qFatal("cannot write %s", path.c_str());
+    }
+}
+
+QByteArray bytesOf(const std::filesystem::path& path)
+{
+    QFile file(path);
+    if (!file.open(QIODevice::ReadOnly)) {
+        qFatal("cannot read %s", path.c_str());
+    }
+    return file.readAll();
+}
+
+QStringList namesIn(const std::filesystem::path& folder)
+{
+    return QDir(folder).entryList(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot,
+                                  QDir::Name);
+}
+
+double sumError(const std::filesystem::path& folder, const Recording& recording)
+{
+    AudioBlock sum(recording.channels(), recording.length());
+    for (const auto& path : recordingsIn(folder)) {
+        const RecordingPtr stem = readRecording(path);
+        if (stem->rateHz() != recording.rateHz() || stem->channels() != recording.channels() ||
+            stem->length() != recording.length() || !stem->warnings().empty()) {
+            return std::numeric_limits<double>::infinity();
+        }
+        addScaled(sum.cells(), samplesOf(*stem).cells(), 1);
+    }
+    return relativeError(sum.cells(), samplesOf(recording).cells());
+}
+
+double amplitudeAt(std::span<const float> samples, double hz, int rateHz)
+{
+    std::complex<double> sum;
+    double phase = 0;
+    for (const float sample : samples) {
+        sum += std::polar(1.0, phase) * static_cast<double>(sample);
+        phase += 2 * std::numbers::pi * hz / rateHz;
+    }
+    return 2 * std::abs(sum) / static_cast<double>(samples.size());
+}
+
+AnalysisPtr demoAnalysis()
+{
+    static const AnalysisPtr analysis = [] {
+        Settings settings;
+        settings.cut.sources = 3;
+        return analyse(synthesiseDemo().mixture, settings);
+    }();
+    return analysis;
+}
+
+} // namespace stemma::test

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/audio/SampleFormat.h"
+#include "core/pipeline/Analysis.h"
+
+#include <QByteArray>
+#include <QTemporaryDir>
+
+namespace stemma::test {
+
+/// -100 dB: how closely float stems add up to the recording, relative to its peak.
+constexpr double sumTolerance = 1e-5;
+
+/// A temporary folder, with paths that core takes.
+class Scratch : public QTemporaryDir {
+public:
+    std::filesystem::path operator/(const std::string& name) const
+    {
+        return std::filesystem::path(path().toStdString()) / name;
+    }
+};
+
+/// Uniform in -0.5 to 0.5, and the same for the same seed.
+AudioBlock noise(Index channels, Index samples, unsigned seed = 1);
+
+RecordingPtr recordingOf(const AudioBlock& samples, int rateHz = 16000);
+AudioBlock samplesOf(const Recording& recording);
+
+void save(const Recording& recording, const std::filesystem::path& path,
+          SampleFormat format = SampleFormat::Float);
+void saveBytes(const QByteArray& bytes, const std::filesystem::path& path);
+QByteArray bytesOf(const std::filesystem::path& path);
+/// Hidden files too, sorted.
+QStringList namesIn(const std::filesystem::path& folder);
+
+/// How far the recordings in a folder are from adding up to this one, relative to its peak.
+double sumError(const std::filesystem::path& folder, const Recording& recording);
+
+/// The amplitude of the sine at a frequency.
+double amplitudeAt(std::span<const float> samples, double hz, int rateHz);
+
+/// The demo scene with the default settings, cut into its three sounds. Computed once.
+AnalysisPtr demoAnalysis();
+
+} // namespace stemma::test
