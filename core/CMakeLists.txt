@@ -1,7 +1,7 @@
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
-find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(TBB REQUIRED)
 pkg_check_modules(kissfft REQUIRED IMPORTED_TARGET kissfft-float)
 pkg_check_modules(sndfile REQUIRED IMPORTED_TARGET sndfile)
 
@@ -36,12 +36,10 @@ add_library(stemma-core STATIC
 add_library(Stemma::core ALIAS stemma-core)
 target_include_directories(stemma-core PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(stemma-core PRIVATE
-    # Eigen's own threads would make products depend on the thread count.
-    EIGEN_DONT_PARALLELIZE
     # The kernels keep arrays of vectors, which the sizeless vectors of SVE and RVV cannot form.
     "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)"
 )
 target_link_libraries(stemma-core
     PUBLIC fmt::fmt
-    PRIVATE Eigen3::Eigen hwy::hwy OpenMP::OpenMP_CXX PkgConfig::kissfft PkgConfig::sndfile
+    PRIVATE Eigen3::Eigen hwy::hwy TBB::tbb PkgConfig::kissfft PkgConfig::sndfile
 )

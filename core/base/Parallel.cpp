@@ -1,46 +1,41 @@
 #include "core/base/Parallel.h"
 
-#include <omp.h>
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/parallel_for.h>
 
 #include <atomic>
-#include <exception>
+#include <optional>
+#include <thread>
 
+// oneTBB rather than OpenMP: a loop ends when its work is done, not when every thread has arrived.
+// On a busy machine, OpenMP's barriers made NMF several times slower than one thread alone.
 namespace stemma {
+
+using tbb::global_control;
 
 void setThreadCount(int threads)
 {
-    omp_set_num_threads(threads);
+    static std::optional<global_control> limit;
+    limit.emplace(global_control::max_allowed_parallelism, threads);
 }
 
 int threadCount()
 {
-    return omp_get_max_threads();
+    return static_cast<int>(global_control::active_value(global_control::max_allowed_parallelism));
 }
 
 void parallelFor(Index count, const std::function<void(Index)>& task, const Progress& progress)
 {
-    std::atomic<bool> failed = false;
-    std::exception_ptr failure;
-#pragma omp parallel for schedule(dynamic) if (count > 1)
-    for (Index index = 0; index < count; ++index) {
-        if (failed) {
-            continue;
+    const auto caller = std::this_thread::get_id();
+    std::atomic<Index> begun = 0;
+    const auto run = [&](Index index) {
+        const Index before = begun++;
+        if (std::this_thread::get_id() == caller) {
+            progress.report(before, count);
         }
-        // An exception that left the loop would end the process.
-        try {
-            if (omp_get_thread_num() == 0) {
-                progress.report(index, count);
-            }
-            task(index);
-        } catch (...) {
-            if (!failed.exchange(true)) {
-                failure = std::current_exception();
-            }
-        }
-    }
-    if (failure) {
-        std::rethrow_exception(failure);
-    }
+        task(index);
+    };
+    tbb::parallel_for(Index{0}, count, run, tbb::simple_partitioner());
 }
 
 } // namespace stemma

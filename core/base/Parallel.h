@@ -7,7 +7,7 @@
 
 namespace stemma {
 
-/// Limits the threads of work begun from the calling thread. The default is one per core.
+/// Limits the threads of all work. The default is one per core.
 void setThreadCount(int threads);
 int threadCount();
 
