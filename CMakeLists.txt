@@ -18,6 +18,7 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Woverl
 find_package(PkgConfig REQUIRED)
 
 add_subdirectory(core)
+add_subdirectory(resources/model)
 add_subdirectory(app)
 
 if(BUILD_TESTING)

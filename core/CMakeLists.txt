@@ -12,7 +12,16 @@ add_library(stemma-core STATIC
     audio/Recording.cpp
     base/AtomicFile.cpp
     base/Parallel.cpp
+    cues/Cues.cpp
+    cues/Outlines.cpp
+    cues/Rows.cpp
+    cues/SpectralCues.cpp
+    cues/TemporalCues.cpp
     document/Document.cpp
+    learned/Affinities.cpp
+    learned/Network.cpp
+    learned/SourceCount.cpp
+    learned/Weights.cpp
     metrics/Correlations.cpp
     metrics/Evaluation.cpp
     nmf/Components.cpp
@@ -20,10 +29,12 @@ add_library(stemma-core STATIC
     nmf/Nmf.cpp
     nmf/PanelMatrix.cpp
     pipeline/Analysis.cpp
+    pipeline/Decomposition.cpp
     pipeline/Export.cpp
     pipeline/Settings.cpp
     render/Renderer.cpp
     simd/VectorMath.cpp
+    stft/Bands.cpp
     stft/Fft.cpp
     stft/FrameGrid.cpp
     stft/Magnitudes.cpp

@@ -43,7 +43,9 @@ void addCutOptions(CLI::App& command, CutSettings& cut)
         cut.threshold = fraction;
     };
     auto* sources =
-        command.add_option_function<int>("--sources", cutByCount, "Cut into this many sources")
+        command
+            .add_option_function<int>("--sources", cutByCount,
+                                      "Cut into this many sources; estimated by default")
             ->check(CLI::Range(componentLimits.lowest, componentLimits.highest));
     command
         .add_option_function<double>("--threshold", cutByHeight,
@@ -63,6 +65,12 @@ void addSettingsOptions(CLI::App& command, Settings& settings)
     ComponentSettings& components = settings.components;
     addInteger(command, "--components", components.count, componentLimits,
                "Parts to take the spectrogram into");
+    addInteger(command, "--components-per-fit", components.countPerFit, componentLimits,
+               "More components than this come from several fits, which are averaged");
+    addChoice<bool>(
+        command, "--channel-cue", {{"on", true}, {"off", false}},
+        [&components](bool cue) { components.channelCue = cue; },
+        "Whether level differences between the channels help to tell sources apart");
     addInteger(command, "--iterations", components.iterations, iterationLimits,
                "Rounds of fitting the components");
     addChoice<Solver>(
@@ -72,7 +80,28 @@ void addSettingsOptions(CLI::App& command, Settings& settings)
     addInteger(command, "--window", components.windowSamples, windowLimits, "In samples");
     addInteger(command, "--hop", components.hopSamples, hopLimits,
                "In samples; at most half of the window");
+    addInteger(command, "--band-resolution", components.bandResolution, bandResolutionLimits,
+               "Bins are fitted in bands about 1/N of their frequency wide; 0 fits every bin");
+    addChoice<Start>(
+        command, "--random-start", {{"uniform", Start::Uniform}, {"sparse", Start::Sparse}},
+        [&components](Start start) { components.start = start; },
+        "Sparse starts each component on a few frequencies");
     addInteger(command, "--seed", components.seed, seedLimits, "Of the random start");
+
+    addChoice<Distance>(
+        command, "--distance",
+        {{"learned", Distance::Learned},
+         {"mfcc", Distance::MfccCosine},
+         {"activation", Distance::Activation}},
+        [&settings](Distance distance) { settings.tree.distance = distance; },
+        "How components are compared: by learned cues, by timbre, or by when they sound");
+    addChoice<Linkage>(
+        command, "--linkage",
+        {{"ward", Linkage::WeightedWard},
+         {"average", Linkage::Average},
+         {"complete", Linkage::Complete}},
+        [&settings](Linkage linkage) { settings.tree.linkage = linkage; },
+        "How branches are compared; ward weighs components by their level");
 
     MfccSettings& mfcc = settings.tree.mfcc;
     addInteger(command, "--mel-bands", mfcc.melBands, melBandLimits, "Bands under the MFCCs");

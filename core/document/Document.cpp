@@ -51,7 +51,8 @@ std::vector<SourceId> inheritIds(const std::vector<std::vector<int>>& clusters,
 Document::Document(AnalysisPtr analysis) : m_analysis(std::move(analysis))
 {
     const CutSettings& cut = m_analysis->settings.cut;
-    *this = cut.threshold ? withCutHeight(*cut.threshold) : withSourceCount(cut.sources);
+    *this = cut.threshold ? withCutHeight(*cut.threshold)
+                          : withSourceCount(cut.sources.value_or(m_analysis->likelySources));
 }
 
 const Source* Document::source(SourceId id) const

@@ -7,10 +7,12 @@
 
 namespace stemma {
 
-Components::Components(Factors factors)
+Components::Components(Factors factors, std::vector<float> balances)
     : m_spectra(std::move(factors.bases)), m_activations(std::move(factors.activations)),
-      m_weights(m_spectra.rows(), std::numeric_limits<float>::min())
+      m_weights(m_spectra.rows(), std::numeric_limits<float>::min()),
+      m_balances(std::move(balances))
 {
+    m_balances.resize(count(), 0.5F);
     std::vector<float> sums(count());
     for (int component = 0; component < count(); ++component) {
         const auto spectrum = m_spectra.row(component);

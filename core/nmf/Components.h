@@ -8,7 +8,8 @@ namespace stemma {
 /// A component's id is its index. Values are magnitudes raised to the analysis's compression.
 class Components {
 public:
-    explicit Components(Factors factors);
+    /// Without balances, every component is in the middle.
+    explicit Components(Factors factors, std::vector<float> balances = {});
 
     int count() const { return static_cast<int>(m_spectra.rows()); }
     Index frames() const { return m_activations.rows(); }
@@ -20,6 +21,8 @@ public:
     const Matrix& activations() const { return m_activations; }
     /// Each component's share of the summed model. They are positive and sum to 1.
     const std::vector<double>& weights() const { return m_weights; }
+    /// Each component's place between the channels: the share of it that is on the right.
+    const std::vector<float>& balances() const { return m_balances; }
 
     /// Writes the non-negative model of each group in one frame, into groups x bins.
     void model(Index frame, std::span<const int> groupOfComponent, Matrix& models) const;
@@ -28,6 +31,7 @@ private:
     Matrix m_spectra;
     Matrix m_activations;
     std::vector<double> m_weights;
+    std::vector<float> m_balances;
 };
 
 } // namespace stemma

@@ -18,10 +18,10 @@ constexpr int iterationsPerCheck = 20;
 /// One factor, with the data laid out for updating it.
 class Side {
 public:
-    Side(const Matrix& data, const Matrix& start, bool transpose, Index firstFreeRow)
-        : m_data(data, transpose, leastMagnitude), m_factor(start, transpose),
-          m_previous(start, transpose), m_saved(start, transpose),
-          m_panelRowSums(m_factor.panels(), m_factor.rows()), m_firstFreeRow(firstFreeRow)
+    Side(const PanelMatrix& data, const Matrix& start, bool transpose, Index firstFreeRow)
+        : m_data(data), m_factor(start, transpose), m_previous(start, transpose),
+          m_saved(start, transpose), m_panelRowSums(m_factor.panels(), m_factor.rows()),
+          m_firstFreeRow(firstFreeRow)
     {
         restore();
     }
@@ -73,7 +73,7 @@ private:
         return sums;
     }
 
-    PanelMatrix m_data;
+    const PanelMatrix& m_data;
     PanelMatrix m_factor;
     PanelMatrix m_previous;
     PanelMatrix m_saved;
@@ -139,9 +139,47 @@ double iterateAccelerated(Side& bases, Side& activations, int iterations, const 
     return best;
 }
 
+/// The data, laid out once for each factor.
+struct Layouts {
+    PanelMatrix forBases;
+    PanelMatrix forActivations;
+};
+
+NmfResult fitOnce(const Layouts& data, const Factors& start, const NmfOptions& options,
+                  const Progress& progress)
+{
+    Side bases(data.forBases, start.bases, false, options.fixedBases);
+    Side activations(data.forActivations, start.activations, true, 0);
+    const auto iterate = options.solver == Solver::Plain ? iteratePlain : iterateAccelerated;
+    const double divergence = iterate(bases, activations, options.iterations, progress);
+    return {{activations.factor().toMatrix(true), bases.factor().toMatrix(false)}, divergence};
+}
+
+Factors componentsOf(const Factors& all, Range components, float gain)
+{
+    Factors some{Matrix(all.activations.rows(), components.size()),
+                 Matrix(components.size(), all.bases.columns())};
+    std::copy_n(&all.bases(components.begin, 0), some.bases.cells().size(),
+                some.bases.cells().begin());
+    for (Index frame = 0; frame < all.activations.rows(); ++frame) {
+        addScaled(some.activations.row(frame), all.activations.row(frame).subspan(components.begin),
+                  gain);
+    }
+    return some;
+}
+
+void replaceComponents(Factors& all, Index first, const Factors& some, float gain)
+{
+    std::ranges::copy(some.bases.cells(), &all.bases(first, 0));
+    for (Index frame = 0; frame < all.activations.rows(); ++frame) {
+        std::ranges::transform(some.activations.row(frame), &all.activations(frame, first),
+                               [gain](float value) { return value * gain; });
+    }
+}
+
 } // namespace
 
-Factors randomFactors(Index frames, Index bins, Index components, std::uint32_t seed)
+Factors randomFactors(Index frames, Index bins, Index components, std::uint32_t seed, Start start)
 {
     // The standard fixes the engine's output, but not that of its distributions.
     std::mt19937 random(seed);
@@ -150,18 +188,39 @@ Factors randomFactors(Index frames, Index bins, Index components, std::uint32_t 
     Factors factors{Matrix(frames, components), Matrix(components, bins)};
     std::ranges::generate(factors.bases.cells(), draw);
     std::ranges::generate(factors.activations.cells(), draw);
+    if (start == Start::Sparse) {
+        // The eighth power of an even draw from 0 to 1 has a mean of 1/9.
+        const auto largest = static_cast<float>(2 / std::sqrt(components));
+        for (float& value : factors.bases.cells()) {
+            const float square = value * value / (largest * largest);
+            value = largest * (4.5F * square * square * square * square + 1e-6F);
+        }
+    }
     return factors;
 }
 
 NmfResult factorise(const Matrix& data, const Factors& start, const NmfOptions& options,
                     const Progress& progress)
 {
-    Side bases(data, start.bases, false, options.fixedBases);
     progress.report(0);
-    Side activations(data, start.activations, true, 0);
-    const auto iterate = options.solver == Solver::Plain ? iteratePlain : iterateAccelerated;
-    const double divergence = iterate(bases, activations, options.iterations, progress);
-    return {{activations.factor().toMatrix(true), bases.factor().toMatrix(false)}, divergence};
+    const Layouts layouts{{data, false, leastMagnitude}, {data, true, leastMagnitude}};
+    const Index count = start.bases.rows();
+    const Index fits = std::min<Index>(options.fits, count);
+    if (fits <= 1) {
+        return fitOnce(layouts, start, options, progress);
+    }
+
+    Factors all = start;
+    for (Index fit = 0; fit < fits; ++fit) {
+        const Range components{fit * count / fits, (fit + 1) * count / fits};
+        const Index fixedBases = components.intersection({0, options.fixedBases}).size();
+        const NmfResult part =
+            fitOnce(layouts, componentsOf(start, components, static_cast<float>(fits)),
+                    {options.iterations, options.solver, fixedBases}, progress.step(fit, fits));
+        replaceComponents(all, components.begin, part.factors, 1 / static_cast<float>(fits));
+    }
+    // No iterations: this only measures the mean model.
+    return fitOnce(layouts, all, {}, {});
 }
 
 } // namespace stemma

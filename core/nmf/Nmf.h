@@ -10,6 +10,11 @@ enum class Solver {
     Accelerated ///< The same updates from an extrapolated point; needs about a fifth as many.
 };
 
+enum class Start {
+    Uniform, ///< All values are drawn evenly, as in the paper.
+    Sparse   ///< A few bins dominate each basis, so fewer end up holding two sounds.
+};
+
 /// The model data ~ activations * bases, where the data has one row per frame.
 struct Factors {
     Matrix activations; ///< frames x components
@@ -21,6 +26,9 @@ struct NmfOptions {
     Solver solver = Solver::Plain;
     /// This many bases, from the first, keep their starting values.
     Index fixedBases = 0;
+    /// The components are dealt into this many runs, at most one each, which fit all of the data
+    /// independently. The model is the mean of their models.
+    int fits = 1;
 };
 
 struct NmfResult {
@@ -29,7 +37,8 @@ struct NmfResult {
 };
 
 /// Positive factors whose model has a mean near 1. A seed gives the same ones on any machine.
-Factors randomFactors(Index frames, Index bins, Index components, std::uint32_t seed);
+Factors randomFactors(Index frames, Index bins, Index components, std::uint32_t seed,
+                      Start start = Start::Uniform);
 
 /// Minimises the KL divergence (Murai et al., eqs. 3 to 5), updating the bases and then the
 /// activations in each iteration. The data is finite and non-negative, with a mean near 1.

@@ -1,27 +1,19 @@
 #pragma once
 
-#include "core/audio/Recording.h"
-#include "core/nmf/Components.h"
-#include "core/pipeline/Settings.h"
+#include "core/pipeline/Decomposition.h"
 #include "core/tree/Tree.h"
 
 namespace stemma {
-
-/// A recording taken into components.
-struct Decomposition {
-    RecordingPtr recording;
-    FrameGrid grid;
-    Components components;
-    /// The KL cost of the final factors, on compressed magnitudes scaled to a mean of 1.
-    double divergence = 0;
-    double nmfSeconds = 0;
-};
 
 /// All that is computed from a recording before the user edits anything.
 struct Analysis {
     Settings settings;
     std::shared_ptr<const Decomposition> decomposition;
     Tree tree;
+    /// The learned chance that two components share a source, as components x components.
+    Matrix affinities{};
+    /// Estimated from the affinities, so the tree's settings do not change it.
+    int likelySources = 1;
 
     const Recording& recording() const { return *decomposition->recording; }
     const FrameGrid& grid() const { return decomposition->grid; }

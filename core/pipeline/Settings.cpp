@@ -22,7 +22,11 @@ Settings Settings::of(Preset preset)
     if (preset == Preset::Paper) {
         settings.components.windowSeconds = 0.085;
         settings.components.hopsPerWindow = 2;
-        settings.components.compression = 1;
+        settings.components.bandResolution = 0;
+        settings.components.count = 60;
+        settings.components.countPerFit = componentLimits.highest;
+        settings.components.channelCue = false;
+        settings.components.start = Start::Uniform;
         settings.components.iterations = 1000;
         settings.components.solver = Solver::Plain;
         // The paper leaves these three open; docs/method.md says how they were chosen.

@@ -14,7 +14,11 @@ enum class Preset {
     Paper ///< Murai et al., as published.
 };
 
-enum class Distance { MfccCosine, MfccSquared };
+enum class Distance {
+    Learned,    ///< One minus the learned chance that two components share a source.
+    MfccCosine, ///< Of their spectra (Murai et al., eq. 6).
+    Activation  ///< One minus the cosine of their activations.
+};
 
 /// The range of a setting, declared once for the window and the command line.
 struct Limits {
@@ -26,24 +30,32 @@ constexpr Limits componentLimits{1, 1000};
 constexpr Limits iterationLimits{1, 100'000};
 constexpr Limits windowLimits{16, 1 << 18};
 constexpr Limits hopLimits{1, windowLimits.highest / 2};
+constexpr Limits bandResolutionLimits{0, windowLimits.highest};
 constexpr Limits seedLimits{0, 2'147'483'647};
 constexpr Limits melBandLimits{mfccCount + 1, 256};
 constexpr Limits melFloorDbLimits{-200, -10};
 
 /// How a recording becomes components.
 struct ComponentSettings {
-    double windowSeconds = 0.0445;
-    int hopsPerWindow = 4;
+    double windowSeconds = 0.0665;
+    int hopsPerWindow = 3;
     std::optional<int> windowSamples; ///< Overrides windowSeconds.
     std::optional<int> hopSamples;    ///< Overrides hopsPerWindow.
-    float compression = 0.8F;         ///< Magnitudes are raised to this before the fit.
-    int count = 60;
-    int iterations = 30;
+    float compression = 1;            ///< Magnitudes are raised to this before the fit.
+    int bandResolution = 96;          ///< See Bands; 0 fits every bin by itself.
+    int count = 120;
+    /// The components come from independent fits of about this many each, whose errors average out.
+    int countPerFit = 40;
+    /// Whether the left and the right are fitted side by side, so that a component has one place.
+    bool channelCue = true;
+    int iterations = 50;
     Solver solver = Solver::Accelerated;
+    Start start = Start::Sparse;
     int seed = 0;
     /// A spectrogram with more cells is never held whole: the bases are learned from this many.
     Index cellsInMemory = Index{1} << 24;
 
+    int fits() const { return std::max(1, (count + countPerFit / 2) / countPerFit); }
     /// Throws SettingsError if the hop does not suit the window.
     FrameGrid grid(int rateHz) const;
 
@@ -53,7 +65,7 @@ struct ComponentSettings {
 /// How components become a tree.
 struct TreeSettings {
     MfccSettings mfcc;
-    Distance distance = Distance::MfccSquared;
+    Distance distance = Distance::Learned;
     Linkage linkage = Linkage::WeightedWard;
 
     bool operator==(const TreeSettings&) const = default;
@@ -61,7 +73,7 @@ struct TreeSettings {
 
 /// Where the tree is cut at first: at the threshold if there is one, or else by count.
 struct CutSettings {
-    int sources = 2;
+    std::optional<int> sources;      ///< Analysis::likelySources if empty.
     std::optional<double> threshold; ///< A fraction of the tallest merge.
 
     bool operator==(const CutSettings&) const = default;
@@ -73,7 +85,7 @@ struct Settings {
     TreeSettings tree;
     CutSettings cut;
     /// Masks are shares of the sources' magnitudes raised to this; 2 gives a Wiener filter.
-    float maskExponent = 1.5F;
+    float maskExponent = 1.7F;
 
     static Settings of(Preset preset);
 

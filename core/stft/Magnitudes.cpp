@@ -28,22 +28,29 @@ void MagnitudeReader::read(Index frame, std::span<float> magnitudes)
     std::ranges::fill(magnitudes, 0.0F);
     for (Index channel = 0; channel < samples.rows(); ++channel) {
         m_stft.analyse(samples.row(channel), m_spectrum);
-        addMagnitudes(magnitudes, m_spectrum, m_scale);
+        const Index side = channel * m_grid.bins() % std::ssize(magnitudes);
+        addMagnitudes(magnitudes.subspan(side, m_grid.bins()), m_spectrum, m_scale);
     }
 }
 
 Matrix magnitudeSpectrogram(const Recording& recording, const FrameGrid& grid, FrameRange frames,
-                            Index count, float exponent, const Progress& progress)
+                            Index count, float exponent, const RowLayout& layout,
+                            const Progress& progress)
 {
     constexpr Index rowsPerTask = 64;
-    Matrix magnitudes(count, grid.bins());
+    Matrix magnitudes(count, layout.columns());
     const Range rows{0, count};
     const auto fillChunk = [&](Index number) {
         MagnitudeReader reader(recording, grid);
+        Matrix sides(layout.sides, grid.bins());
         const Range chunk = rows.chunk(number, rowsPerTask);
         for (Index row = chunk.begin; row < chunk.end; ++row) {
-            reader.read(frames.begin + row * frames.size() / count, magnitudes.row(row));
-            raiseToPower(magnitudes.row(row), exponent);
+            reader.read(frames.begin + row * frames.size() / count, sides.cells());
+            raiseToPower(sides.cells(), exponent);
+            for (Index side = 0; side < sides.rows(); ++side) {
+                layout.bands.sum(sides.row(side),
+                                 magnitudes.row(row).subspan(side * layout.bands.count()));
+            }
         }
     };
     parallelFor(rows.chunkCount(rowsPerTask), fillChunk, progress);

@@ -2,13 +2,15 @@
 
 #include "core/audio/Recording.h"
 #include "core/base/Progress.h"
+#include "core/stft/Bands.h"
 #include "core/stft/Stft.h"
 
 namespace stemma {
 
 /// Reads a recording's magnitude spectra, frame by frame. Magnitudes are averaged over the
 /// channels, because waveforms could cancel, and are relative to the recording's peak, so that its
-/// level does not matter: a sine at the peak gives 1. One thread per object.
+/// level does not matter: a sine at the peak gives 1. Given room for two spectra, it keeps the
+/// even and the odd channels apart. One thread per object.
 class MagnitudeReader {
 public:
     MagnitudeReader(const Recording& recording, const FrameGrid& grid);
@@ -23,9 +25,19 @@ private:
     float m_scale;
 };
 
-/// The magnitudes of `count` frames spread evenly over `frames`, raised to `exponent`: one row per
-/// frame. Runs on all threads.
+/// What a row of a spectrogram holds: the bands of each side in turn.
+struct RowLayout {
+    Bands bands;
+    /// With two, the even channels are the first side and the odd ones the second.
+    int sides = 1;
+
+    Index columns() const { return sides * bands.count(); }
+};
+
+/// The magnitudes of `count` frames spread evenly over `frames`, raised to `exponent` and then
+/// summed in bands: one row per frame. Runs on all threads.
 Matrix magnitudeSpectrogram(const Recording& recording, const FrameGrid& grid, FrameRange frames,
-                            Index count, float exponent, const Progress& progress = {});
+                            Index count, float exponent, const RowLayout& layout,
+                            const Progress& progress = {});
 
 } // namespace stemma

@@ -4,11 +4,8 @@
 #include <numeric>
 
 namespace stemma {
-namespace {
 
-/// Calls `distance(a.a, a.b, b.b)` for each two rows a and b.
-template <typename Distance>
-Distances fromProducts(const Table<double>& features, Distance distance)
+Distances cosineDistances(const Table<double>& features)
 {
     const auto product = [&](Index a, Index b) {
         const auto row = features.row(a);
@@ -19,25 +16,12 @@ Distances fromProducts(const Table<double>& features, Distance distance)
     for (Index a = 0; a < features.rows(); ++a) {
         squares[a] = product(a, a);
         for (Index b = 0; b < a; ++b) {
-            distances(a, b) = std::max(0.0, distance(squares[a], product(a, b), squares[b]));
+            const double both = squares[a] * squares[b];
+            distances(a, b) = both > 0 ? std::max(0.0, 1 - product(a, b) / std::sqrt(both)) : 1;
             distances(b, a) = distances(a, b);
         }
     }
     return distances;
-}
-
-} // namespace
-
-Distances cosineDistances(const Table<double>& features)
-{
-    return fromProducts(features, [](double aa, double ab, double bb) {
-        return aa * bb > 0 ? 1 - ab / std::sqrt(aa * bb) : 1;
-    });
-}
-
-Distances squaredDistances(const Table<double>& features)
-{
-    return fromProducts(features, [](double aa, double ab, double bb) { return aa - 2 * ab + bb; });
 }
 
 } // namespace stemma

@@ -10,6 +10,4 @@ using Distances = Table<double>;
 /// One minus the cosine between each two rows (Murai et al., eq. 6). A zero row is 1 from others.
 Distances cosineDistances(const Table<double>& features);
 
-Distances squaredDistances(const Table<double>& features);
-
 } // namespace stemma

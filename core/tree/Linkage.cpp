@@ -27,6 +27,9 @@ std::pair<int, int> closestPair(const Distances& costs, const std::vector<int>& 
 double costToUnion(const Distances& costs, const std::vector<double>& mass, int a, int b, int k,
                    Linkage linkage)
 {
+    if (linkage == Linkage::Complete) {
+        return std::max(costs(a, k), costs(b, k));
+    }
     if (linkage == Linkage::Average) {
         return (mass[a] * costs(a, k) + mass[b] * costs(b, k)) / (mass[a] + mass[b]);
     }

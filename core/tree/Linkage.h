@@ -6,11 +6,13 @@
 namespace stemma {
 
 enum class Linkage {
-    /// The mean distance between two clusters' members (Murai et al., eq. 7).
-    Average,
     /// Ward's method with weights in place of counts, so that quiet, odd components join early
     /// and do not take the top of the tree. Distances count as squared, and heights are SciPy's.
-    WeightedWard
+    WeightedWard,
+    /// The mean distance between two clusters' members (Murai et al., eq. 7).
+    Average,
+    /// The largest distance between two clusters' members.
+    Complete
 };
 
 /// Merges the closest two clusters until one is left. Weights are positive.

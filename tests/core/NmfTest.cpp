@@ -155,7 +155,8 @@ private slots:
     {
         const Recording& demo = demoAnalysis()->recording();
         const FrameGrid grid(demo.rateHz(), 512, 256);
-        const Matrix data = magnitudeSpectrogram(demo, grid, {0, 1000}, 250, 0.5F);
+        const Matrix data =
+            magnitudeSpectrogram(demo, grid, {0, 1000}, 250, 0.5F, {{grid.bins(), 0}});
         const Factors start = randomFactors(data.rows(), data.columns(), 12, 1);
         QCOMPARE_LT(factorise(data, start, {100, Solver::Accelerated}).divergence,
                     factorise(data, start, {300, Solver::Plain}).divergence);

@@ -75,8 +75,15 @@ private slots:
 
     void weightedWardMatchesSciPyOnRepeatedPoints()
     {
-        const Tree tree =
-            agglomerate(squaredDistances(m_points), m_weights.cells(), Linkage::WeightedWard);
+        Distances squares(m_points.rows(), m_points.rows());
+        for (Index a = 0; a < squares.rows(); ++a) {
+            for (Index b = 0; b < squares.rows(); ++b) {
+                for (Index axis = 0; axis < m_points.columns(); ++axis) {
+                    squares(a, b) += std::pow(m_points(a, axis) - m_points(b, axis), 2);
+                }
+            }
+        }
+        const Tree tree = agglomerate(squares, m_weights.cells(), Linkage::WeightedWard);
         const Table<double> heights = m_fixture.table("wardHeights");
         const Table<double> byCount = m_fixture.table("wardByCount");
         for (int merge = 0; merge < heights.columns(); ++merge) {

@@ -1,0 +1,111 @@
+#include "core/cues/Outlines.h"
+
+#include "core/cues/Rows.h"
+#include "core/simd/VectorMath.h"
+
+#include <cmath>
+
+namespace stemma {
+namespace {
+
+constexpr Index stepsPerExcerpt = 64;
+constexpr double evenTopHz = Outlines::evenCells * Outlines::cellHz;
+
+double logIntervalPerCell()
+{
+    return std::log(Outlines::topHz / evenTopHz) / (Outlines::cells - Outlines::evenCells);
+}
+
+Matrix spectraInCells(const Matrix& spectra, double binWidthHz)
+{
+    std::vector<double> edges(Outlines::cells + 1);
+    for (Index edge = 1; edge < Outlines::cells; ++edge) {
+        // A bin reaches half of its width to either side of its frequency.
+        edges[edge] = Outlines::hzAt(static_cast<double>(edge)) / binWidthHz + 0.5;
+    }
+    edges.back() = static_cast<double>(spectra.columns());
+    return rebinned(spectra, edges);
+}
+
+/// Each pick adds most to the sum of the roots of what is covered of each component, which
+/// favours the components that are covered least.
+std::vector<FrameRange> tellingExcerpts(const Components& components, Index framesEach, Index count)
+{
+    const FrameRange all{0, components.frames()};
+    Matrix sums(all.chunkCount(framesEach), components.count());
+    for (Index frame = 0; frame < all.end; ++frame) {
+        addScaled(sums.row(frame / framesEach), components.activations().row(frame), 1);
+    }
+    std::vector<float> covered(components.count());
+    std::vector<FrameRange> excerpts;
+    while (std::ssize(excerpts) < count) {
+        Matrix ifAdded = sums;
+        for (Index excerpt = 0; excerpt < sums.rows(); ++excerpt) {
+            addScaled(ifAdded.row(excerpt), covered, 1);
+        }
+        const Matrix merits = rowSums(squareRoots(std::move(ifAdded)));
+        const Index best = std::ranges::max_element(merits.cells()) - merits.cells().begin();
+        excerpts.push_back(all.chunk(best, framesEach));
+        addScaled(covered, sums.row(best), 1);
+        std::ranges::fill(sums.row(best), 0.0F);
+    }
+    std::ranges::sort(excerpts, {}, &FrameRange::begin);
+    return excerpts;
+}
+
+Matrix envelopesInSteps(const Components& components, double hopSeconds)
+{
+    // Dividing frames smooths some steps more than others, which a near fit is not worth.
+    const double exactly = Outlines::stepSeconds / hopSeconds;
+    const double framesPerStep = std::abs(exactly - 1) < 0.1 ? 1 : exactly;
+    const auto framesEach = static_cast<Index>(std::ceil(stepsPerExcerpt * framesPerStep));
+    const Index count = Outlines::mostSteps / stepsPerExcerpt;
+    const std::vector<FrameRange> excerpts =
+        components.frames() > count * framesEach
+            ? tellingExcerpts(components, framesEach, count)
+            : std::vector<FrameRange>{{0, components.frames()}};
+    Index frames = 0;
+    for (const FrameRange excerpt : excerpts) {
+        frames += excerpt.size();
+    }
+    Matrix joined(frames, components.count());
+    auto next = joined.cells().begin();
+    for (const FrameRange excerpt : excerpts) {
+        next = std::copy_n(&components.activations()(excerpt.begin, 0),
+                           excerpt.size() * components.count(), next);
+    }
+
+    const auto steps = std::clamp<Index>(std::llround(static_cast<double>(frames) / framesPerStep),
+                                         1, Outlines::mostSteps);
+    std::vector<double> edges(steps + 1);
+    for (Index edge = 0; edge <= steps; ++edge) {
+        edges[edge] = static_cast<double>(edge * frames) / static_cast<double>(steps);
+    }
+    return rebinned(transposed(joined), edges);
+}
+
+} // namespace
+
+double Outlines::cellAt(double hz)
+{
+    return hz < evenTopHz ? hz / cellHz
+                          : evenCells + std::log(hz / evenTopHz) / logIntervalPerCell();
+}
+
+double Outlines::hzAt(double cell)
+{
+    return cell < evenCells ? cell * cellHz
+                            : evenTopHz * std::exp((cell - evenCells) * logIntervalPerCell());
+}
+
+Outlines outlinesOf(const Components& components, const FrameGrid& grid)
+{
+    Outlines outlines{withUnitSum(spectraInCells(components.spectra(), grid.binWidthHz())),
+                      withUnitSum(envelopesInSteps(components, grid.hopSeconds())),
+                      Matrix(components.count(), 1),
+                      {components.weights().begin(), components.weights().end()}};
+    std::ranges::copy(components.balances(), outlines.balances.cells().begin());
+    return outlines;
+}
+
+} // namespace stemma

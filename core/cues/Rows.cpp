@@ -1,0 +1,277 @@
+#include "core/cues/Rows.h"
+
+#include "core/base/EigenView.h"
+#include "core/simd/VectorMath.h"
+#include "core/stft/Fft.h"
+
+#include <cmath>
+#include <functional>
+#include <numeric>
+
+namespace stemma {
+namespace {
+
+constexpr float tiny = 1e-18F;
+
+template <typename Size>
+Matrix dividedBy(Matrix rows, Size size)
+{
+    for (auto row : view(rows).rowwise()) {
+        row *= 1 / (size(row) + tiny);
+    }
+    return rows;
+}
+
+Matrix withUnitLength(Matrix rows)
+{
+    // Values this far under the rest change no cosine, and their products would be denormal.
+    return mapped(dividedBy(std::move(rows), [](const auto& row) { return row.norm(); }),
+                  [](float value) { return std::abs(value) < 1e-12F ? 0 : value; });
+}
+
+/// Element n is the sum of the first n values.
+void accumulate(std::span<const float> values, std::vector<double>& sums)
+{
+    sums.resize(values.size() + 1);
+    std::inclusive_scan(values.begin(), values.end(), sums.begin() + 1, std::plus(), 0.0);
+}
+
+} // namespace
+
+Matrix squareRoots(Matrix rows)
+{
+    view(rows) = view(rows).cwiseSqrt();
+    return rows;
+}
+
+Matrix logarithms(Matrix rows, float floor)
+{
+    view(rows) /= floor;
+    takeLogarithm(rows.cells(), 1);
+    return rows;
+}
+
+Matrix excess(Matrix first, const Matrix& second)
+{
+    return combined(std::move(first), second,
+                    [](float a, float b) { return std::max(a - b, 0.0F); });
+}
+
+Matrix difference(Matrix first, const Matrix& second)
+{
+    return combined(std::move(first), second, std::minus());
+}
+
+Matrix withUnitSum(Matrix rows)
+{
+    return dividedBy(std::move(rows), [](const auto& row) { return row.sum(); });
+}
+
+Matrix withUnitPeak(Matrix rows)
+{
+    return dividedBy(std::move(rows), [](const auto& row) { return row.maxCoeff(); });
+}
+
+Matrix withZeroMean(Matrix rows)
+{
+    for (auto row : view(rows).rowwise()) {
+        row.array() -= row.mean();
+    }
+    return rows;
+}
+
+Matrix columnShares(Matrix rows, std::span<const float> weights)
+{
+    Eigen::RowVectorXf totals = Eigen::RowVectorXf::Zero(rows.columns());
+    for (Index row = 0; row < rows.rows(); ++row) {
+        view(rows).row(row) *= weights[row];
+        totals += view(rows).row(row);
+    }
+    // Who owns a column with next to nothing in it is a matter of chance.
+    totals.array() += 1e-3F * totals.maxCoeff() + tiny;
+    view(rows).array().rowwise() /= totals.array();
+    return rows;
+}
+
+Matrix smoothed(const Matrix& rows, Index radius)
+{
+    Matrix result(rows.rows(), rows.columns());
+    std::vector<double> sums;
+    for (Index row = 0; row < rows.rows(); ++row) {
+        accumulate(rows.row(row), sums);
+        for (Index column = 0; column < rows.columns(); ++column) {
+            const Range near =
+                Range{column - radius, column + radius + 1}.intersection({0, rows.columns()});
+            result(row, column) = static_cast<float>(sums[near.end] - sums[near.begin]) /
+                                  static_cast<float>(near.size());
+        }
+    }
+    return result;
+}
+
+Matrix delayed(const Matrix& rows, Index columns)
+{
+    Matrix result(rows.rows(), rows.columns());
+    const Index kept = std::max<Index>(rows.columns() - columns, 0);
+    for (Index row = 0; row < rows.rows(); ++row) {
+        std::ranges::fill(result.row(row), rows(row, 0));
+        std::ranges::copy(rows.row(row).first(kept), result.row(row).last(kept).begin());
+    }
+    return result;
+}
+
+Matrix rebinned(const Matrix& rows, std::span<const double> edges)
+{
+    Matrix result(rows.rows(), std::ssize(edges) - 1);
+    std::vector<double> sums;
+    for (Index row = 0; row < rows.rows(); ++row) {
+        accumulate(rows.row(row), sums);
+        const auto sumBefore = [&](double edge) {
+            const double inside = std::clamp(edge, 0.0, static_cast<double>(rows.columns()));
+            const Index cell = std::min(static_cast<Index>(inside), rows.columns() - 1);
+            return sums[cell] + (inside - static_cast<double>(cell)) * rows(row, cell);
+        };
+        double before = sumBefore(edges[0]);
+        for (Index column = 0; column < result.columns(); ++column) {
+            const double through = sumBefore(edges[column + 1]);
+            result(row, column) = std::max(static_cast<float>(through - before), 0.0F);
+            before = through;
+        }
+    }
+    return result;
+}
+
+Matrix coarsened(const Matrix& rows, Index factor)
+{
+    const Range columns{0, rows.columns()};
+    Matrix result(rows.rows(), columns.chunkCount(factor));
+    for (Index row = 0; row < rows.rows(); ++row) {
+        for (Index column = 0; column < result.columns(); ++column) {
+            const Range part = columns.chunk(column, factor);
+            result(row, column) = view(rows).row(row).segment(part.begin, part.size()).sum();
+        }
+    }
+    return result;
+}
+
+Matrix powerSpectra(const Matrix& rows, int size)
+{
+    Fft fft(2 * size);
+    std::vector<float> padded(Index{2} * size);
+    std::vector<Complex> spectrum(size + 1);
+    Matrix power(rows.rows(), size + 1);
+    const Range columns{0, rows.columns()};
+    for (Index row = 0; row < rows.rows(); ++row) {
+        for (Index number = 0; number < columns.chunkCount(size); ++number) {
+            const Range piece = columns.chunk(number, size);
+            std::ranges::fill(padded, 0.0F);
+            std::copy_n(&rows(row, piece.begin), piece.size(), padded.begin());
+            fft.forward(padded, spectrum);
+            for (int bin = 0; bin <= size; ++bin) {
+                power(row, bin) += (spectrum[bin] * std::conj(spectrum[bin])).real();
+            }
+        }
+    }
+    return withUnitSum(std::move(power));
+}
+
+Matrix autocorrelations(const Matrix& power, Index lags)
+{
+    std::vector<float> everyLag(2 * (power.columns() - 1));
+    Fft fft(static_cast<int>(everyLag.size()));
+    Matrix result(power.rows(), lags);
+    for (Index row = 0; row < power.rows(); ++row) {
+        fft.inverse(std::vector<Complex>(power.row(row).begin(), power.row(row).end()), everyLag);
+        std::copy_n(everyLag.begin(), lags, result.row(row).begin());
+    }
+    return withUnitPeak(std::move(result));
+}
+
+Matrix transposed(const Matrix& matrix)
+{
+    Matrix result(matrix.columns(), matrix.rows());
+    view(result) = view(matrix).transpose();
+    return result;
+}
+
+Matrix product(const Matrix& first, const Matrix& second)
+{
+    Matrix result(first.rows(), second.columns());
+    view(result).noalias() = view(first) * view(second);
+    return result;
+}
+
+Matrix dotProducts(const Matrix& first, const Matrix& second)
+{
+    return product(first, transposed(second));
+}
+
+Matrix cosines(const Matrix& first, const Matrix& second)
+{
+    return dotProducts(withUnitLength(first), withUnitLength(second));
+}
+
+Matrix cosines(const Matrix& rows)
+{
+    const Matrix unit = withUnitLength(rows);
+    return dotProducts(unit, unit);
+}
+
+Matrix correlations(const Matrix& rows)
+{
+    return cosines(withZeroMean(rows));
+}
+
+Matrix rowSums(const Matrix& rows)
+{
+    return coarsened(rows, rows.columns());
+}
+
+Matrix rowMeans(const Matrix& rows)
+{
+    Matrix means = rowSums(rows);
+    view(means) /= static_cast<float>(rows.columns());
+    return means;
+}
+
+Matrix logFill(const Matrix& rows)
+{
+    const Matrix shares = withUnitSum(rows);
+    Matrix logs = shares;
+    takeLogarithm(logs.cells(), tiny);
+    const float logOfAll = std::log(static_cast<float>(rows.columns()));
+    return mapped(rowSums(combined(std::move(logs), shares, std::multiplies())),
+                  [logOfAll](float negativeEntropy) { return -negativeEntropy - logOfAll; });
+}
+
+Matrix quantiles(Matrix rows, std::span<const double> fractions)
+{
+    Matrix result(rows.rows(), std::ssize(fractions));
+    for (Index row = 0; row < rows.rows(); ++row) {
+        const auto values = rows.row(row);
+        for (Index column = 0; column < result.columns(); ++column) {
+            const auto rank =
+                static_cast<Index>(fractions[column] * static_cast<double>(rows.columns() - 1));
+            std::ranges::nth_element(values, values.begin() + rank);
+            result(row, column) = values[rank];
+        }
+    }
+    return result;
+}
+
+Matrix massQuantiles(const Matrix& rows, std::span<const double> fractions)
+{
+    Matrix result(rows.rows(), std::ssize(fractions));
+    std::vector<double> sums;
+    for (Index row = 0; row < rows.rows(); ++row) {
+        accumulate(rows.row(row), sums);
+        for (Index column = 0; column < result.columns(); ++column) {
+            const auto reached = std::ranges::lower_bound(sums, fractions[column] * sums.back());
+            result(row, column) =
+                static_cast<float>(reached - sums.begin()) / static_cast<float>(rows.columns());
+        }
+    }
+    return result;
+}
+
+} // namespace stemma

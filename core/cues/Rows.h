@@ -1,0 +1,67 @@
+#pragma once
+
+#include "core/base/Matrix.h"
+
+// Arithmetic on tables that hold one curve per row: a spectrum or an envelope.
+// A row of zeros never gives a value that is not finite.
+namespace stemma {
+
+template <typename Function>
+Matrix mapped(Matrix rows, Function function)
+{
+    std::ranges::transform(rows.cells(), rows.cells().begin(), function);
+    return rows;
+}
+
+template <typename Function>
+Matrix combined(Matrix first, const Matrix& second, Function function)
+{
+    std::ranges::transform(first.cells(), second.cells(), first.cells().begin(), function);
+    return first;
+}
+
+Matrix squareRoots(Matrix rows);
+/// Natural logarithms of the values plus a positive floor, relative to that floor.
+Matrix logarithms(Matrix rows, float floor);
+/// By how much the first exceeds the second, or zero.
+Matrix excess(Matrix first, const Matrix& second);
+Matrix difference(Matrix first, const Matrix& second);
+
+Matrix withUnitSum(Matrix rows);
+Matrix withUnitPeak(Matrix rows);
+Matrix withZeroMean(Matrix rows);
+/// Each cell as a share of its column, with the rows weighted.
+Matrix columnShares(Matrix rows, std::span<const float> weights);
+
+/// The mean of each cell and those within `radius` of it.
+Matrix smoothed(const Matrix& rows, Index radius);
+/// Moved to later columns; the first value fills the gap.
+Matrix delayed(const Matrix& rows, Index columns);
+/// The sums between rising edges, given in columns. An edge inside a cell divides it.
+Matrix rebinned(const Matrix& rows, std::span<const double> edges);
+/// The sums of each `factor` columns.
+Matrix coarsened(const Matrix& rows, Index factor);
+/// The mean power spectrum of consecutive pieces of `size` columns, each padded to twice that.
+Matrix powerSpectra(const Matrix& rows, int size);
+/// The first lags of the autocorrelations that have these power spectra; 1 at lag zero.
+Matrix autocorrelations(const Matrix& power, Index lags);
+
+Matrix transposed(const Matrix& matrix);
+Matrix product(const Matrix& first, const Matrix& second);
+/// The dot product of each row of the first with each row of the second.
+Matrix dotProducts(const Matrix& first, const Matrix& second);
+Matrix cosines(const Matrix& first, const Matrix& second);
+Matrix cosines(const Matrix& rows);
+Matrix correlations(const Matrix& rows);
+
+/// These return one column.
+Matrix rowSums(const Matrix& rows);
+Matrix rowMeans(const Matrix& rows);
+/// The logarithm of the share of its columns that a row effectively fills, from its entropy.
+Matrix logFill(const Matrix& rows);
+/// The values that these fractions of each row lie under, one column per fraction.
+Matrix quantiles(Matrix rows, std::span<const double> fractions);
+/// The columns before which these fractions of each row's sum lie, as fractions of the width.
+Matrix massQuantiles(const Matrix& rows, std::span<const double> fractions);
+
+} // namespace stemma

@@ -1,0 +1,50 @@
+#include "core/learned/Affinities.h"
+
+#include "core/base/Parallel.h"
+#include "core/learned/Weights.h"
+
+namespace stemma {
+
+Matrix affinitiesFrom(const Cues& cues, const Network& network, const Progress& progress)
+{
+    constexpr Index pairsPerTask = 256;
+    const Index count = cues.traits.front().rows();
+    std::vector<ComponentPair> pairs;
+    for (int first = 0; first < count; ++first) {
+        for (int second = 0; second < first; ++second) {
+            pairs.push_back({first, second});
+        }
+    }
+
+    Matrix affinities(count, count, 1);
+    const Range all{0, std::ssize(pairs)};
+    const auto judgeChunk = [&](Index number) {
+        const Range chunk = all.chunk(number, pairsPerTask);
+        const auto some = std::span(pairs).subspan(chunk.begin, chunk.size());
+        const std::vector<float> chances = network.chances(cues.ofPairs(some));
+        for (Index pair = 0; pair < chunk.size(); ++pair) {
+            affinities(some[pair].first, some[pair].second) = chances[pair];
+            affinities(some[pair].second, some[pair].first) = chances[pair];
+        }
+    };
+    parallelFor(all.chunkCount(pairsPerTask), judgeChunk, progress);
+    return affinities;
+}
+
+Matrix learnedAffinities(const Outlines& outlines, const Progress& progress)
+{
+    Cues cues = directCues(outlines);
+    const Matrix first = affinitiesFrom(cues, weights::direct(), progress.step(0, 2));
+    cues.append(contextCues(outlines, first));
+    return affinitiesFrom(cues, weights::context(), progress.step(1, 2));
+}
+
+Distances distancesFrom(const Matrix& affinities)
+{
+    Distances distances(affinities.rows(), affinities.columns());
+    std::ranges::transform(affinities.cells(), distances.cells().begin(),
+                           [](float affinity) { return std::max(1.0 - affinity, 0.0); });
+    return distances;
+}
+
+} // namespace stemma

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/base/Progress.h"
+#include "core/cues/Cues.h"
+#include "core/learned/Network.h"
+#include "core/tree/Distances.h"
+
+// An affinity is the chance that two components belong to one source. A table of them is
+// symmetric, with ones on its diagonal. These functions run on all threads.
+namespace stemma {
+
+Matrix affinitiesFrom(const Cues& cues, const Network& network, const Progress& progress = {});
+
+/// Judges each pair by itself, and then again in the light of all those first judgements.
+Matrix learnedAffinities(const Outlines& outlines, const Progress& progress = {});
+
+Distances distancesFrom(const Matrix& affinities);
+
+} // namespace stemma

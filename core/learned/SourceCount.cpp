@@ -1,0 +1,73 @@
+#include "core/learned/SourceCount.h"
+
+#include "core/learned/Affinities.h"
+#include "core/learned/Weights.h"
+#include "core/tree/Linkage.h"
+
+#include <array>
+#include <cmath>
+
+namespace stemma {
+namespace {
+
+using SplitCues = std::array<double, 7>;
+
+double meanAffinity(const Tree& tree, const Matrix& affinities, NodeId first, NodeId second)
+{
+    double sum = 0;
+    for (const NodeId a : tree.leaves(first)) {
+        for (const NodeId b : tree.leaves(second)) {
+            sum += tree.node(a).weight * tree.node(b).weight * affinities(a, b);
+        }
+    }
+    return sum / (tree.node(first).weight * tree.node(second).weight);
+}
+
+/// Of the split with this rank from the top; zeros if there is none.
+SplitCues splitCues(const Tree& tree, const Matrix& affinities, int rank)
+{
+    if (rank < 0 || rank >= tree.leafCount() - 1) {
+        return {};
+    }
+    const Tree::Node& node = tree.node(tree.root() - rank);
+    return {node.height,
+            std::log(node.height + 0.02),
+            std::sqrt(tree.node(node.left).weight),
+            std::sqrt(tree.node(node.right).weight),
+            1 - meanAffinity(tree, affinities, node.left, node.right),
+            1 - meanAffinity(tree, affinities, node.left, node.left),
+            1 - meanAffinity(tree, affinities, node.right, node.right)};
+}
+
+} // namespace
+
+Matrix countCues(const Matrix& affinities, std::span<const double> componentWeights)
+{
+    const Tree tree =
+        agglomerate(distancesFrom(affinities), componentWeights, Linkage::WeightedWard);
+    constexpr std::array neighbours{-1, 0, 1, 2};
+    const double overall = meanAffinity(tree, affinities, tree.root(), tree.root());
+    Matrix cues(mostLikelySources - 1, 3 + neighbours.size() * SplitCues().size());
+    auto next = cues.cells().begin();
+    const auto add = [&next](double cue) { *next++ = static_cast<float>(cue); };
+    for (int rank = 0; rank < cues.rows(); ++rank) {
+        add(1.0 / (rank + 1));
+        add(overall);
+        add(overall * (rank + 1));
+        for (const int offset : neighbours) {
+            std::ranges::for_each(splitCues(tree, affinities, rank + offset), add);
+        }
+    }
+    return cues;
+}
+
+int likelySourceCount(const Matrix& affinities, std::span<const double> componentWeights)
+{
+    const std::vector<float> further =
+        weights::count().chances(countCues(affinities, componentWeights));
+    const auto firstUnlikely =
+        std::ranges::find_if(further, [](float chance) { return chance < 0.5F; });
+    return static_cast<int>(std::min(1 + firstUnlikely - further.begin(), affinities.rows()));
+}
+
+} // namespace stemma

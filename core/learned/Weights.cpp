@@ -1,0 +1,48 @@
+#include "core/learned/Weights.h"
+
+#include <bit>
+#include <initializer_list>
+
+namespace stemma::weights {
+namespace {
+
+Network fromWords(std::initializer_list<std::uint32_t> words)
+{
+    std::vector<float> parameters(words.size());
+    std::ranges::transform(words, parameters.begin(),
+                           [](std::uint32_t word) { return std::bit_cast<float>(word); });
+    return Network(parameters);
+}
+
+// CMake writes these lists from the files in resources/model.
+const std::initializer_list<std::uint32_t> directWords{
+#include "weights/direct.inc"
+};
+const std::initializer_list<std::uint32_t> contextWords{
+#include "weights/context.inc"
+};
+const std::initializer_list<std::uint32_t> countWords{
+#include "weights/count.inc"
+};
+
+} // namespace
+
+const Network& direct()
+{
+    static const Network network = fromWords(directWords);
+    return network;
+}
+
+const Network& context()
+{
+    static const Network network = fromWords(contextWords);
+    return network;
+}
+
+const Network& count()
+{
+    static const Network network = fromWords(countWords);
+    return network;
+}
+
+} // namespace stemma::weights

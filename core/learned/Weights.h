@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/learned/Network.h"
+
+// The networks in resources/model, which are built into the program. See docs/model.md.
+namespace stemma::weights {
+
+/// From a pair's direct cues, the chance that it shares a source.
+const Network& direct();
+/// The same from its direct cues and its context cues.
+const Network& context();
+/// From a row of count cues, the chance of a further source.
+const Network& count();
+
+} // namespace stemma::weights

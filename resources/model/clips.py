@@ -1,0 +1,68 @@
+"""Folders of isolated recordings, and the changes that make more sounds out of few."""
+
+from pathlib import Path
+
+import numpy as np
+import soundfile
+from numpy.typing import NDArray
+from scipy import fft, signal
+
+Floats = NDArray[np.float32]
+Random = np.random.Generator
+
+RATE = 48000
+
+
+def read_clip(path: Path) -> Floats:
+    """One channel at RATE, without leading and trailing silence."""
+    samples, rate = soundfile.read(path, always_2d=True, dtype="float32")
+    sound: Floats = signal.resample_poly(samples.mean(axis=1), RATE, rate).astype(np.float32)
+    audible = np.flatnonzero(abs(sound) > 0.002 * abs(sound).max())
+    return sound[audible[0]:audible[-1] + 1]
+
+
+def read_clips(folder: Path) -> list[Floats]:
+    return [read_clip(path) for path in sorted(folder.iterdir())]
+
+
+def log_uniform(random: Random, low: float, high: float) -> float:
+    return float(np.exp(random.uniform(np.log(low), np.log(high))))
+
+
+def played_at(sound: Floats, speed: float) -> Floats:
+    """Pitch and pace change together, as on a tape."""
+    size = fft.next_fast_len(len(sound), real=True)
+    new_size = fft.next_fast_len(round(size / speed), real=True)
+    played: Floats = fft.irfft(fft.rfft(sound, size), new_size)
+    return played[:len(sound) * new_size // size + 1]
+
+
+def filtered(sound: Floats, random: Random) -> Floats:
+    """Under a smooth random equaliser, and sometimes with the top or the bottom cut off."""
+    size = fft.next_fast_len(len(sound), real=True)
+    octaves = np.log2(np.maximum(fft.rfftfreq(size, 1 / RATE), 20) / 20)
+    knots = np.linspace(0, 10.5, 15)
+    curve_db = np.interp(knots, knots[::2], random.normal(0, random.uniform(0, 6), 8))
+    if random.random() < 0.2:
+        curve_db -= 40 * np.maximum(knots - random.uniform(7, 9.5), 0)
+    if random.random() < 0.2:
+        curve_db -= 18 * np.maximum(random.uniform(2, 5) - knots, 0)
+    gains = np.interp(octaves, knots, 10 ** (curve_db / 20)).astype(np.float32)
+    result: Floats = fft.irfft(fft.rfft(sound, size) * gains, size)
+    return result[:len(sound)]
+
+
+def room_response(rooms: list[Floats], random: Random) -> Floats:
+    """A measured room at another size, or decaying noise after a direct sound."""
+    if random.random() < 0.6:
+        return played_at(rooms[random.integers(len(rooms))], log_uniform(random, 0.7, 1.4))
+    length = int(log_uniform(random, 0.15, 1.2) * RATE)
+    tail = random.standard_normal(length) * np.logspace(0, -3, length)
+    response = filtered(tail.astype(np.float32), random)
+    response[0] = np.linalg.norm(response) * log_uniform(random, 0.4, 3)
+    return response
+
+
+def in_room(sound: Floats, response: Floats) -> Floats:
+    result: Floats = signal.fftconvolve(sound, response)
+    return result[:len(sound)]

@@ -1,0 +1,59 @@
+"""Mixtures taken into components by the C++ code, with the truth about each component."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import fft, signal
+
+from bridge import Core
+from clips import Floats, Random
+from mixer import Mixture
+
+
+@dataclass
+class Example:
+    case: list[Floats]  # what Bridge.cpp calls a Case
+    shares: Floats  # components x sources; each row sums to 1
+
+    @property
+    def weights(self) -> Floats:
+        sums: Floats = self.case[0].sum(axis=0) + 1e-20
+        return sums / np.sum(sums)
+
+
+def spectrograms(samples: Floats, window: int, hop: int) -> NDArray[np.complex64]:
+    """The last axis becomes frames x bins, on the grid of core/stft/FrameGrid.h."""
+    length = samples.shape[-1]
+    padding = (window - hop, (length + window - 1) // hop * hop - length)
+    padded = np.pad(samples, [(0, 0)] * (samples.ndim - 1) + [padding])
+    frames = np.lib.stride_tricks.sliding_window_view(padded, window, axis=-1)[..., ::hop, :]
+    hann = signal.get_window("hann", window).astype(np.float32)
+    spectra: NDArray[np.complex64] = fft.rfft(frames * hann)
+    return spectra
+
+
+def owned_energies(mixture: Mixture, case: list[Floats]) -> Floats:
+    """Sources x frames x bins: the part of the mixture's energy that is in phase with a source."""
+    spectra = spectrograms(mixture.sources, int(case[4].item()), int(case[5].item()))
+    energies: Floats = (spectra * spectra.sum(axis=0).conj()).real.sum(axis=1)
+    return energies
+
+
+def example_of(mixture: Mixture, core: Core) -> Example:
+    case = core.step("decompose", mixture.sources.sum(axis=0), mixture.rate)
+    activations, spectra = case[:2]
+    model = activations @ spectra + 1e-12
+    owned = np.array([
+        (energies / model @ spectra.T * activations).sum(axis=0)
+        for energies in owned_energies(mixture, case)
+    ]).T.clip(1e-20)
+    return Example(case, owned / owned.sum(axis=1, keepdims=True))
+
+
+def draw_pairs(example: Example, count: int, random: Random) -> tuple[NDArray[np.int64], Floats]:
+    """Pairs of components, the loud ones more often, and the chance that each shares a source."""
+    odds = example.weights.astype(float) ** 0.8
+    pairs = random.choice(len(odds), (count, 2), p=odds / odds.sum())
+    first, second = example.shares[pairs.T]
+    return pairs, (first * second).sum(axis=1)

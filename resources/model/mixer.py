@@ -1,0 +1,93 @@
+"""Random mixtures whose true sources are known."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from scipy import signal
+
+import synthetic
+from clips import (RATE, Floats, Random, filtered, in_room, log_uniform, played_at, read_clips,
+                   room_response)
+
+SOURCE_COUNT_ODDS = [0.14, 0.36, 0.24, 0.19, 0.07]  # of one to five
+RATE_ODDS = {8000: 0.03, 16000: 0.05, 22050: 0.03, 32000: 0.03, 44100: 0.43, 48000: 0.43}
+STEREO_ODDS = 0.15
+SYNTHETIC_ODDS = 0.1
+SPEECH_ODDS = 0.1  # for a class named "speech": it is wanted most, and it is the hardest to group
+
+
+@dataclass
+class Mixture:
+    rate: int
+    sources: Floats  # sources x channels x samples
+
+
+def laid_out(sound: Floats, length: int, beat: int, random: Random) -> Floats:
+    """An excerpt of a long sound, or a short one repeated: on the beat, if there is one."""
+    if len(sound) >= length:
+        excerpts = [sound[at:at + length] for at in random.integers(0, len(sound) - length + 1, 2)]
+        return max(excerpts, key=lambda excerpt: float(excerpt @ excerpt))
+    track = np.zeros(length, np.float32)
+    start = int(random.integers(min(RATE, length - len(sound))))
+    longest_gap = log_uniform(random, 0.4, 1.5) * RATE
+    while start < length - min(len(sound), RATE):
+        start -= start % beat if beat else 0
+        part = sound[:length - start]
+        track[start:start + len(part)] += part * random.uniform(0.5, 1)
+        if beat and len(sound) < RATE:
+            start += beat * int(random.integers(1, 1 + np.ceil(2 * longest_gap / RATE) ** 1.5))
+        else:
+            start += len(sound) + beat + int(random.uniform(0.1, 1) * longest_gap)
+    return track
+
+
+class Mixer:
+    def __init__(self, clips: Path, rooms: Path) -> None:
+        """`clips` holds one folder of recordings per class, and `rooms` impulse responses."""
+        folders = sorted(folder for folder in clips.iterdir() if folder.is_dir())
+        self.classes = [read_clips(folder) for folder in folders]
+        self.rooms = read_clips(rooms)
+        # Between equal odds for each class and equal odds for each clip.
+        odds = np.array([len(sounds) for sounds in self.classes]) ** 0.4
+        speech = np.array([folder.name == "speech" for folder in folders])
+        odds = odds / odds.sum() + SPEECH_ODDS * speech
+        self.odds = odds / odds.sum()
+
+    def mixture(self, seed: int) -> Mixture:
+        random = np.random.default_rng(seed)
+        count = 1 + random.choice(len(SOURCE_COUNT_ODDS), p=SOURCE_COUNT_ODDS)
+        length = int(RATE * (5 if random.random() < 0.5 else log_uniform(random, 2.5, 12)))
+        beat = int(random.uniform(0.18, 0.4) * RATE) if random.random() < 0.15 else 0
+        stereo, indoors = random.random() < STEREO_ODDS, random.random() < 0.35
+        level_range_db = 3 if random.random() < 0.7 else 8
+        sources = []
+        for kind in random.choice(len(self.classes), count, replace=False, p=self.odds):
+            track = laid_out(self.sound(kind, length, random), length, beat, random)
+            channels = self.placed(track, stereo, indoors, random)
+            level = 10 ** (random.uniform(-1, 1) * level_range_db / 20)
+            sources.append(channels * (level / (channels.std() + 1e-20)))
+        rate = int(random.choice(list(RATE_ODDS), p=list(RATE_ODDS.values())))
+        # Near RATE, calling the samples by another rate is just one more change of speed.
+        played = sources if rate > 40000 else signal.resample_poly(sources, rate, RATE, axis=-1)
+        return Mixture(rate, np.array(played, np.float32))
+
+    def sound(self, kind: int, length: int, random: Random) -> Floats:
+        if random.random() < SYNTHETIC_ODDS:
+            return synthetic.MAKERS[random.integers(len(synthetic.MAKERS))](random)
+        sound = self.classes[kind][random.integers(len(self.classes[kind]))]
+        speed = 2 ** random.normal(0, 0.15 if random.random() < 0.6 else 0.55)
+        needed = int(1.3 * length * speed)
+        start = random.integers(max(len(sound) - needed, 0) + 1)
+        return filtered(played_at(sound[start:start + needed], speed), random)
+
+    def placed(self, track: Floats, stereo: bool, indoors: bool, random: Random) -> Floats:
+        """Channels x samples: panned, and indoors sometimes heard by two spaced microphones."""
+        spaced = stereo and random.random() < 0.4
+        heard = [
+            in_room(track, room_response(self.rooms, random)) if indoors else track
+            for _ in range(1 + spaced)
+        ]
+        angle = np.pi / 4 * (1 + random.uniform(-1, 1) * (random.random() < 0.85))
+        gains = [[np.cos(angle)], [np.sin(angle)]] if stereo else [[1]]
+        return np.array([side / (side.std() + 1e-20) for side in heard] * np.array(gains), np.float32)

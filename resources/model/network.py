@@ -1,0 +1,48 @@
+"""Fits a perceptron with scikit-learn, in the form that core/learned/Network.h reads."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.neural_network import MLPRegressor
+from sklearn.preprocessing import StandardScaler
+
+from clips import Floats
+
+
+class ChanceRegressor(MLPRegressor):  # type: ignore[misc]
+    """Cross-entropy against targets from 0 to 1, which MLPClassifier takes only as 0 or 1."""
+
+    def _initialize(self, *arguments: Any) -> None:
+        super()._initialize(*arguments)
+        self.out_activation_ = "logistic"
+        self.loss = "log_loss"
+
+
+def parameters_of(model: MLPRegressor, scaler: StandardScaler) -> Floats:
+    """The scaling of the inputs is folded into the first layer."""
+    weights, biases = list(model.coefs_), list(model.intercepts_)
+    weights[0] = weights[0] / scaler.scale_[:, None]
+    biases[0] = biases[0] - scaler.mean_ @ weights[0]
+    parts = [part for w, b in zip(weights, biases) for part in (w.shape, w.ravel(), b)]
+    parameters: Floats = np.concatenate(parts).astype("<f4")
+    # Unused weights decay until they are denormal, and those are slow to multiply.
+    parameters[abs(parameters) < 1e-12] = 0
+    return parameters
+
+
+def fit_network(cues: Floats, targets: Floats, layers: tuple[int, ...], epochs: int,
+                penalty: float, batch: int = 512) -> Floats:
+    """Scales `cues` in place. The learning rate falls to zero, so the last step is the best."""
+    scaler = StandardScaler(copy=False).fit(cues[::1 + len(cues) // 200_000])
+    cues = scaler.transform(cues)
+    model = ChanceRegressor(layers, alpha=penalty, batch_size=batch, shuffle=False, random_state=0)
+    random = np.random.default_rng(0)
+    pieces = 1 + len(cues) // 50_000
+    rates = iter(np.linspace(3e-3, 0, epochs * pieces, endpoint=False))
+    for _ in range(epochs):
+        for rows in np.array_split(random.permutation(len(cues)), pieces):
+            model.partial_fit(cues[rows], targets[rows])
+            model._optimizer.learning_rate_init = float(next(rates))
+            for weights in model.coefs_:
+                weights[abs(weights) < 1e-12] = 0
+    return parameters_of(model, scaler)
