@@ -19,6 +19,8 @@ add_library(stemma-core STATIC
     cues/TemporalCues.cpp
     document/Document.cpp
     learned/Affinities.cpp
+    learned/LearnedMasks.cpp
+    learned/MaskCues.cpp
     learned/Network.cpp
     learned/SourceCount.cpp
     learned/Weights.cpp

@@ -102,6 +102,10 @@ void addSettingsOptions(CLI::App& command, Settings& settings)
          {"complete", Linkage::Complete}},
         [&settings](Linkage linkage) { settings.tree.linkage = linkage; },
         "How branches are compared; ward weighs components by their level");
+    addChoice<bool>(
+        command, "--masks", {{"learned", true}, {"plain", false}},
+        [&settings](bool learned) { settings.learnedMasks = learned; },
+        "Whether a network corrects each source's share of the sound");
 
     MfccSettings& mfcc = settings.tree.mfcc;
     addInteger(command, "--mel-bands", mfcc.melBands, melBandLimits, "Bands under the MFCCs");

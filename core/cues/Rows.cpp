@@ -53,8 +53,8 @@ Matrix logarithms(Matrix rows, float floor)
 
 Matrix excess(Matrix first, const Matrix& second)
 {
-    return combined(std::move(first), second,
-                    [](float a, float b) { return std::max(a - b, 0.0F); });
+    view(first) = (view(first) - view(second)).cwiseMax(0.0F);
+    return first;
 }
 
 Matrix difference(Matrix first, const Matrix& second)
@@ -203,7 +203,9 @@ Matrix product(const Matrix& first, const Matrix& second)
 
 Matrix dotProducts(const Matrix& first, const Matrix& second)
 {
-    return product(first, transposed(second));
+    Matrix result(first.rows(), second.rows());
+    view(result).noalias() = view(first) * view(second).transpose();
+    return result;
 }
 
 Matrix cosines(const Matrix& first, const Matrix& second)
@@ -211,15 +213,18 @@ Matrix cosines(const Matrix& first, const Matrix& second)
     return dotProducts(withUnitLength(first), withUnitLength(second));
 }
 
-Matrix cosines(const Matrix& rows)
+Matrix cosines(Matrix rows)
 {
-    const Matrix unit = withUnitLength(rows);
-    return dotProducts(unit, unit);
+    const Matrix unit = withUnitLength(std::move(rows));
+    Matrix result(unit.rows(), unit.rows());
+    view(result).selfadjointView<Eigen::Lower>().rankUpdate(view(unit));
+    view(result).triangularView<Eigen::StrictlyUpper>() = view(result).transpose();
+    return result;
 }
 
-Matrix correlations(const Matrix& rows)
+Matrix correlations(Matrix rows)
 {
-    return cosines(withZeroMean(rows));
+    return cosines(withZeroMean(std::move(rows)));
 }
 
 Matrix rowSums(const Matrix& rows)

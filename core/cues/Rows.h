@@ -51,8 +51,8 @@ Matrix product(const Matrix& first, const Matrix& second);
 /// The dot product of each row of the first with each row of the second.
 Matrix dotProducts(const Matrix& first, const Matrix& second);
 Matrix cosines(const Matrix& first, const Matrix& second);
-Matrix cosines(const Matrix& rows);
-Matrix correlations(const Matrix& rows);
+Matrix cosines(Matrix rows);
+Matrix correlations(Matrix rows);
 
 /// These return one column.
 Matrix rowSums(const Matrix& rows);

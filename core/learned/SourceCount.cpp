@@ -63,10 +63,12 @@ Matrix countCues(const Matrix& affinities, std::span<const double> componentWeig
 
 int likelySourceCount(const Matrix& affinities, std::span<const double> componentWeights)
 {
+    // Above a half, because sounds unlike those of the fit seem to be more sources than they are.
+    constexpr float leastChance = 0.7F;
     const std::vector<float> further =
         weights::count().chances(countCues(affinities, componentWeights));
     const auto firstUnlikely =
-        std::ranges::find_if(further, [](float chance) { return chance < 0.5F; });
+        std::ranges::find_if(further, [](float chance) { return chance < leastChance; });
     return static_cast<int>(std::min(1 + firstUnlikely - further.begin(), affinities.rows()));
 }
 

@@ -24,6 +24,9 @@ const std::initializer_list<std::uint32_t> contextWords{
 const std::initializer_list<std::uint32_t> countWords{
 #include "weights/count.inc"
 };
+const std::initializer_list<std::uint32_t> maskWords{
+#include "weights/mask.inc"
+};
 
 } // namespace
 
@@ -42,6 +45,12 @@ const Network& context()
 const Network& count()
 {
     static const Network network = fromWords(countWords);
+    return network;
+}
+
+const Network& mask()
+{
+    static const Network network = fromWords(maskWords);
     return network;
 }
 

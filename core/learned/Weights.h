@@ -11,5 +11,7 @@ const Network& direct();
 const Network& context();
 /// From a row of count cues, the chance of a further source.
 const Network& count();
+/// From the cues of a claim, the share of the sound that is the group's.
+const Network& mask();
 
 } // namespace stemma::weights

@@ -35,6 +35,7 @@ Settings Settings::of(Preset preset)
         settings.tree.linkage = Linkage::Average;
         settings.cut.threshold = 0.7;
         settings.maskExponent = 1;
+        settings.learnedMasks = false;
     }
     return settings;
 }

@@ -86,6 +86,8 @@ struct Settings {
     CutSettings cut;
     /// Masks are shares of the sources' magnitudes raised to this; 2 gives a Wiener filter.
     float maskExponent = 1.7F;
+    /// Whether a network corrects those shares where they are in doubt.
+    bool learnedMasks = true;
 
     static Settings of(Preset preset);
 

@@ -27,6 +27,9 @@ Renderer::Renderer(AnalysisPtr analysis)
     : m_analysis(std::move(analysis)), m_stft(m_analysis->grid()),
       m_perBin(m_analysis->grid().bins()), m_masked(m_analysis->grid().bins())
 {
+    if (m_analysis->settings.learnedMasks) {
+        m_learned.emplace(m_analysis->components(), m_analysis->grid());
+    }
 }
 
 std::vector<AudioBlock> Renderer::render(SampleRange range, const Mix& mix)
@@ -73,8 +76,13 @@ void Renderer::masks(Index frame, std::span<const int> groupOfComponent, Matrix&
     // Where every model is zero, this shares the sound out equally.
     constexpr float least = 1e-30F;
     const Settings& settings = m_analysis->settings;
-    m_analysis->components().model(frame, groupOfComponent, masks);
-    raiseToPower(masks.cells(), settings.maskExponent / settings.components.compression);
+    const float exponent = settings.maskExponent / settings.components.compression;
+    if (m_learned) {
+        m_learned->strengths(frame, groupOfComponent, exponent, masks);
+    } else {
+        m_analysis->components().model(frame, groupOfComponent, masks);
+        raiseToPower(masks.cells(), exponent);
+    }
 
     std::ranges::fill(m_perBin, least * static_cast<float>(masks.rows()));
     for (Index group = 0; group < masks.rows(); ++group) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/learned/LearnedMasks.h"
 #include "core/pipeline/Analysis.h"
 #include "core/stft/Stft.h"
 
@@ -34,6 +35,7 @@ private:
                   Index offset, AudioBlock& output);
 
     AnalysisPtr m_analysis;
+    std::optional<LearnedMasks> m_learned;
     Stft m_stft;
     std::vector<float> m_perBin;
     std::vector<Complex> m_masked;

@@ -2,8 +2,9 @@
 
 #include "core/cues/Rows.h"
 #include "core/learned/Affinities.h"
+#include "core/learned/MaskCues.h"
 #include "core/learned/SourceCount.h"
-#include "core/pipeline/Decomposition.h"
+#include "core/render/Renderer.h"
 
 #include <cstdio>
 #include <map>
@@ -20,13 +21,31 @@ Matrix rowOf(std::span<const float> values)
     return row;
 }
 
-/// Takes samples as channels x samples, and the rate. Returns the tables of a Case.
+/// From samples as channels x samples, and the rate.
+RecordingPtr recordingFrom(const Tables& inputs)
+{
+    auto recording = std::make_shared<Recording>(static_cast<int>(inputs[1](0, 0)),
+                                                 static_cast<int>(inputs[0].rows()));
+    recording->append(transposed(inputs[0]).cells());
+    return recording;
+}
+
+/// Takes a recording and each component's group. Returns each group's stem.
+Tables renderGroups(const Tables& inputs)
+{
+    const std::vector<int> groups(inputs[2].cells().begin(), inputs[2].cells().end());
+    const int count = std::ranges::max(groups) + 1;
+    Mix mix{groups, Matrix(count, count)};
+    for (int group = 0; group < count; ++group) {
+        mix.gains(group, group) = 1;
+    }
+    return Renderer(analyse(recordingFrom(inputs), {})).render({0, inputs[0].columns()}, mix);
+}
+
+/// Takes a recording. Returns the tables of a Case.
 Tables decomposeSamples(const Tables& inputs)
 {
-    const auto recording = std::make_shared<Recording>(static_cast<int>(inputs[1](0, 0)),
-                                                       static_cast<int>(inputs[0].rows()));
-    recording->append(transposed(inputs[0]).cells());
-    const Decomposition decomposition = decompose(recording, {});
+    const Decomposition decomposition = decompose(recordingFrom(inputs), {});
     const Components& components = decomposition.components;
     return {components.activations(),
             components.spectra(),
@@ -36,7 +55,7 @@ Tables decomposeSamples(const Tables& inputs)
             Matrix(1, 1, static_cast<float>(decomposition.grid.hopSamples()))};
 }
 
-/// The first inputs of all other steps.
+/// The first inputs of the steps below.
 struct Case {
     static constexpr Index tables = 6;
 
@@ -85,11 +104,43 @@ Tables affinities(const Tables& inputs)
                            Network(given.rest.back().cells()))};
 }
 
-/// Takes affinities.
-Tables cuesOfCount(const Tables& inputs)
+/// Takes affinities and a count. Returns the count cues, and each component's group at that count.
+Tables readTree(const Tables& inputs)
 {
     const Case given(inputs);
-    return {countCues(given.rest[0], given.components.weights())};
+    const auto& weights = given.components.weights();
+    const Tree tree = agglomerate(distancesFrom(given.rest[0]), weights, Linkage::WeightedWard);
+    const Cut cut = tree.cutInto(static_cast<int>(given.rest[1](0, 0)));
+    Matrix groups(1, tree.leafCount());
+    for (std::size_t group = 0; group < cut.size(); ++group) {
+        for (const NodeId leaf : tree.leaves(cut[group])) {
+            groups(0, leaf) = static_cast<float>(group);
+        }
+    }
+    return {countCues(given.rest[0], weights), groups};
+}
+
+/// Takes groups and frames. Returns for each frame its claims, as rows of group, first bin and end
+/// bin, and their cues.
+Tables cuesOfMasks(const Tables& inputs)
+{
+    const Case given(inputs);
+    const std::vector<int> groups(given.rest[0].cells().begin(), given.rest[0].cells().end());
+    const MaskCues maskCues(given.components, given.grid);
+    Tables results;
+    for (const float frame : given.rest[1].cells()) {
+        FrameCues found =
+            maskCues.at(static_cast<Index>(frame), groups, std::ranges::max(groups) + 1);
+        Matrix& claims = results.emplace_back(std::ssize(found.claims), 3);
+        for (Index row = 0; row < claims.rows(); ++row) {
+            const Range bins = maskCues.bands().binsOf(found.claims[row].band);
+            claims(row, 0) = static_cast<float>(found.claims[row].group);
+            claims(row, 1) = static_cast<float>(bins.begin);
+            claims(row, 2) = static_cast<float>(bins.end);
+        }
+        results.push_back(std::move(found.cues));
+    }
+    return results;
 }
 
 } // namespace
@@ -106,10 +157,9 @@ extern "C" bool stemmaStep(const char* name, const TableView* views, Index count
 {
     try {
         const std::map<std::string, Tables (*)(const Tables&)> steps{
-            {"decompose", decomposeSamples},
-            {"pair cues", cuesOfPairs},
-            {"affinities", affinities},
-            {"count cues", cuesOfCount}};
+            {"stems", renderGroups},    {"decompose", decomposeSamples},
+            {"pair cues", cuesOfPairs}, {"affinities", affinities},
+            {"tree", readTree},         {"mask cues", cuesOfMasks}};
         Tables inputs;
         for (const TableView& input : std::span(views, count)) {
             inputs.emplace_back(input.rows, input.columns);

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from clips import Floats
 
+LIBRARY = Path("build/lib/libstemma-fitting.so")
 FLOATS = ctypes.POINTER(ctypes.c_float)
 
 

@@ -10,16 +10,26 @@ from bridge import Core
 from clips import Floats, Random
 from mixer import Mixture
 
+FRAMES_KEPT = 24
+
 
 @dataclass
 class Example:
     case: list[Floats]  # what Bridge.cpp calls a Case
     shares: Floats  # components x sources; each row sums to 1
+    frames: NDArray[np.int64]  # a few, the loud ones more often
+    energies: Floats  # owned_energies() in those frames
 
     @property
     def weights(self) -> Floats:
         sums: Floats = self.case[0].sum(axis=0) + 1e-20
         return sums / np.sum(sums)
+
+
+def draw_loud(levels: Floats, count: int, random: Random) -> NDArray[np.int64]:
+    """Indices, more often of what is loud, since an error there costs more."""
+    odds = levels.astype(float).clip(1e-30) ** 0.75
+    return random.choice(len(odds), count, p=odds / odds.sum())
 
 
 def spectrograms(samples: Floats, window: int, hop: int) -> NDArray[np.complex64]:
@@ -40,20 +50,13 @@ def owned_energies(mixture: Mixture, case: list[Floats]) -> Floats:
     return energies
 
 
-def example_of(mixture: Mixture, core: Core) -> Example:
+def example_of(mixture: Mixture, core: Core, random: Random) -> Example:
     case = core.step("decompose", mixture.sources.sum(axis=0), mixture.rate)
     activations, spectra = case[:2]
     model = activations @ spectra + 1e-12
+    energies = owned_energies(mixture, case)
     owned = np.array([
-        (energies / model @ spectra.T * activations).sum(axis=0)
-        for energies in owned_energies(mixture, case)
+        (source / model @ spectra.T * activations).sum(axis=0) for source in energies
     ]).T.clip(1e-20)
-    return Example(case, owned / owned.sum(axis=1, keepdims=True))
-
-
-def draw_pairs(example: Example, count: int, random: Random) -> tuple[NDArray[np.int64], Floats]:
-    """Pairs of components, the loud ones more often, and the chance that each shares a source."""
-    odds = example.weights.astype(float) ** 0.8
-    pairs = random.choice(len(odds), (count, 2), p=odds / odds.sum())
-    first, second = example.shares[pairs.T]
-    return pairs, (first * second).sum(axis=1)
+    frames = draw_loud(energies.sum(axis=(0, 2)), FRAMES_KEPT, random)
+    return Example(case, owned / owned.sum(axis=1, keepdims=True), frames, energies[:, frames])

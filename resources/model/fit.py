@@ -6,34 +6,57 @@ from pathlib import Path
 
 import numpy as np
 
-from bridge import Core
+from bridge import LIBRARY, Core
 from clips import Floats
-from examples import Example, draw_pairs, example_of
+from examples import Example, example_of
+from lessons import Lesson, count_lesson, joined, mask_lessons, pair_lesson
 from mixer import Mixer
 from network import fit_network
 
-PAIRS_PER_MIXTURE = 500
+
+def fit_all(examples: list[Example], core: Core, output: Path) -> None:
+    """Each network learns from the answers of those before it."""
+    random = np.random.default_rng(1)
+
+    def fit(name: str, lesson: Lesson, layers: tuple[int, ...], epochs: int, penalty: float,
+            batch: int = 512) -> Floats:
+        print(f"fitting {name} on {len(lesson[0])} rows of {lesson[0].shape[1]} cues", flush=True)
+        parameters = fit_network(*lesson, layers, epochs, penalty, batch)
+        parameters.tofile(output / f"{name}.weights")
+        return parameters
+
+    direct = fit("direct", joined(pair_lesson(each, core, random) for each in examples),
+                 layers=(64, 32), epochs=8, penalty=0.05)
+    context = fit("context", joined(pair_lesson(each, core, random, direct) for each in examples),
+                  layers=(64, 32), epochs=5, penalty=0.15)
+
+    counts: list[Lesson] = []
+    masks: list[Lesson] = []
+    # These two networks are small, and half of the examples is plenty for them.
+    for example in examples[::2]:
+        affinities, = core.step("affinities", *example.case, direct, context)
+        cues, groups = core.step("tree", *example.case, affinities, example.shares.shape[1])
+        counts.append(count_lesson(example, cues))
+        masks += mask_lessons(example, groups[0], core, random)
+    fit("count", joined(counts), layers=(8,), epochs=100, penalty=0.2, batch=64)
+    fit("mask", joined(masks), layers=(32, 16), epochs=10, penalty=0.001)
 
 
-def pair_data(core: Core, examples: list[Example], *direct: Floats) -> tuple[Floats, Floats]:
-    """Cues and targets; with the direct network, the cues include their context."""
-    random = np.random.default_rng(len(direct))
-    cues, targets = [], []
-    for example in examples:
-        # Every pair of a lone source has the same answer.
-        count = PAIRS_PER_MIXTURE // (3 if example.shares.shape[1] == 1 else 1)
-        pairs, chances = draw_pairs(example, count, random)
-        cues += core.step("pair cues", *example.case, pairs, *direct)
-        targets.append(chances)
-    return np.vstack(cues), np.concatenate(targets)
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("clips", type=Path, help="one folder of isolated recordings per class")
+    parser.add_argument("rooms", type=Path, help="a folder of room impulse responses")
+    parser.add_argument("--mixtures", type=int, default=4500)
+    parser.add_argument("--library", type=Path, default=LIBRARY)
+    parser.add_argument("--output", type=Path, default=Path(__file__).parent)
+    options = parser.parse_args()
+
+    core, mixer = Core(options.library), Mixer(options.clips, options.rooms)
+    print(f"analysing {options.mixtures} mixtures", flush=True)
+    generators = map(np.random.default_rng, range(options.mixtures))
+    examples = [example_of(mixer.mixture(random), core, random) for random in generators]
+    fit_all(examples, core, options.output)
 
 
-def count_data(core: Core, examples: list[Example],
-               affinities: list[Floats]) -> tuple[Floats, Floats]:
-    """The questions that counting asks: each up to the first whose answer is no."""
-    cues, targets = [], []
-    for example, table in zip(examples, affinities):
-        count = example.shares.shape[1]
-        cues.append(core.step("count cues", *example.case, table)[0][:count])
-        targets += [1] * (count - 1) + [0]
-    return np.vstack(cues), np.array(targets, np.float32)
+if __name__ == "__main__":
+    main()

@@ -13,8 +13,9 @@ from clips import (RATE, Floats, Random, filtered, in_room, log_uniform, played_
 SOURCE_COUNT_ODDS = [0.14, 0.36, 0.24, 0.19, 0.07]  # of one to five
 RATE_ODDS = {8000: 0.03, 16000: 0.05, 22050: 0.03, 32000: 0.03, 44100: 0.43, 48000: 0.43}
 STEREO_ODDS = 0.15
-SYNTHETIC_ODDS = 0.1
-SPEECH_ODDS = 0.1  # for a class named "speech": it is wanted most, and it is the hardest to group
+SYNTHETIC_ODDS = [0.05, 0.05, 0.05, 0.45]  # one is drawn per mixture, so that they meet each other
+TUNE_ODDS = 0.12
+SPEECH_ODDS = 0.15  # for a class named "speech": it is wanted most, and it is the hardest to group
 
 
 @dataclass
@@ -54,16 +55,20 @@ class Mixer:
         odds = odds / odds.sum() + SPEECH_ODDS * speech
         self.odds = odds / odds.sum()
 
-    def mixture(self, seed: int) -> Mixture:
-        random = np.random.default_rng(seed)
+    def mixture(self, random: Random) -> Mixture:
         count = 1 + random.choice(len(SOURCE_COUNT_ODDS), p=SOURCE_COUNT_ODDS)
         length = int(RATE * (5 if random.random() < 0.5 else log_uniform(random, 2.5, 12)))
         beat = int(random.uniform(0.18, 0.4) * RATE) if random.random() < 0.15 else 0
         stereo, indoors = random.random() < STEREO_ODDS, random.random() < 0.35
         level_range_db = 3 if random.random() < 0.7 else 8
+        synthetic_odds = random.choice(SYNTHETIC_ODDS)
         sources = []
         for kind in random.choice(len(self.classes), count, replace=False, p=self.odds):
-            track = laid_out(self.sound(kind, length, random), length, beat, random)
+            if random.random() < synthetic_odds:
+                sound = synthetic.MAKERS[random.integers(len(synthetic.MAKERS))](random)
+            else:
+                sound = self.recorded(kind, length, random)
+            track = laid_out(sound, length, beat, random)
             channels = self.placed(track, stereo, indoors, random)
             level = 10 ** (random.uniform(-1, 1) * level_range_db / 20)
             sources.append(channels * (level / (channels.std() + 1e-20)))
@@ -72,10 +77,10 @@ class Mixer:
         played = sources if rate > 40000 else signal.resample_poly(sources, rate, RATE, axis=-1)
         return Mixture(rate, np.array(played, np.float32))
 
-    def sound(self, kind: int, length: int, random: Random) -> Floats:
-        if random.random() < SYNTHETIC_ODDS:
-            return synthetic.MAKERS[random.integers(len(synthetic.MAKERS))](random)
+    def recorded(self, kind: int, length: int, random: Random) -> Floats:
         sound = self.classes[kind][random.integers(len(self.classes[kind]))]
+        if random.random() < TUNE_ODDS:
+            sound = synthetic.tune(sound, random)
         speed = 2 ** random.normal(0, 0.15 if random.random() < 0.6 else 0.55)
         needed = int(1.3 * length * speed)
         start = random.integers(max(len(sound) - needed, 0) + 1)
@@ -90,4 +95,5 @@ class Mixer:
         ]
         angle = np.pi / 4 * (1 + random.uniform(-1, 1) * (random.random() < 0.85))
         gains = [[np.cos(angle)], [np.sin(angle)]] if stereo else [[1]]
-        return np.array([side / (side.std() + 1e-20) for side in heard] * np.array(gains), np.float32)
+        sides = [side / (side.std() + 1e-20) for side in heard]
+        return np.array(sides * np.array(gains), np.float32)

@@ -1,8 +1,17 @@
 """Made-up rings, beeps and struck objects, of which folders of recordings tend to have few."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from clips import RATE, Floats, Random, filtered, log_uniform
+from clips import RATE, Floats, Random, filtered, log_uniform, played_at
+
+
+def overlaid(sounds: list[Floats], start_seconds: ArrayLike, random: Random) -> Floats:
+    starts = (np.array(start_seconds) * RATE).astype(int)
+    result = np.zeros(starts.max() + max(map(len, sounds)), np.float32)
+    for sound, start in zip(sounds, starts):
+        result[start:start + len(sound)] += sound * random.uniform(0.6, 1)
+    return result
 
 
 def struck(random: Random) -> Floats:
@@ -14,7 +23,8 @@ def struck(random: Random) -> Floats:
     sound = random.standard_normal(len(times), np.float32) * np.exp(-times * 200) * random.random()
     for ratio in ratios[ratios * lowest_hz < 18000]:
         fading = np.exp(-times * (ratio ** 0.5 * log_uniform(random, 0.5, 2) / decay_seconds))
-        sound += log_uniform(random, 0.1, 1) * fading * np.sin(times * (2 * np.pi * lowest_hz * ratio))
+        partial = np.sin(times * (2 * np.pi * lowest_hz * ratio))
+        sound += log_uniform(random, 0.1, 1) * fading * partial
     return filtered(sound, random)
 
 
@@ -22,11 +32,7 @@ def ringing(random: Random) -> Floats:
     """One or two struck objects under a fast clapper."""
     bells = [struck(random) for _ in range(random.integers(1, 3))]
     starts = np.arange(0, random.uniform(0.4, 2), 1 / random.uniform(10, 40))
-    sound = np.zeros(int(starts[-1] * RATE) + max(map(len, bells)) + 1, np.float32)
-    for number, start in enumerate((starts * RATE).astype(int)):
-        bell = bells[number % len(bells)]
-        sound[start:start + len(bell)] += bell * random.uniform(0.6, 1)
-    return sound
+    return overlaid([bells[number % len(bells)] for number in range(len(starts))], starts, random)
 
 
 def beeping(random: Random) -> Floats:
@@ -49,4 +55,20 @@ def beeping(random: Random) -> Floats:
     return np.concatenate([notes[number % len(notes)] for number in range(count)])
 
 
-MAKERS = (struck, ringing, beeping)
+def tune(sound: Floats, random: Random) -> Floats:
+    """The start of a sound as a note, played at a few pitches, evenly or as by the wind."""
+    note = sound[:int(log_uniform(random, 0.25, 1.5) * RATE)]
+    note = note * np.linspace(4, 0, len(note), dtype=np.float32).clip(max=1)
+    notes = [played_at(note, 2 ** (step / 12))
+             for step in random.integers(-7, 8, random.integers(2, 7))]
+    count = random.integers(2, 14)
+    beats = random.integers(1, 3, count) if random.random() < 0.7 else random.exponential(1, count)
+    starts = (np.cumsum(beats) - beats[0]) * log_uniform(random, 0.08, 0.45)
+    return overlaid([notes[random.integers(len(notes))] for _ in starts], starts, random)
+
+
+def chiming(random: Random) -> Floats:
+    return tune(struck(random), random)
+
+
+MAKERS = (struck, ringing, beeping, chiming, chiming)

@@ -66,6 +66,17 @@ private slots:
         QVERIFY(run(evaluate).output.contains("0.wav <- source-"));
     }
 
+    void theCountIsEstimatedWithAnyTree()
+    {
+        const QJsonObject learned = run("separate demo.wav -o learned --json").json();
+        const QJsonObject other =
+            run("separate demo.wav -o other --distance activation --linkage complete --json")
+                .json();
+        QCOMPARE(learned["sources"].toInt(), 3);
+        QCOMPARE(other["sources"].toInt(), 3);
+        QCOMPARE_NE(other["threshold"].toDouble(), learned["threshold"].toDouble());
+    }
+
     void optionsOverrideThePresetInAnyOrder()
     {
         const QJsonObject result =

@@ -175,6 +175,26 @@ private slots:
         QVERIFY(start.bases != randomFactors(200, 150, 9, 4).bases);
     }
 
+    void severalFitsAreIndependentAndAveraged()
+    {
+        const Matrix data = randomData(30, 40);
+        Factors start = randomFactors(30, 40, 7, 3, Start::Sparse);
+        const NmfOptions options{.iterations = 10, .fits = 2};
+        const NmfResult result = factorise(data, start, options);
+        COMPARE_NEAR(result.divergence / plainDivergence(data, result.factors), 1, 1e-4);
+        // An update of the activations leaves each frame of a model with the sum of the data.
+        double surplus = 0;
+        for (Index bin = 0; bin < data.columns(); ++bin) {
+            surplus += modelAt(result.factors, 5, bin) - data(5, bin);
+        }
+        COMPARE_NEAR(surplus, 0, 1e-3);
+
+        start.bases(6, 0) += 1;
+        const Matrix bases = factorise(data, start, options).factors.bases;
+        QVERIFY(std::ranges::equal(bases.row(2), result.factors.bases.row(2)));
+        QVERIFY(!std::ranges::equal(bases.row(3), result.factors.bases.row(3)));
+    }
+
     void fixedBasesKeepTheirValues()
     {
         const Factors start = randomFactors(30, 40, 5, 3);

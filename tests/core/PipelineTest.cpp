@@ -1,6 +1,7 @@
 #include "core/audio/Demo.h"
 #include "core/metrics/Evaluation.h"
 #include "core/pipeline/Export.h"
+#include "core/stft/Bands.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Sounds.h"
 
@@ -45,7 +46,8 @@ private slots:
     {
         Settings settings = demoAnalysis()->settings;
         const Components& whole = demoAnalysis()->components();
-        settings.components.cellsInMemory = whole.bins() * whole.frames() * 2 / 5;
+        const Bands bands(whole.bins(), settings.components.bandResolution);
+        settings.components.cellsInMemory = bands.count() * whole.frames() * 2 / 5;
         const AnalysisPtr inBlocks = analyse(synthesiseDemo().mixture, settings);
         QCOMPARE(inBlocks->components().frames(), whole.frames());
         QCOMPARE_GT(worstDemoImprovementDb(Document(inBlocks)), 10.0);

@@ -92,6 +92,17 @@ private slots:
         }
     }
 
+    void completeLinkageMatchesSciPy()
+    {
+        const Tree tree =
+            agglomerate(cosineDistances(m_points), m_weights.cells(), Linkage::Complete);
+        const Table<double> heights = m_fixture.table("completeHeights");
+        QCOMPARE(heights.columns(), tree.leafCount() - 1);
+        for (int merge = 0; merge < heights.columns(); ++merge) {
+            COMPARE_NEAR(tree.node(tree.leafCount() + merge).height, heights(0, merge), 1e-12);
+        }
+    }
+
     void countsOutsideTheTreeAreHeldToIt()
     {
         QCOMPARE(m_average.cutInto(0), Cut{m_average.root()});

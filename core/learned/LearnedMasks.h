@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/learned/MaskCues.h"
+
+namespace stemma {
+
+/// Shares out a frame more finely than whole components can. It follows any grouping at once, and
+/// may be used from any number of threads.
+class LearnedMasks {
+public:
+    /// Keeps a reference to the components.
+    LearnedMasks(const Components& components, const FrameGrid& grid) : m_cues(components, grid) {}
+
+    /// Writes masks that are yet to be normalised, into groups x bins. Where a group's share of the
+    /// model is not in doubt, that share is raised to the exponent.
+    void strengths(Index frame, std::span<const int> groupOfComponent, float exponent,
+                   Matrix& strengths) const;
+
+private:
+    MaskCues m_cues;
+};
+
+} // namespace stemma
