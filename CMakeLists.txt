@@ -19,6 +19,7 @@ find_package(PkgConfig REQUIRED)
 
 add_subdirectory(core)
 add_subdirectory(resources/model)
+add_subdirectory(ui)
 add_subdirectory(app)
 
 if(BUILD_TESTING)

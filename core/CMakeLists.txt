@@ -1,15 +1,21 @@
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 pkg_check_modules(kissfft REQUIRED IMPORTED_TARGET kissfft-float)
+pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(sndfile REQUIRED IMPORTED_TARGET sndfile)
 
 add_library(stemma-core STATIC
+    audio/Area.cpp
     audio/AudioReader.cpp
     audio/AudioWriter.cpp
     audio/Demo.cpp
+    audio/Overview.cpp
     audio/Recording.cpp
+    audio/SoundFile.cpp
     base/AtomicFile.cpp
     base/Parallel.cpp
     cues/Cues.cpp
@@ -17,13 +23,29 @@ add_library(stemma-core STATIC
     cues/Rows.cpp
     cues/SpectralCues.cpp
     cues/TemporalCues.cpp
+    display/Colouring.cpp
+    display/LeafOrder.cpp
+    display/Levels.cpp
+    display/Portrait.cpp
+    display/RowSampler.cpp
+    display/Shares.cpp
+    display/TreeLayout.cpp
     document/Document.cpp
+    document/Edits.cpp
+    document/Inheritance.cpp
+    document/Region.cpp
+    document/Remix.cpp
+    export/CleanedCopy.cpp
+    export/Export.cpp
+    export/FileNames.cpp
+    export/Matrices.cpp
     learned/Affinities.cpp
     learned/LearnedMasks.cpp
     learned/MaskCues.cpp
     learned/Network.cpp
     learned/SourceCount.cpp
     learned/Weights.cpp
+    metrics/Ceilings.cpp
     metrics/Correlations.cpp
     metrics/Evaluation.cpp
     nmf/Components.cpp
@@ -32,9 +54,15 @@ add_library(stemma-core STATIC
     nmf/PanelMatrix.cpp
     pipeline/Analysis.cpp
     pipeline/Decomposition.cpp
-    pipeline/Export.cpp
     pipeline/Settings.cpp
+    project/Archive.cpp
+    project/ProjectReader.cpp
+    project/ProjectWriter.cpp
+    project/SettingsJson.cpp
+    render/IdealMasks.cpp
+    render/Masking.cpp
     render/Renderer.cpp
+    render/Tracks.cpp
     simd/VectorMath.cpp
     stft/Bands.cpp
     stft/Fft.cpp
@@ -54,5 +82,6 @@ target_compile_definitions(stemma-core PRIVATE
 )
 target_link_libraries(stemma-core
     PUBLIC fmt::fmt
-    PRIVATE Eigen3::Eigen hwy::hwy TBB::tbb PkgConfig::kissfft PkgConfig::sndfile
+    PRIVATE Eigen3::Eigen hwy::hwy nlohmann_json::nlohmann_json TBB::tbb
+        PkgConfig::kissfft PkgConfig::libzip PkgConfig::sndfile PkgConfig::xxhash
 )

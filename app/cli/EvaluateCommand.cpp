@@ -1,7 +1,6 @@
 #include "app/cli/EvaluateCommand.h"
 
 #include "app/cli/Terminal.h"
-#include "core/audio/AudioReader.h"
 #include "core/metrics/Evaluation.h"
 
 #include <fmt/format.h>
@@ -30,21 +29,12 @@ struct Row {
     Measures improvement;
 };
 
-std::vector<RecordingPtr> readFolder(const std::filesystem::path& folder, ProgressLine& line)
-{
-    std::vector<RecordingPtr> tracks;
-    for (const auto& path : recordingsIn(folder)) {
-        tracks.push_back(line.read(path));
-    }
-    return tracks;
-}
-
 std::vector<Row> score(const EvaluateCommand& command)
 {
     ProgressLine line;
     const RecordingPtr mixture = line.read(command.mixture);
-    const auto references = readFolder(command.references, line);
-    const auto estimates = readFolder(command.estimates, line);
+    const auto references = line.readFolder(command.references);
+    const auto estimates = line.readFolder(command.estimates);
     const Matching matching = command.merge ? Matching::Merge : Matching::OneToOne;
     std::vector<Row> rows;
     for (const SourceScore& found :

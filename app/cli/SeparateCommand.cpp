@@ -1,52 +1,47 @@
 #include "app/cli/SeparateCommand.h"
 
-#include "app/cli/Terminal.h"
+#include "core/export/FileNames.h"
 
-#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include <chrono>
-#include <cmath>
 
 namespace stemma::cli {
 namespace {
 
-struct Separation {
-    Document document;
-    ExportResult written;
-};
-
-Separation separate(const SeparateCommand& command)
+Area areaOf(const SeparateCommand& command, const Recording& recording)
 {
-    ProgressLine line;
-    const RecordingPtr recording = line.read(command.input);
-    // There is always a first stem, so the commonest refusal need not wait for the analysis.
-    requireReplaceable(unnamedStemPath(1, command.output), command.input, command.output);
-    const Document document(analyse(recording, command.settings, line.stage("Analysing")));
-    return {document, exportStems(document, command.output, line.stage("Writing"))};
+    Area area = Area::wholeOf(recording);
+    area.samples = command.time.of(recording);
+    area.lowHz = command.lowHz.value_or(area.lowHz);
+    area.highHz = command.highHz.value_or(area.highHz);
+    if (!command.channels.empty()) {
+        area.channels = command.channels;
+        std::ranges::for_each(area.channels, [](int& channel) { --channel; });
+    }
+    return area;
 }
 
-nlohmann::ordered_json describe(const Separation& separation, double seconds)
+nlohmann::ordered_json describe(const Document& document, const ExportResult& written,
+                                double seconds)
 {
-    const Document& document = separation.document;
-    const Analysis& analysis = *document.analysis();
-    auto stems = nlohmann::ordered_json::array();
-    for (const Stem& stem : separation.written.stems) {
-        const Source& source = *document.source(stem.source);
-        stems.push_back({{"path", stem.path.string()},
-                         {"share", document.weight(source)},
-                         {"components", source.components}});
+    const Layer& layer = document.layers().front();
+    const Analysis& analysis = *layer.region->analysis;
+    nlohmann::ordered_json grouping;
+    for (const Source& source : document.sources()) {
+        grouping[stemName(source)] = source.components;
     }
-    return {{"sources", stems.size()},
-            {"threshold", document.cutHeight()},
+    return {{"sources", layer.clusters},
+            {"threshold", layer.cutHeight},
             {"components", analysis.components().count()},
             {"iterations", analysis.settings.components.iterations},
             {"window", analysis.grid().windowSamples()},
             {"hop", analysis.grid().hopSamples()},
             {"divergence", analysis.decomposition->divergence},
-            {"gain", separation.written.gain},
-            {"stems", stems},
-            {"warnings", analysis.recording().warnings()},
+            {"grouping", grouping},
+            {"stems", std::vector<std::string>(written.paths.begin(), written.paths.end())},
+            {"gain", written.gain},
+            {"warnings", document.recording()->warnings()},
             {"seconds", {{"total", seconds}, {"nmf", analysis.decomposition->nmfSeconds}}}};
 }
 
@@ -55,20 +50,26 @@ nlohmann::ordered_json describe(const Separation& separation, double seconds)
 void SeparateCommand::run() const
 {
     const auto began = std::chrono::steady_clock::now();
-    const Separation separation = separate(*this);
-    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - began;
+    ProgressLine line;
+    const RecordingPtr recording = line.read(input);
+    delivery.check(input);
+    // There is always a first stem, so the commonest refusal need not wait for the analysis.
+    if (!delivery.options.folder.empty() && delivery.only.empty() && !delivery.without) {
+        const ExportOptions& options = delivery.options;
+        requireReplaceable(options.folder / (stemName({.id = 1}) + fileExtension(options.format)),
+                           input, options.overwrite);
+    }
+    const Document document = Document(recording).withRegion(
+        analyseRegion(recording, areaOf(*this, *recording), settings, line.stage("Analysing")));
+    const Delivery::Written written = delivery.write(document, line);
+    line.clear();
 
-    if (separation.written.gain < 1) {
-        fmt::print(stderr,
-                   "stemma-cli: warning: all stems are {:.3g} dB quieter, so that none clips\n",
-                   -20 * std::log10(separation.written.gain));
-    }
     if (json) {
-        printJson(describe(separation, elapsed.count()));
-        return;
-    }
-    for (const Stem& stem : separation.written.stems) {
-        fmt::print("{}\n", stem.path.string());
+        printJson(describe(
+            document, written.stems,
+            std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count()));
+    } else {
+        printPaths(written.all);
     }
 }
 

@@ -1,14 +1,17 @@
 #pragma once
 
-#include "core/pipeline/Export.h"
-#include "core/pipeline/Settings.h"
+#include "app/cli/Delivery.h"
 
 namespace stemma::cli {
 
 struct SeparateCommand {
     std::filesystem::path input;
     Settings settings;
-    ExportOptions output;
+    TimeRange time;
+    std::optional<double> lowHz;
+    std::optional<double> highHz;
+    std::vector<int> channels; ///< From 1; all if empty.
+    Delivery delivery;
     bool json = false;
 
     void run() const;

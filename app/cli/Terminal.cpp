@@ -8,6 +8,7 @@
 
 #include <array>
 #include <atomic>
+#include <cmath>
 #include <csignal>
 
 namespace stemma::cli {
@@ -34,7 +35,7 @@ ProgressLine::ProgressLine() : m_visible(isatty(STDERR_FILENO) == 1)
 
 ProgressLine::~ProgressLine()
 {
-    show("");
+    clear();
 }
 
 Progress ProgressLine::stage(const char* name)
@@ -50,11 +51,38 @@ Progress ProgressLine::stage(const char* name)
 RecordingPtr ProgressLine::read(const std::filesystem::path& path)
 {
     RecordingPtr recording = readRecording(path, stage("Reading"));
-    show("");
-    for (const std::string& warning : recording->warnings()) {
-        fmt::print(stderr, "stemma-cli: warning: {}: {}\n", path.string(), warning);
-    }
+    warnOf(*recording);
     return recording;
+}
+
+std::vector<RecordingPtr> ProgressLine::readFolder(const std::filesystem::path& folder)
+{
+    std::vector<RecordingPtr> tracks;
+    for (const auto& path : recordingsIn(folder)) {
+        tracks.push_back(read(path));
+    }
+    return tracks;
+}
+
+void ProgressLine::warn(const std::string& warning)
+{
+    clear();
+    fmt::print(stderr, "stemma-cli: warning: {}\n", warning);
+}
+
+void ProgressLine::warnOf(const Recording& recording)
+{
+    for (const std::string& warning : recording.warnings()) {
+        warn(recording.path().string() + ": " + warning);
+    }
+}
+
+void ProgressLine::warnOfGain(double gain)
+{
+    if (gain < 1) {
+        warn(fmt::format("all stems are {:.3g} dB quieter, so that none clips",
+                         -20 * std::log10(gain)));
+    }
 }
 
 void ProgressLine::show(const std::string& text)

@@ -19,6 +19,14 @@ public:
     Progress stage(const char* name);
     /// Reads a recording as a stage, and prints its warnings.
     RecordingPtr read(const std::filesystem::path& path);
+    std::vector<RecordingPtr> readFolder(const std::filesystem::path& folder);
+
+    /// To standard error.
+    void warn(const std::string& warning);
+    void warnOf(const Recording& recording);
+    void warnOfGain(double gain);
+    /// To make way for other output.
+    void clear() { show(""); }
 
 private:
     void show(const std::string& text);

@@ -1,7 +1,10 @@
 #include "app/cli/EvaluateCommand.h"
+#include "app/cli/ExportCommand.h"
+#include "app/cli/IdealCommand.h"
 #include "app/cli/SeparateCommand.h"
 #include "app/cli/Terminal.h"
 #include "core/base/Parallel.h"
+#include "core/project/Project.h"
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
@@ -53,6 +56,13 @@ void addCutOptions(CLI::App& command, CutSettings& cut)
         ->excludes(sources);
 }
 
+void addGridOptions(CLI::App& command, ComponentSettings& components)
+{
+    addInteger(command, "--window", components.windowSamples, windowLimits, "In samples");
+    addInteger(command, "--hop", components.hopSamples, hopLimits,
+               "In samples; at most half of the window");
+}
+
 void addSettingsOptions(CLI::App& command, Settings& settings)
 {
     // Options take effect in the order of their declaration, so all others override the preset.
@@ -77,9 +87,7 @@ void addSettingsOptions(CLI::App& command, Settings& settings)
         command, "--solver", {{"plain", Solver::Plain}, {"accelerated", Solver::Accelerated}},
         [&components](Solver solver) { components.solver = solver; },
         "Accelerated reaches the same fit in about a fifth of the iterations");
-    addInteger(command, "--window", components.windowSamples, windowLimits, "In samples");
-    addInteger(command, "--hop", components.hopSamples, hopLimits,
-               "In samples; at most half of the window");
+    addGridOptions(command, components);
     addInteger(command, "--band-resolution", components.bandResolution, bandResolutionLimits,
                "Bins are fitted in bands about 1/N of their frequency wide; 0 fits every bin");
     addChoice<Start>(
@@ -115,44 +123,144 @@ void addSettingsOptions(CLI::App& command, Settings& settings)
                "Whether the 16 MFCCs start at 0 or at 1");
 }
 
-void addSeparate(CLI::App& app, SeparateCommand& separate)
+CLI::Option* addFile(CLI::App& command, const std::string& name, std::filesystem::path& path,
+                     const std::string& help)
 {
-    CLI::App& command = *app.add_subcommand("separate", "Split a recording into stems");
-    command.add_option("input", separate.input, "A WAV, AIFF, CAF, FLAC or Ogg file")
-        ->type_name("FILE")
-        ->required();
-    command
-        .add_option("-o,--output", separate.output.folder, "Gets source-1.wav, source-2.wav ...")
-        ->type_name("DIR")
-        ->required();
-    addSettingsOptions(command, separate.settings);
+    const auto take = [&path, name](const std::string& text) {
+        if (text.empty()) {
+            throw CLI::ValidationError(name, "is empty");
+        }
+        path = text;
+    };
+    return command.add_option_function<std::string>(name, take, help)->type_name("FILE");
+}
+
+void addAmount(CLI::App& command, const std::string& name, std::optional<double>& amount,
+               const std::string& help)
+{
+    const auto take = [&amount, name](double value) {
+        if (!(value >= 0)) {
+            throw CLI::ValidationError(name, "must be 0 or more");
+        }
+        amount = value;
+    };
+    command.add_option_function<double>(name, take, help);
+}
+
+CLI::Option* addOutputOptions(CLI::App& command, ExportOptions& options)
+{
+    CLI::Option* folder =
+        addFile(command, "-o,--output", options.folder, "Gets one file for each source")
+            ->type_name("DIR");
     addChoice<SampleFormat>(
         command, "--format",
         {{"float", SampleFormat::Float},
          {"pcm16", SampleFormat::Pcm16},
          {"pcm24", SampleFormat::Pcm24},
          {"flac", SampleFormat::Flac}},
-        [&separate](SampleFormat format) { separate.output.format = format; },
+        [&options](SampleFormat format) { options.format = format; },
         "Of the stems; float WAV by default");
+    command.add_flag("--overwrite", options.overwrite, "Replace files that exist");
     command.add_option_function<int>("--threads", setThreadCount, "One per core by default")
         ->check(CLI::Range(1, 1024));
-    command.add_flag("--overwrite", separate.output.overwrite, "Replace stems that exist");
+    return folder;
+}
+
+void addDeliveryOptions(CLI::App& command, Delivery& delivery)
+{
+    CLI::Option* folder = addOutputOptions(command, delivery.options);
+    auto* only = command.add_option("--only", delivery.only, "Write just this source. Repeatable")
+                     ->type_name("NAME")
+                     ->allow_extra_args(false)
+                     ->needs(folder);
+    const auto leaveOut = [&delivery](const std::string& name) { delivery.without = name; };
+    command
+        .add_option_function<std::string>("--without", leaveOut,
+                                          "Write the recording without this source")
+        ->type_name("NAME")
+        ->excludes(only);
+    addFile(command, "--cleaned-copy", delivery.cleanedCopy,
+            "Write the mix in the recording's own format, with its metadata");
+    addFile(command, "--matrices", delivery.matrices,
+            "Write the factors and the tree as a NumPy .npz file");
+}
+
+void requireAnOutput(const Delivery& delivery)
+{
+    if (delivery.options.folder.empty() && delivery.cleanedCopy.empty() &&
+        delivery.matrices.empty() && delivery.project.empty()) {
+        throw CLI::RequiredError("--output");
+    }
+}
+
+void addSeparate(CLI::App& app, SeparateCommand& separate)
+{
+    CLI::App& command = *app.add_subcommand("separate", "Split a recording into stems");
+    addFile(command, "input", separate.input, "A WAV, AIFF, CAF, FLAC or Ogg file")->required();
+    addDeliveryOptions(command, separate.delivery);
+    addFile(command, "--save-project", separate.delivery.project,
+            "Write a .stemma project for the window");
     command.add_flag("--json", separate.json, "Describe the result as one JSON object");
-    command.callback([&separate] { separate.run(); });
+    addAmount(command, "--start", separate.time.startSeconds,
+              "Separate from this second on; what lies outside goes to rest.wav");
+    addAmount(command, "--end", separate.time.endSeconds, "Separate up to this second");
+    addAmount(command, "--low", separate.lowHz, "Separate from this frequency up, in Hz");
+    addAmount(command, "--high", separate.highHz, "Separate up to this frequency, in Hz");
+    command.add_option("--channels", separate.channels, "Separate only these, such as 1,2")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->check(CLI::PositiveNumber);
+    addSettingsOptions(command, separate.settings);
+    command.callback([&separate] {
+        requireAnOutput(separate.delivery);
+        separate.run();
+    });
+}
+
+void addExport(CLI::App& app, ExportCommand& exporting)
+{
+    CLI::App& command = *app.add_subcommand("export", "Write the stems of a saved project");
+    addFile(command, "project", exporting.project, "A .stemma file")->required();
+    addDeliveryOptions(command, exporting.delivery);
+    command
+        .add_flag("--remix", exporting.delivery.remix,
+                  "Write the mix, with the project's gains and mutes")
+        ->excludes("--only")
+        ->excludes("--without");
+    addAmount(command, "--start", exporting.time.startSeconds, "Write stems from this second on");
+    addAmount(command, "--end", exporting.time.endSeconds, "Write stems up to this second");
+    addFile(command, "--recording", exporting.recording,
+            "Where the recording is now, if it has moved");
+    command.callback([&exporting] {
+        requireAnOutput(exporting.delivery);
+        exporting.run();
+    });
+}
+
+void addIdeal(CLI::App& app, IdealCommand& ideal)
+{
+    CLI::App& command =
+        *app.add_subcommand("ideal", "Separate by a mask made from the true sources");
+    addFile(command, "--mixture", ideal.mixture, "The recording")->required();
+    addFile(command, "--references", ideal.references, "The true sources")
+        ->type_name("DIR")
+        ->required();
+    addChoice<IdealMask>(
+        command, "--mask", {{"binary", IdealMask::Binary}, {"ratio", IdealMask::Ratio}},
+        [&ideal](IdealMask mask) { ideal.mask = mask; }, "Binary by default");
+    addGridOptions(command, ideal.settings.components);
+    addOutputOptions(command, ideal.options)->required();
+    command.callback([&ideal] { ideal.run(); });
 }
 
 void addEvaluate(CLI::App& app, EvaluateCommand& evaluate)
 {
     CLI::App& command = *app.add_subcommand("evaluate", "Measure stems against the true sources");
-    command.add_option("--mixture", evaluate.mixture, "The recording that was separated")
-        ->type_name("FILE")
-        ->required();
-    command.add_option("--references", evaluate.references, "The true sources")
+    addFile(command, "--mixture", evaluate.mixture, "The recording that was separated")->required();
+    addFile(command, "--references", evaluate.references, "The true sources")
         ->type_name("DIR")
         ->required();
-    command.add_option("--estimates", evaluate.estimates, "The stems")
-        ->type_name("DIR")
-        ->required();
+    addFile(command, "--estimates", evaluate.estimates, "The stems")->type_name("DIR")->required();
     command.add_flag("--merge", evaluate.merge,
                      "Add each stem to the reference that it holds most of");
     command.add_flag("--json", evaluate.json, "Print one JSON object in place of the table");
@@ -166,6 +274,10 @@ int run(int argc, char** argv)
     app.require_subcommand(1);
     SeparateCommand separate;
     addSeparate(app, separate);
+    ExportCommand exporting;
+    addExport(app, exporting);
+    IdealCommand ideal;
+    addIdeal(app, ideal);
     EvaluateCommand evaluate;
     addEvaluate(app, evaluate);
     try {
@@ -196,7 +308,9 @@ int main(int argc, char** argv)
     } catch (const stemma::SettingsError& error) {
         return fail(usageFailure, error.what());
     } catch (const stemma::FileExists& error) {
-        return fail(fileFailure, error.what(), ". Choose another folder, or add --overwrite");
+        return fail(fileFailure, error.what(), ". Choose another place, or add --overwrite");
+    } catch (const stemma::RecordingNeeded& error) {
+        return fail(fileFailure, error.what(), ". Say where the recording is with --recording");
     } catch (const std::bad_alloc&) {
         return fail(fileFailure, "not enough memory for this recording with these settings");
     } catch (const std::exception& error) {

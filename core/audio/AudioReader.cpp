@@ -9,6 +9,7 @@
 
 #include <array>
 #include <cmath>
+#include <cstring>
 #include <mutex>
 
 namespace stemma {
@@ -59,6 +60,26 @@ SoundFile openSound(const std::filesystem::path& path, SF_INFO& info)
     return file;
 }
 
+Origin originOf(SNDFILE* file, const SF_INFO& info, const std::filesystem::path& path)
+{
+    Origin origin{path, info.format, {}, {}};
+    if (SF_BROADCAST_INFO broadcast{};
+        sf_command(file, SFC_GET_BROADCAST_INFO, &broadcast, sizeof(broadcast)) == SF_TRUE) {
+        origin.timeReference =
+            std::uint64_t{broadcast.time_reference_high} << 32U | broadcast.time_reference_low;
+    }
+    // A header of some tens of kilobytes makes libsndfile write a file that it cannot read.
+    constexpr std::size_t longestTag = 1000;
+    for (int tag = SF_STR_FIRST; tag <= SF_STR_LAST; ++tag) {
+        const char* text = sf_get_string(file, tag);
+        if (text != nullptr && *text != 0 && std::strlen(text) <= longestTag &&
+            tag != SF_STR_SOFTWARE) {
+            origin.tags.emplace_back(tag, text);
+        }
+    }
+    return origin;
+}
+
 Index silenceNonFinite(std::span<float> samples)
 {
     Index count = 0;
@@ -94,12 +115,14 @@ std::vector<std::filesystem::path> recordingsIn(const std::filesystem::path& fol
     return paths;
 }
 
-RecordingPtr readRecording(const std::filesystem::path& path, const Progress& progress)
+std::shared_ptr<Recording> readRecording(const std::filesystem::path& path,
+                                         const Progress& progress)
 {
     requireContent(path);
     SF_INFO info{};
     const SoundFile file = openSound(path, info);
-    auto recording = std::make_shared<Recording>(info.samplerate, info.channels, path);
+    auto recording = std::make_shared<Recording>(info.samplerate, info.channels,
+                                                 originOf(file.get(), info, path));
 
     std::vector<float> buffer(valuesPerRead / info.channels * info.channels);
     Index nonFinite = 0;

@@ -17,6 +17,7 @@ std::vector<std::filesystem::path> recordingsIn(const std::filesystem::path& fol
 
 /// Decodes a WAV, AIFF, CAF, FLAC or Ogg file, recognised by its content. NaN and infinite samples
 /// become silence, with a warning. Throws FileError rather than return part of a file unannounced.
-RecordingPtr readRecording(const std::filesystem::path& path, const Progress& progress = {});
+std::shared_ptr<Recording> readRecording(const std::filesystem::path& path,
+                                         const Progress& progress = {});
 
 } // namespace stemma

@@ -4,83 +4,74 @@
 
 #include <fmt/core.h>
 
-#include <cerrno>
 #include <cmath>
 
 namespace stemma {
 namespace {
 
-constexpr Index largestWavDataBytes = (Index{1} << 32) - (1 << 16);
-
-int bitsOf(SampleFormat format)
+int codeOf(SampleFormat format)
 {
-    if (format == SampleFormat::Float) {
-        return 32;
+    switch (format) {
+    case SampleFormat::Pcm16:
+        return SF_FORMAT_WAV | SF_FORMAT_PCM_16;
+    case SampleFormat::Pcm24:
+        return SF_FORMAT_WAV | SF_FORMAT_PCM_24;
+    case SampleFormat::Flac16:
+        return SF_FORMAT_FLAC | SF_FORMAT_PCM_16;
+    case SampleFormat::Flac:
+        return SF_FORMAT_FLAC | SF_FORMAT_PCM_24;
+    default:
+        return SF_FORMAT_WAV | SF_FORMAT_FLOAT;
     }
-    return format == SampleFormat::Pcm16 ? 16 : 24;
 }
 
-double stepsToFullScale(SampleFormat format)
+bool isWav(int code)
 {
-    return std::ldexp(1.0, bitsOf(format) - 1);
+    return (code & SF_FORMAT_TYPEMASK) == SF_FORMAT_WAV;
 }
 
-int containerOf(SampleFormat format, const Recording& like)
+int codeToHold(SampleFormat format, Index values)
 {
-    if (format == SampleFormat::Flac) {
-        return SF_FORMAT_FLAC;
-    }
-    const Index bytes = like.length() * like.channels() * bitsOf(format) / 8;
-    return bytes > largestWavDataBytes ? SF_FORMAT_RF64 : SF_FORMAT_WAV;
+    constexpr Index largestWavDataBytes = (Index{1} << 32) - (1 << 20);
+    const int code = codeOf(format);
+    const int bytesPerValue = format == SampleFormat::Float ? 4 : integerBits(code) / 8;
+    return isWav(code) && values * bytesPerValue > largestWavDataBytes
+               ? SF_FORMAT_RF64 | (code & SF_FORMAT_SUBMASK)
+               : code;
 }
 
-int encodingOf(SampleFormat format)
+void describe(SNDFILE* file, const Origin& origin, Index firstSample)
 {
-    if (format == SampleFormat::Float) {
-        return SF_FORMAT_FLOAT;
+    if (origin.timeReference) {
+        const std::uint64_t time = *origin.timeReference + firstSample;
+        SF_BROADCAST_INFO broadcast{};
+        broadcast.time_reference_low = static_cast<std::uint32_t>(time);
+        broadcast.time_reference_high = static_cast<std::uint32_t>(time >> 32U);
+        sf_command(file, SFC_SET_BROADCAST_INFO, &broadcast, sizeof(broadcast));
     }
-    return format == SampleFormat::Pcm16 ? SF_FORMAT_PCM_16 : SF_FORMAT_PCM_24;
-}
-
-template <typename Convert>
-auto interleave(const AudioBlock& block, Convert convert)
-{
-    std::vector<decltype(convert(0.0F))> values(block.cells().size());
-    for (Index channel = 0; channel < block.rows(); ++channel) {
-        const auto samples = block.row(channel);
-        for (Index sample = 0; sample < block.columns(); ++sample) {
-            values[sample * block.rows() + channel] = convert(samples[sample]);
-        }
+    for (const auto& [tag, text] : origin.tags) {
+        sf_set_string(file, tag, text.c_str());
     }
-    return values;
 }
 
 } // namespace
 
-const char* fileExtension(SampleFormat format)
-{
-    return format == SampleFormat::Flac ? ".flac" : ".wav";
-}
-
 double gainToFit(SampleFormat format, std::span<const float> samples)
 {
-    if (format == SampleFormat::Float) {
+    const int bits = integerBits(codeOf(format));
+    if (bits == 0) {
         return 1;
     }
     const auto [lowest, highest] = std::ranges::minmax(samples);
-    const double top = 1 - 1 / stepsToFullScale(format);
+    const double top = 1 - std::ldexp(1.0, 1 - bits);
     return 1 / std::max({1.0, -static_cast<double>(lowest), highest / top});
 }
 
 AudioWriter::AudioWriter(const std::filesystem::path& path, SampleFormat format,
-                         const Recording& like)
-    : m_output(path), m_format(format)
+                         const Recording& like, SampleRange range)
+    : m_output(path), m_format(codeToHold(format, range.size() * like.channels()))
 {
-    const int container = containerOf(format, like);
-    SF_INFO info{};
-    info.samplerate = like.rateHz();
-    info.channels = like.channels();
-    info.format = container | encodingOf(format);
+    SF_INFO info{0, like.rateHz(), like.channels(), m_format, 0, 0};
     if (sf_format_check(&info) == SF_FALSE) {
         throw FileError(path, fmt::format("this format cannot hold {} channels", info.channels));
     }
@@ -89,41 +80,15 @@ AudioWriter::AudioWriter(const std::filesystem::path& path, SampleFormat format,
         throw FileError(path, fmt::format("cannot be written: {}", sf_strerror(nullptr)));
     }
     // The PEAK chunk holds the time of day, so equal runs would give different files.
-    if (container == SF_FORMAT_WAV) {
+    if (isWav(m_format)) {
         sf_command(m_file.get(), SFC_SET_ADD_PEAK_CHUNK, nullptr, SF_FALSE);
     }
+    describe(m_file.get(), like.origin(), range.begin);
 }
 
 void AudioWriter::write(const AudioBlock& block, double gain)
 {
-    Index written = 0;
-    if (m_format == SampleFormat::Float) {
-        const auto values =
-            interleave(block, [gain](float sample) { return static_cast<float>(sample * gain); });
-        written = sf_writef_float(m_file.get(), values.data(), block.columns());
-    } else {
-        // libsndfile's own conversion wraps round, and does not restore what it read.
-        const double steps = stepsToFullScale(m_format);
-        const int padding = 1 << (32 - bitsOf(m_format));
-        const auto values = interleave(block, [&](float sample) {
-            const double step = std::clamp(std::rint(sample * gain * steps), -steps, steps - 1);
-            return static_cast<int>(step) * padding;
-        });
-        written = sf_writef_int(m_file.get(), values.data(), block.columns());
-    }
-    if (written != block.columns() || sf_error(m_file.get()) != SF_ERR_NO_ERROR) {
-        throw FileError(m_output.target(),
-                        fmt::format("cannot be written: {}", sf_strerror(m_file.get())));
-    }
-}
-
-void AudioWriter::finish()
-{
-    // Closing writes FLAC's last block, and libsndfile does not report it if the disk is full.
-    errno = 0;
-    if (sf_close(m_file.release()) != 0 || errno == ENOSPC || errno == EDQUOT || errno == EFBIG) {
-        throw FileError(m_output.target(), "cannot be written: " + lastSystemError());
-    }
+    writeSamples(m_file.get(), m_format, block, gain, m_output.target());
 }
 
 } // namespace stemma

@@ -1,10 +1,12 @@
 #include "core/audio/Recording.h"
 
+#include "core/audio/Interleave.h"
 #include "core/base/AtomicFile.h"
 #include "core/base/Errors.h"
-#include "core/simd/VectorMath.h"
 
+#include <fmt/core.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 #include <utility>
 
@@ -15,10 +17,28 @@ constexpr Index bytesPerValue = sizeof(float);
 
 } // namespace
 
-Recording::Recording(int rateHz, int channels, std::filesystem::path path, Index memoryBytes)
-    : m_rateHz(rateHz), m_channels(channels), m_path(std::move(path)),
-      m_freeMemoryBytes(memoryBytes)
+Recording::Recording(int rateHz, int channels, Origin origin, Index memoryBytes)
+    : m_rateHz(rateHz), m_channels(channels), m_origin(std::move(origin)),
+      m_freeMemoryBytes(memoryBytes), m_hash(XXH3_createState())
 {
+    if (XXH3_64bits_reset(m_hash.get()) != XXH_OK) {
+        throw std::bad_alloc();
+    }
+}
+
+void Recording::FreeHash::operator()(XXH3_state_s* state) const
+{
+    XXH3_freeState(state);
+}
+
+std::string Recording::fingerprint() const
+{
+    return fmt::format("{:016x}", XXH3_64bits_digest(m_hash.get()));
+}
+
+void Recording::append(const AudioBlock& block)
+{
+    append(interleave(block));
 }
 
 void Recording::append(std::span<const float> interleaved)
@@ -32,7 +52,9 @@ void Recording::append(std::span<const float> interleaved)
         spill(interleaved);
         m_spilledBytes += bytes;
     }
-    m_peak = std::max(m_peak, largestMagnitude(interleaved));
+    m_overview.append(interleaved, m_channels);
+    XXH3_64bits_update(m_hash.get(), interleaved.data(), interleaved.size_bytes());
+    m_peak = std::max(m_peak, m_overview.over(piece.range).peak);
     m_length = piece.range.end;
     m_pieces.push_back(std::move(piece));
 }
@@ -71,7 +93,7 @@ void Recording::spill(std::span<const float> interleaved)
         std::fwrite(interleaved.data(), sizeof(float), interleaved.size(), m_spillFile.get()) !=
             interleaved.size() ||
         std::fflush(m_spillFile.get()) != 0) {
-        throw FileError(m_path, "is long, and cannot be unpacked into the temporary folder: " +
+        throw FileError(path(), "is long, and cannot be unpacked into the temporary folder: " +
                                     lastSystemError());
     }
 }
@@ -83,7 +105,7 @@ std::vector<float> Recording::unspill(const Piece& piece, SampleRange part) cons
     const Index offset =
         piece.fileOffsetBytes + (part.begin - piece.range.begin) * m_channels * bytesPerValue;
     if (bytes > 0 && pread(fileno(m_spillFile.get()), interleaved.data(), bytes, offset) != bytes) {
-        throw FileError(m_path, "its temporary copy cannot be read: " + lastSystemError());
+        throw FileError(path(), "its temporary copy cannot be read: " + lastSystemError());
     }
     return interleaved;
 }

@@ -1,11 +1,14 @@
 #pragma once
 
+#include "core/audio/Origin.h"
+#include "core/audio/Overview.h"
 #include "core/base/Matrix.h"
 
 #include <cstdio>
-#include <filesystem>
 #include <memory>
 #include <string>
+
+struct XXH3_state_s;
 
 namespace stemma {
 
@@ -18,11 +21,11 @@ class Recording {
 public:
     static constexpr Index defaultMemoryBytes = Index{256} << 20;
 
-    Recording(int rateHz, int channels, std::filesystem::path path = {},
-              Index memoryBytes = defaultMemoryBytes);
+    Recording(int rateHz, int channels, Origin origin = {}, Index memoryBytes = defaultMemoryBytes);
 
     /// Adds finite, interleaved samples at the end. Throws FileError if the disk is full.
     void append(std::span<const float> interleaved);
+    void append(const AudioBlock& block);
     void addWarning(std::string warning) { m_warnings.push_back(std::move(warning)); }
 
     /// Positions before the start or past the end give silence.
@@ -35,14 +38,21 @@ public:
     double seconds() const { return static_cast<double>(m_length) / m_rateHz; }
     /// The largest absolute sample.
     float peak() const { return m_peak; }
-    /// Empty if the sound was synthesised.
-    const std::filesystem::path& path() const { return m_path; }
+    const Overview& overview() const { return m_overview; }
+    /// The XXH3 hash of the samples, in hexadecimal. Editing a file's metadata does not change it.
+    std::string fingerprint() const;
+    const Origin& origin() const { return m_origin; }
+    const std::filesystem::path& path() const { return m_origin.path; }
     /// What the user should know about how the file was read.
     const std::vector<std::string>& warnings() const { return m_warnings; }
 
 private:
     struct CloseFile {
         void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
+    };
+
+    struct FreeHash {
+        void operator()(XXH3_state_s* state) const;
     };
 
     /// One call of append().
@@ -57,10 +67,12 @@ private:
 
     int m_rateHz;
     int m_channels;
-    std::filesystem::path m_path;
+    Origin m_origin;
     Index m_freeMemoryBytes;
     Index m_length = 0;
     float m_peak = 0;
+    Overview m_overview;
+    std::unique_ptr<XXH3_state_s, FreeHash> m_hash;
     std::vector<Piece> m_pieces;
     std::unique_ptr<std::FILE, CloseFile> m_spillFile;
     Index m_spilledBytes = 0;

@@ -33,6 +33,17 @@ AtomicFile::~AtomicFile()
     }
 }
 
+void AtomicFile::write(std::string_view bytes)
+{
+    while (!bytes.empty()) {
+        const ssize_t written = ::write(m_descriptor, bytes.data(), bytes.size());
+        if (written < 0) {
+            throw FileError(m_target, "cannot be written: " + lastSystemError());
+        }
+        bytes.remove_prefix(written);
+    }
+}
+
 void AtomicFile::commit()
 {
     if (close(std::exchange(m_descriptor, -1)) != 0 ||

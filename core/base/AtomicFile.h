@@ -16,6 +16,7 @@ public:
     const std::filesystem::path& target() const { return m_target; }
     int descriptor() const { return m_descriptor; }
 
+    void write(std::string_view bytes);
     /// Closes the file and puts it in the target's place.
     void commit();
 

@@ -29,6 +29,15 @@ public:
     std::span<T> cells() { return m_cells; }
     std::span<const T> cells() const { return m_cells; }
 
+    Table columnsIn(Range range) const
+    {
+        Table part(m_rows, range.size());
+        for (Index index = 0; index < m_rows; ++index) {
+            std::copy_n(row(index).begin() + range.begin, range.size(), part.row(index).begin());
+        }
+        return part;
+    }
+
     bool operator==(const Table&) const = default;
 
 private:

@@ -1,58 +1,64 @@
 #include "core/document/Document.h"
 
-#include <functional>
+#include "core/document/Inheritance.h"
+
 #include <iterator>
-#include <map>
+#include <utility>
 
 namespace stemma {
-namespace {
 
-/// For each cluster, the id of the earlier source that it shares most weight with, or 0.
-/// An id goes to one cluster only, so a source that splits lives on in its larger part.
-std::vector<SourceId> inheritIds(const std::vector<std::vector<int>>& clusters,
-                                 const std::vector<Source>& earlier,
-                                 const std::vector<double>& weights)
+std::vector<int> Layer::componentsUnder(NodeId node) const
 {
-    std::vector<SourceId> earlierId(weights.size());
-    for (const Source& source : earlier) {
-        for (const int component : source.components) {
-            earlierId[component] = source.id;
-        }
+    std::vector<int> under;
+    for (const NodeId leaf : tree().leaves(node)) {
+        under.push_back(firstComponent + leaf);
     }
-    struct Claim {
-        double weight;
-        std::size_t cluster;
-        SourceId id;
-    };
-    std::vector<Claim> claims;
-    for (std::size_t cluster = 0; cluster < clusters.size(); ++cluster) {
-        std::map<SourceId, double> shared;
-        for (const int component : clusters[cluster]) {
-            shared[earlierId[component]] += weights[component];
-        }
-        for (const auto& [id, weight] : shared) {
-            claims.push_back({weight, cluster, id});
-        }
-    }
-    std::ranges::stable_sort(claims, std::greater(), &Claim::weight);
-
-    std::vector<SourceId> ids(clusters.size());
-    std::set<SourceId> taken{0};
-    for (const Claim& claim : claims) {
-        if (ids[claim.cluster] == 0 && taken.insert(claim.id).second) {
-            ids[claim.cluster] = claim.id;
-        }
-    }
-    return ids;
+    std::ranges::sort(under);
+    return under;
 }
 
-} // namespace
-
-Document::Document(AnalysisPtr analysis) : m_analysis(std::move(analysis))
+Document::Document(RecordingPtr recording) : m_recording(std::move(recording))
 {
-    const CutSettings& cut = m_analysis->settings.cut;
-    *this = cut.threshold ? withCutHeight(*cut.threshold)
-                          : withSourceCount(cut.sources.value_or(m_analysis->likelySources));
+    regroup();
+}
+
+Document::Document(const AnalysisPtr& analysis) : Document(analysis->decomposition->recording)
+{
+    *this = withRegion(
+        std::make_shared<const Region>(Region{Area::wholeOf(*m_recording), 0, analysis}));
+}
+
+Document::Document(RecordingPtr recording, std::vector<Layer> layers, std::vector<Source> sources)
+    : m_recording(std::move(recording)), m_sources(std::move(sources))
+{
+    for (Layer& layer : layers) {
+        layer.firstComponent = componentCount();
+        m_layers.push_back(layer);
+    }
+    std::set<int> seen;
+    SourceId previous = restId - 1;
+    for (const Source& source : m_sources) {
+        const auto isNew = [&](int component) {
+            return Range{0, componentCount()}.contains(component) && seen.insert(component).second;
+        };
+        if (source.id <= std::exchange(previous, source.id) ||
+            (source.id == restId && !source.components.empty()) ||
+            !std::ranges::is_sorted(source.components) ||
+            !std::ranges::all_of(source.components, isNew)) {
+            throw std::invalid_argument("the sources do not share out the components");
+        }
+    }
+    regroup();
+}
+
+int Document::componentCount() const
+{
+    return m_layers.empty() ? 0 : static_cast<int>(m_layers.back().components().end);
+}
+
+const Layer& Document::layerOf(int component) const
+{
+    return *std::prev(std::ranges::upper_bound(m_layers, component, {}, &Layer::firstComponent));
 }
 
 const Source* Document::source(SourceId id) const
@@ -63,7 +69,7 @@ const Source* Document::source(SourceId id) const
 
 std::vector<int> Document::sourceIndexOfComponents() const
 {
-    std::vector<int> indices(tree().leafCount());
+    std::vector<int> indices(componentCount());
     for (int index = 0; index < std::ssize(m_sources); ++index) {
         for (const int component : m_sources[index].components) {
             indices[component] = index;
@@ -72,11 +78,12 @@ std::vector<int> Document::sourceIndexOfComponents() const
     return indices;
 }
 
-double Document::weight(const Source& source) const
+double Document::weight(std::span<const int> components) const
 {
     double sum = 0;
-    for (const int component : source.components) {
-        sum += tree().node(component).weight;
+    for (const int component : components) {
+        const Layer& layer = layerOf(component);
+        sum += layer.tree().node(component - layer.firstComponent).weight;
     }
     return sum;
 }
@@ -90,30 +97,36 @@ SourceId Document::freeId() const
     return id;
 }
 
-Limits Document::sourceCountLimits() const
+int Document::sourceCount(int layer, int clusters) const
 {
-    return {sourceCountAt(1), sourceCountAt(tree().leafCount())};
+    const Range inLayer = m_layers[layer].components();
+    const auto pinned = std::ranges::count_if(m_sources, [&](const Source& source) {
+        return source.pinned &&
+               std::ranges::any_of(source.components, [&](int c) { return inLayer.contains(c); });
+    });
+    return static_cast<int>(pinned + std::ssize(unpinnedClusters(m_layers[layer], clusters)));
 }
 
-Document Document::withCutHeight(double fraction) const
+Document Document::withCutHeight(double fraction, int layer) const
 {
     Document next = *this;
-    next.m_cutHeight = std::clamp(fraction, 0.0, 1.0);
-    next.m_cut = tree().cutInto(tree().clustersAt(next.m_cutHeight));
+    Layer& cut = next.m_layers[layer];
+    cut.cutHeight = std::clamp(fraction, 0.0, 1.0);
+    cut.clusters = cut.tree().clustersAt(cut.cutHeight);
     next.regroup();
     return next;
 }
 
-Document Document::withSourceCount(int count) const
+Document Document::withSourceCount(int count, int layer) const
 {
-    const int wanted = std::min(count, sourceCountLimits().highest);
-    int clusters = 1;
-    while (sourceCountAt(clusters) < wanted) {
-        ++clusters;
-    }
     Document next = *this;
-    next.m_cutHeight = tree().fractionFor(clusters);
-    next.m_cut = tree().cutInto(clusters);
+    Layer& cut = next.m_layers[layer];
+    const int wanted = std::min(count, sourceCount(layer, cut.tree().leafCount()));
+    cut.clusters = 1;
+    while (sourceCount(layer, cut.clusters) < wanted) {
+        ++cut.clusters;
+    }
+    cut.cutHeight = cut.tree().fractionFor(cut.clusters);
     next.regroup();
     return next;
 }
@@ -121,62 +134,71 @@ Document Document::withSourceCount(int count) const
 Document Document::withAssigned(std::span<const int> components, SourceId id) const
 {
     Document next = *this;
-    const std::set<int> moved(components.begin(), components.end());
+    std::set<int> held(components.begin(), components.end());
     next.pin(id);
-    std::vector<SourceId> emptied;
-    for (Source& source : next.m_sources) {
-        const auto lost =
-            std::erase_if(source.components, [&](int c) { return moved.contains(c); });
-        if (source.id == id) {
-            source.components.insert(source.components.end(), moved.begin(), moved.end());
-            std::ranges::sort(source.components);
-        } else if (lost > 0 && source.components.empty() && source.name.empty()) {
-            emptied.push_back(source.id);
-        }
-    }
-    std::erase_if(next.m_sources,
-                  [&](const Source& source) { return std::ranges::count(emptied, source.id) > 0; });
+    next.unpin(held, id);
+    Source& target = next.pin(id);
+    held.insert(target.components.begin(), target.components.end());
+    target.components.assign(held.begin(), held.end());
     next.regroup();
     return next;
 }
 
-Document Document::withName(SourceId id, const std::string& name) const
+Document Document::withStyle(SourceId id, const SourceStyle& style) const
 {
     Document next = *this;
-    next.pin(id).name = name;
-    return next;
-}
-
-Document Document::withMuted(SourceId id, bool muted) const
-{
-    Document next = *this;
-    next.pin(id).muted = muted;
+    next.pin(id).style = style;
     return next;
 }
 
 Document Document::withDissolved(SourceId id) const
 {
-    Document next = *this;
-    next.pin(id).pinned = false;
+    Document next = withStyle(id, {});
+    next.pin(id).pinned = id == restId;
     next.regroup();
     return next;
 }
 
-Mix Document::remix(const std::set<SourceId>& soloed) const
+Document Document::withReleased(std::span<const int> components) const
 {
-    const bool anySolo = std::ranges::any_of(
-        m_sources, [&](const Source& source) { return soloed.contains(source.id); });
-    Mix mix{sourceIndexOfComponents(), Matrix(1, std::ssize(m_sources))};
-    std::ranges::transform(m_sources, mix.gains.cells().begin(), [&](const Source& source) {
-        return (anySolo ? soloed.contains(source.id) : !source.muted) ? 1.0F : 0.0F;
-    });
-    return mix;
+    Document next = *this;
+    next.unpin({components.begin(), components.end()});
+    next.regroup();
+    return next;
 }
 
-Mix Document::mixOfBranch(std::span<const int> components) const
+Document Document::withRegion(const RegionPtr& region) const
 {
-    const SourceId id = freeId();
-    return withAssigned(components, id).remix({id});
+    const std::vector<SourceId> pins = inheritPins(*region, *this);
+    Document next = *this;
+    for (auto layer = static_cast<int>(m_layers.size()) - 1; layer >= 0; --layer) {
+        if (m_layers[layer].region->area.overlaps(region->area)) {
+            next.eraseLayer(layer);
+        }
+    }
+    const int first = next.componentCount();
+    next.m_layers.push_back({region, first});
+    for (int leaf = 0; leaf < std::ssize(pins); ++leaf) {
+        if (pins[leaf] != 0) {
+            Source& heir = next.pin(pins[leaf]);
+            heir.style = source(pins[leaf])->style;
+            heir.components.push_back(first + leaf);
+        }
+    }
+
+    const int layer = static_cast<int>(next.m_layers.size()) - 1;
+    const CutSettings& cut = region->analysis->settings.cut;
+    return cut.threshold
+               ? next.withCutHeight(*cut.threshold, layer)
+               : next.withSourceCount(cut.sources.value_or(region->analysis->likelySources), layer);
+}
+
+Document Document::withoutLayer(int layer) const
+{
+    Document next = *this;
+    next.eraseLayer(layer);
+    next.regroup();
+    return next;
 }
 
 Source& Document::pin(SourceId id)
@@ -190,41 +212,69 @@ Source& Document::pin(SourceId id)
     return *place;
 }
 
-std::vector<std::vector<int>> Document::unpinnedClusters(const Cut& cut) const
+void Document::unpin(const std::set<int>& components, SourceId keeper)
 {
-    std::vector<bool> pinned(tree().leafCount());
-    for (const Source& source : m_sources) {
-        for (const int component : source.components) {
-            pinned[component] = source.pinned;
+    std::set<SourceId> emptied;
+    for (Source& source : m_sources) {
+        if (source.pinned && source.id != keeper &&
+            std::erase_if(source.components, [&](int c) { return components.contains(c); }) > 0 &&
+            source.components.empty() && source.style.name.empty()) {
+            emptied.insert(source.id);
         }
     }
-    std::vector<std::vector<int>> clusters;
-    for (const NodeId node : cut) {
-        std::vector<int> rest;
-        std::ranges::copy_if(tree().leaves(node), std::back_inserter(rest),
-                             [&](int component) { return !pinned[component]; });
-        if (!rest.empty()) {
-            std::ranges::sort(rest);
-            clusters.push_back(std::move(rest));
-        }
-    }
-    return clusters;
+    std::erase_if(m_sources, [&](const Source& source) { return emptied.contains(source.id); });
 }
 
-int Document::sourceCountAt(int clusters) const
+void Document::eraseLayer(int layer)
 {
-    return static_cast<int>(std::ranges::count_if(m_sources, &Source::pinned) +
-                            std::ssize(unpinnedClusters(tree().cutInto(clusters))));
+    const Range gone = m_layers[layer].components();
+    const std::vector<int> all = m_layers[layer].componentsUnder(m_layers[layer].tree().root());
+    unpin({all.begin(), all.end()});
+    const auto closeGap = [&](int& id) {
+        id -= id >= gone.end ? static_cast<int>(gone.size()) : 0;
+    };
+    for (Source& source : m_sources) {
+        std::erase_if(source.components, [&](int component) { return gone.contains(component); });
+        std::ranges::for_each(source.components, closeGap);
+    }
+    m_layers.erase(m_layers.begin() + layer);
+    std::ranges::for_each(m_layers, closeGap, &Layer::firstComponent);
+}
+
+std::vector<std::vector<int>> Document::unpinnedClusters(const Layer& layer, int clusters) const
+{
+    std::vector<bool> pinned(componentCount());
+    for (const Source& source : m_sources) {
+        for (const int component : source.components) {
+            pinned[component] = pinned[component] || source.pinned;
+        }
+    }
+    std::vector<std::vector<int>> unpinned;
+    for (const NodeId node : layer.tree().cutInto(clusters)) {
+        std::vector<int> cluster = layer.componentsUnder(node);
+        std::erase_if(cluster, [&](int component) { return pinned[component]; });
+        if (!cluster.empty()) {
+            unpinned.push_back(std::move(cluster));
+        }
+    }
+    return unpinned;
 }
 
 void Document::regroup()
 {
-    std::vector<std::vector<int>> clusters = unpinnedClusters(m_cut);
+    pin(restId);
+    if (m_layers.size() == 1 && m_layers[0].region->area == Area::wholeOf(*m_recording)) {
+        m_sources.erase(m_sources.begin());
+    }
+
+    std::vector<std::vector<int>> clusters;
+    for (const Layer& layer : m_layers) {
+        std::ranges::move(unpinnedClusters(layer, layer.clusters), std::back_inserter(clusters));
+    }
     std::vector<Source> earlier = m_sources;
     std::erase_if(earlier, [](const Source& source) { return source.pinned; });
     std::erase_if(m_sources, [](const Source& source) { return !source.pinned; });
-    const std::vector<SourceId> ids =
-        inheritIds(clusters, earlier, m_analysis->components().weights());
+    const std::vector<SourceId> ids = inheritIds(clusters, earlier, *this);
 
     // Heirs go first, so that a new source cannot take an id that is spoken for.
     for (const bool heirs : {true, false}) {

@@ -1,82 +1,87 @@
 #pragma once
 
-#include "core/pipeline/Analysis.h"
-#include "core/render/Renderer.h"
+#include "core/document/Region.h"
+#include "core/document/Source.h"
 
 #include <set>
-#include <string>
 
 namespace stemma {
 
-/// A source's number, from 1. It lasts while the cut moves, and gives the source its colour.
-using SourceId = int;
+/// A region in a document, with its cut. A document numbers the components of all its regions in
+/// one sequence.
+struct Layer {
+    RegionPtr region;
+    int firstComponent = 0;
+    int clusters = 1;
+    double cutHeight = 1; ///< As a fraction of the tallest merge.
 
-struct Source {
-    SourceId id = 0;
-    std::string name; ///< UTF-8; empty until the user names it.
-    bool muted = false;
-    /// The user decided what it holds, so the cut leaves it alone.
-    bool pinned = false;
-    std::vector<int> components; ///< Ascending.
+    const Tree& tree() const { return region->tree(); }
+    Range components() const { return {firstComponent, firstComponent + tree().leafCount()}; }
+    /// Ascending.
+    std::vector<int> componentsUnder(NodeId node) const;
 
-    bool operator==(const Source&) const = default;
+    bool operator==(const Layer&) const = default;
 };
 
-/// An analysis and the user's edits, as one value. Every edit returns a new document, so undo only
-/// swaps documents. Each component is in exactly one source: a pinned one, or else the one made of
-/// what is left of its cluster.
+/// A recording, its analysed regions and the user's edits, as one value. Every edit returns a new
+/// document, so undo only swaps documents. Each component is in exactly one source: a pinned one,
+/// or else the one made of what is left of its cluster. Regions never overlap.
 class Document {
 public:
-    /// Cut as the analysis's settings say.
-    explicit Document(AnalysisPtr analysis);
+    /// With no region, all of the sound is the rest.
+    explicit Document(RecordingPtr recording);
+    /// One region over the analysis's whole recording.
+    explicit Document(const AnalysisPtr& analysis);
+    /// As it was saved. Throws std::invalid_argument if the parts do not fit together.
+    Document(RecordingPtr recording, std::vector<Layer> layers, std::vector<Source> sources);
 
-    const AnalysisPtr& analysis() const { return m_analysis; }
-    const Tree& tree() const { return m_analysis->tree; }
-    const Cut& cut() const { return m_cut; }
-    /// As a fraction of the tallest merge.
-    double cutHeight() const { return m_cutHeight; }
+    const RecordingPtr& recording() const { return m_recording; }
+    const std::vector<Layer>& layers() const { return m_layers; }
+    int componentCount() const;
+    const Layer& layerOf(int component) const;
 
-    /// In order of id. Only a pinned source can be empty.
+    /// In order of id, so the rest is first if there is any. Only a pinned source can be empty.
     const std::vector<Source>& sources() const { return m_sources; }
     /// Null if there is none.
     const Source* source(SourceId id) const;
     /// Each component's position in sources().
     std::vector<int> sourceIndexOfComponents() const;
-    /// The source's share of the summed weights.
-    double weight(const Source& source) const;
+    /// The sum of the components' shares of their regions.
+    double weight(std::span<const int> components) const;
     /// The id that a new source would get.
     SourceId freeId() const;
-    /// The numbers of sources that moving the cut can give.
-    Limits sourceCountLimits() const;
+    /// How many sources would hold part of a layer if it were cut into these clusters.
+    int sourceCount(int layer, int clusters) const;
 
-    [[nodiscard]] Document withCutHeight(double fraction) const;
+    [[nodiscard]] Document withCutHeight(double fraction, int layer = 0) const;
     /// Moves the cut to give this many sources, or as near as the pins allow.
-    [[nodiscard]] Document withSourceCount(int count) const;
+    [[nodiscard]] Document withSourceCount(int count, int layer = 0) const;
     /// Pins components to a source, along with what it holds already. An unused id makes a new one.
     [[nodiscard]] Document withAssigned(std::span<const int> components, SourceId id) const;
     /// Pins the source too.
-    [[nodiscard]] Document withName(SourceId id, const std::string& name) const;
-    /// Pins the source too.
-    [[nodiscard]] Document withMuted(SourceId id, bool muted) const;
-    /// Gives the source's components back to the cut.
+    [[nodiscard]] Document withStyle(SourceId id, const SourceStyle& style) const;
+    /// Gives the source's components back to the cut, and forgets its style.
     [[nodiscard]] Document withDissolved(SourceId id) const;
-
-    /// One output: the soloed sources if there are any, or else all that are not muted.
-    Mix remix(const std::set<SourceId>& soloed) const;
-    /// One output: the stem that these components would give if they were made a source.
-    Mix mixOfBranch(std::span<const int> components) const;
+    /// Gives these components back to the cut.
+    [[nodiscard]] Document withReleased(std::span<const int> components) const;
+    /// Adds a last layer, cut as its settings say, in place of those that it overlaps. Pinned
+    /// sources take over the new components that sound like them.
+    [[nodiscard]] Document withRegion(const RegionPtr& region) const;
+    /// The layer's sound goes back to the rest.
+    [[nodiscard]] Document withoutLayer(int layer) const;
 
     bool operator==(const Document&) const = default;
 
 private:
     Source& pin(SourceId id);
-    std::vector<std::vector<int>> unpinnedClusters(const Cut& cut) const;
-    int sourceCountAt(int clusters) const;
+    /// Takes components from pinned sources, other than `keeper`.
+    void unpin(const std::set<int>& components, SourceId keeper = restId);
+    void eraseLayer(int layer);
+    std::vector<std::vector<int>> unpinnedClusters(const Layer& layer, int clusters) const;
     void regroup();
 
-    AnalysisPtr m_analysis;
-    Cut m_cut;
-    double m_cutHeight = 1;
+    RecordingPtr m_recording;
+    std::vector<Layer> m_layers;
     std::vector<Source> m_sources;
 };
 

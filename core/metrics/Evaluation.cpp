@@ -137,6 +137,8 @@ std::string shapeOf(const Recording& track)
                        track.rateHz());
 }
 
+} // namespace
+
 void requireComparable(const Recording& mixture, const std::vector<RecordingPtr>& tracks,
                        int references)
 {
@@ -155,8 +157,6 @@ void requireComparable(const Recording& mixture, const std::vector<RecordingPtr>
         }
     }
 }
-
-} // namespace
 
 std::vector<SourceScore> evaluate(const RecordingPtr& mixture,
                                   const std::vector<RecordingPtr>& references,

@@ -29,8 +29,12 @@ enum class Matching {
 
 constexpr int mostReferences = 16;
 
-/// One score per reference. Throws FileError if a track's shape is not the mixture's, a reference
-/// is silent, or there are too many.
+/// Throws FileError if a track's shape is not the mixture's, or if the first `references` of them
+/// are too many or one is silent.
+void requireComparable(const Recording& mixture, const std::vector<RecordingPtr>& tracks,
+                       int references);
+
+/// One score per reference. Throws as requireComparable() does.
 std::vector<SourceScore> evaluate(const RecordingPtr& mixture,
                                   const std::vector<RecordingPtr>& references,
                                   const std::vector<RecordingPtr>& estimates, Matching matching,

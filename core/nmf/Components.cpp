@@ -2,6 +2,7 @@
 
 #include "core/simd/VectorMath.h"
 
+#include <cmath>
 #include <limits>
 #include <numeric>
 
@@ -18,6 +19,10 @@ Components::Components(Factors factors, std::vector<float> balances)
         const auto spectrum = m_spectra.row(component);
         sums[component] =
             static_cast<float>(std::accumulate(spectrum.begin(), spectrum.end(), 0.0));
+        // Saved spectra sum to 1 already, and have to come back bit for bit.
+        if (std::abs(sums[component] - 1) < 1e-5F) {
+            sums[component] = 1;
+        }
         for (float& value : spectrum) {
             value /= sums[component];
         }

@@ -34,9 +34,10 @@ AnalysisPtr analyse(const RecordingPtr& recording, const Settings& settings,
                  : std::make_shared<const Decomposition>(decompose(
                        recording, settings.components, progress.part(0, decomposingShare)));
     const Components& components = decomposition->components;
-    Matrix affinities = reusable ? earlier->affinities
-                                 : learnedAffinities(outlinesOf(components, decomposition->grid),
-                                                     progress.part(decomposingShare, 1));
+    Matrix affinities = reusable && earlier->affinities.rows() > 0
+                            ? earlier->affinities
+                            : learnedAffinities(outlinesOf(components, decomposition->grid),
+                                                progress.part(decomposingShare, 1));
     Tree tree = agglomerate(distancesOf(*decomposition, affinities, settings.tree),
                             components.weights(), settings.tree.linkage);
     const int likelySources = likelySourceCount(affinities, components.weights());

@@ -11,6 +11,7 @@ struct Analysis {
     std::shared_ptr<const Decomposition> decomposition;
     Tree tree;
     /// The learned chance that two components share a source, as components x components.
+    /// Empty in an analysis that was read from a project.
     Matrix affinities{};
     /// Estimated from the affinities, so the tree's settings do not change it.
     int likelySources = 1;

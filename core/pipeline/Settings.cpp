@@ -6,7 +6,7 @@ namespace stemma {
 
 FrameGrid ComponentSettings::grid(int rateHz) const
 {
-    const int window = windowSamples.value_or(FrameGrid::windowNear(windowSeconds, rateHz));
+    const int window = windowAt(rateHz);
     const int hop = hopSamples.value_or(window / hopsPerWindow);
     // With less overlap, a masked frame is divided by a window near zero, and clicks.
     if (hop > window / 2) {

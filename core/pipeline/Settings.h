@@ -56,6 +56,10 @@ struct ComponentSettings {
     Index cellsInMemory = Index{1} << 24;
 
     int fits() const { return std::max(1, (count + countPerFit / 2) / countPerFit); }
+    int windowAt(int rateHz) const
+    {
+        return windowSamples.value_or(FrameGrid::windowNear(windowSeconds, rateHz));
+    }
     /// Throws SettingsError if the hop does not suit the window.
     FrameGrid grid(int rateHz) const;
 

@@ -6,25 +6,36 @@
 namespace stemma {
 namespace {
 
-float magnitudeScale(const Recording& recording, const FrameGrid& grid)
+float magnitudeScale(const Recording& recording, const FrameGrid& grid, float peak)
 {
     constexpr float quietestPeak = 1e-30F;
     const float unitSine = static_cast<float>(grid.windowSamples()) / 4;
-    return 1 / (std::max(recording.peak(), quietestPeak) * unitSine *
-                static_cast<float>(recording.channels()));
+    return 1 / (std::max(peak, quietestPeak) * unitSine * static_cast<float>(recording.channels()));
 }
 
 } // namespace
 
 MagnitudeReader::MagnitudeReader(const Recording& recording, const FrameGrid& grid)
+    : MagnitudeReader(recording, grid, recording.peak())
+{
+}
+
+MagnitudeReader::MagnitudeReader(const Recording& recording, const FrameGrid& grid, float peak)
     : m_recording(recording), m_grid(grid), m_stft(grid), m_spectrum(grid.bins()),
-      m_scale(magnitudeScale(recording, grid))
+      m_scale(magnitudeScale(recording, grid, peak))
 {
 }
 
 void MagnitudeReader::read(Index frame, std::span<float> magnitudes)
 {
-    const AudioBlock samples = m_recording.read(m_grid.samplesUnder({frame, frame + 1}));
+    readAround(m_grid.samplesUnder({frame, frame + 1}).begin + m_grid.windowSamples() / 2,
+               magnitudes);
+}
+
+void MagnitudeReader::readAround(Index sample, std::span<float> magnitudes)
+{
+    const Index start = sample - m_grid.windowSamples() / 2;
+    const AudioBlock samples = m_recording.read({start, start + m_grid.windowSamples()});
     std::ranges::fill(magnitudes, 0.0F);
     for (Index channel = 0; channel < samples.rows(); ++channel) {
         m_stft.analyse(samples.row(channel), m_spectrum);

@@ -14,8 +14,12 @@ namespace stemma {
 class MagnitudeReader {
 public:
     MagnitudeReader(const Recording& recording, const FrameGrid& grid);
+    /// Relative to another peak, so that recordings can be compared.
+    MagnitudeReader(const Recording& recording, const FrameGrid& grid, float peak);
 
     void read(Index frame, std::span<float> magnitudes);
+    /// The window that is centred on a sample, on or off the grid.
+    void readAround(Index sample, std::span<float> magnitudes);
 
 private:
     const Recording& m_recording;

@@ -1,0 +1,20 @@
+#include "app/cli/ExportCommand.h"
+
+#include "core/project/Project.h"
+
+namespace stemma::cli {
+
+void ExportCommand::run() const
+{
+    ProgressLine line;
+    const Document document = openProject(project, recording, line.stage("Reading"));
+    line.warnOf(*document.recording());
+    Delivery ranged = delivery;
+    ranged.options.range = time.of(*document.recording());
+    ranged.check(document.recording()->path());
+    const Delivery::Written written = ranged.write(document, line);
+    line.clear();
+    printPaths(written.all);
+}
+
+} // namespace stemma::cli

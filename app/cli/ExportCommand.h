@@ -1,0 +1,16 @@
+#pragma once
+
+#include "app/cli/Delivery.h"
+
+namespace stemma::cli {
+
+struct ExportCommand {
+    std::filesystem::path project;
+    std::filesystem::path recording; ///< Empty to look where the project says.
+    TimeRange time;
+    Delivery delivery;
+
+    void run() const;
+};
+
+} // namespace stemma::cli

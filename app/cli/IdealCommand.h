@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/export/Export.h"
+#include "core/render/IdealMasks.h"
+
+namespace stemma::cli {
+
+struct IdealCommand {
+    std::filesystem::path mixture;
+    std::filesystem::path references;
+    IdealMask mask = IdealMask::Binary;
+    /// Only its window and hop matter.
+    Settings settings;
+    ExportOptions options;
+
+    void run() const;
+};
+
+} // namespace stemma::cli

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/base/Matrix.h"
+
+#include <functional>
+
+namespace stemma {
+
+/// A block with one row per channel, in the order that files and devices use.
+template <typename Convert = std::identity>
+auto interleave(const Matrix& block, Convert convert = {})
+{
+    std::vector<std::decay_t<decltype(convert(0.0F))>> values(block.cells().size());
+    for (Index channel = 0; channel < block.rows(); ++channel) {
+        const auto samples = block.row(channel);
+        for (Index sample = 0; sample < block.columns(); ++sample) {
+            values[sample * block.rows() + channel] = convert(samples[sample]);
+        }
+    }
+    return values;
+}
+
+} // namespace stemma

@@ -1,0 +1,152 @@
+#include "core/display/Shares.h"
+
+#include "core/display/RowSampler.h"
+#include "core/render/Masking.h"
+#include "core/simd/VectorMath.h"
+
+namespace stemma {
+namespace {
+
+/// The indices from 0 to `count` for which `inside` holds. They are consecutive.
+template <typename Inside>
+Range indicesWhere(int count, Inside inside)
+{
+    Range found;
+    for (int index = 0; index < count; ++index) {
+        if (inside(index)) {
+            found = {found.empty() ? index : found.begin, index + 1};
+        }
+    }
+    return found;
+}
+
+/// The strongest in the column, like its levels; interpolated where it lies between frames.
+void activationsIn(const Region& region, double firstSample, double endSample, std::span<float> out)
+{
+    const Matrix& activations = region.analysis->components().activations();
+    const FrameGrid& grid = region.analysis->grid();
+    if (endSample - firstSample >= grid.hopSamples()) {
+        for (Index frame = region.frameAt(firstSample); frame <= region.frameAt(endSample);
+             ++frame) {
+            std::ranges::transform(out, activations.row(frame), out.begin(),
+                                   [](float a, float b) { return std::max(a, b); });
+        }
+        return;
+    }
+    const double centre = (firstSample + endSample) / 2 - static_cast<double>(region.offset);
+    const double frame = std::clamp(grid.frameAt(centre / grid.rateHz()), 0.0,
+                                    static_cast<double>(activations.rows() - 1));
+    const auto fraction = static_cast<float>(frame - std::floor(frame));
+    addScaled(out, activations.row(static_cast<Index>(frame)), 1 - fraction);
+    addScaled(out, activations.row(static_cast<Index>(std::ceil(frame))), fraction);
+}
+
+} // namespace
+
+ComponentShares::ComponentShares(const Document& document, const Viewport& viewport)
+{
+    for (const Layer& layer : document.layers()) {
+        const Area& area = layer.region->area;
+        const Range columns = indicesWhere(viewport.columns, [&](int column) {
+            return viewport.sampleAt(column + 1) > static_cast<double>(area.samples.begin) &&
+                   viewport.sampleAt(column) < static_cast<double>(area.samples.end);
+        });
+        const Range rows = indicesWhere(viewport.rows, [&](int row) {
+            return viewport.hzAt(row) > area.lowHz && viewport.hzAt(row + 1) < area.highHz;
+        });
+        const Components& components = layer.region->analysis->components();
+        Patch patch{layer.firstComponent, columns, rows, Matrix(components.count(), viewport.rows),
+                    Matrix(columns.size(), components.count())};
+        const RowSampler sampler(viewport, components.bins());
+        for (int component = 0; component < components.count(); ++component) {
+            sampler.sample(components.spectra().row(component), patch.spectra.row(component));
+        }
+        for (Index column = columns.begin; column < columns.end; ++column) {
+            const auto left = static_cast<double>(column);
+            activationsIn(*layer.region, viewport.sampleAt(left), viewport.sampleAt(left + 1),
+                          patch.activations.row(column - columns.begin));
+        }
+        m_patches.push_back(std::move(patch));
+    }
+}
+
+void ComponentShares::column(int column, std::span<const int> groupOfPart, Matrix& masks) const
+{
+    // Under any sound that shows, so the rest owns just the points that no region covers.
+    constexpr float faint = 1e-11F;
+    // Sparse activations make most components too weak to tint a column.
+    constexpr float negligible = 1e-4F;
+    std::ranges::fill(masks.cells(), 0.0F);
+    std::ranges::fill(masks.row(groupOfPart.back()), faint);
+    for (const Patch& patch : m_patches) {
+        if (!patch.columns.contains(column)) {
+            continue;
+        }
+        const auto activations = patch.activations.row(column - patch.columns.begin);
+        const float least = negligible * largestMagnitude(activations);
+        for (Index leaf = 0; leaf < std::ssize(activations); ++leaf) {
+            if (activations[leaf] > least) {
+                addScaled(masks.row(groupOfPart[patch.firstComponent + leaf])
+                              .subspan(patch.rows.begin, patch.rows.size()),
+                          patch.spectra.row(leaf).subspan(patch.rows.begin), activations[leaf]);
+            }
+        }
+    }
+    // Squaring is near enough to any mask exponent for the eye, and costs far less than a power.
+    for (float& value : masks.cells()) {
+        value = std::max(value, faint / 1000);
+        value *= value;
+    }
+    normaliseMasks(masks);
+}
+
+IdealShares::IdealShares(std::vector<Levels> references, IdealMask kind)
+    : m_references(std::move(references)), m_kind(kind)
+{
+}
+
+void IdealShares::column(int column, std::span<const int> groupOfPart, Matrix& masks) const
+{
+    Matrix ideal(std::ssize(m_references), masks.columns());
+    for (Index reference = 0; reference < ideal.rows(); ++reference) {
+        std::ranges::transform(
+            m_references[reference].cells.row(column), ideal.row(reference).begin(),
+            [](float level) { return std::pow(10.0F, level / (20 * levelsPerDb)); });
+    }
+    makeIdealMasks(m_kind, ideal);
+    std::ranges::fill(masks.cells(), 0.0F);
+    for (Index reference = 0; reference < ideal.rows(); ++reference) {
+        addScaled(masks.row(groupOfPart[reference]), ideal.row(reference), 1);
+    }
+}
+
+std::optional<int> componentAt(const Document& document, double sample, double hz)
+{
+    for (const Layer& layer : document.layers()) {
+        const Region& region = *layer.region;
+        if (!region.area.samples.contains(static_cast<Index>(sample)) || hz < region.area.lowHz ||
+            hz > region.area.highHz) {
+            continue;
+        }
+        const Components& components = region.analysis->components();
+        const auto activations = components.activations().row(region.frameAt(sample));
+        const Index bin = std::min<Index>(std::llround(hz / region.analysis->grid().binWidthHz()),
+                                          components.bins() - 1);
+        const auto strength = [&](int leaf) {
+            return activations[leaf] * components.spectra()(leaf, bin);
+        };
+        // The strongest source first: it may be made of many small components.
+        const std::vector<int> owners = document.sourceIndexOfComponents();
+        std::vector<float> ofSource(document.sources().size());
+        for (int leaf = 0; leaf < components.count(); ++leaf) {
+            ofSource[owners[layer.firstComponent + leaf]] += strength(leaf);
+        }
+        return layer.firstComponent +
+               std::ranges::max(layer.tree().leaves(layer.tree().root()), {}, [&](int leaf) {
+                   return std::pair(ofSource[owners[layer.firstComponent + leaf]], strength(leaf));
+               });
+    }
+    return std::nullopt;
+}
+
+} // namespace stemma

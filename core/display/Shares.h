@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/display/Levels.h"
+#include "core/document/Document.h"
+#include "core/render/IdealMasks.h"
+
+namespace stemma {
+
+/// Who owns the sound at each point of a picture: parts, such as components, put into groups.
+class Shares {
+public:
+    virtual ~Shares() = default;
+
+    /// Writes one column's masks, into groups x rows. Safe to call from several threads.
+    virtual void column(int column, std::span<const int> groupOfPart, Matrix& masks) const = 0;
+};
+
+/// The parts are a document's components, and last the rest. Spectra and activations are taken to
+/// the picture's rows and columns once, so regrouping them needs no transform.
+class ComponentShares : public Shares {
+public:
+    ComponentShares(const Document& document, const Viewport& viewport);
+
+    void column(int column, std::span<const int> groupOfPart, Matrix& masks) const override;
+
+private:
+    struct Patch {
+        int firstComponent;
+        Range columns;
+        Range rows;
+        Matrix spectra;     ///< components x the picture's rows
+        Matrix activations; ///< The patch's columns x components
+    };
+
+    std::vector<Patch> m_patches;
+};
+
+/// The parts are references, shared out by an ideal mask.
+class IdealShares : public Shares {
+public:
+    IdealShares(std::vector<Levels> references, IdealMask kind);
+
+    void column(int column, std::span<const int> groupOfPart, Matrix& masks) const override;
+
+private:
+    std::vector<Levels> m_references;
+    IdealMask m_kind;
+};
+
+/// The component that is strongest at a point, if a region covers it.
+std::optional<int> componentAt(const Document& document, double sample, double hz);
+
+} // namespace stemma

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/document/Document.h"
+
+// Edits that are made of a document's own.
+namespace stemma {
+
+/// Splits a source where the tree first parts its components, without moving the cut. The heavier
+/// part keeps its id. A source that spans regions gives up its last region's part instead.
+[[nodiscard]] Document split(const Document& document, SourceId id);
+
+/// Puts the sources' components into the first that has a name, or else the first. Leaves the
+/// rest alone.
+[[nodiscard]] Document merge(const Document& document, const std::set<SourceId>& ids);
+
+/// The lowest node of a layer that holds all of these components of it.
+NodeId commonBranch(const Layer& layer, std::span<const int> components);
+
+/// The highest node over a component that lies wholly in the component's source.
+NodeId branchOwning(const Document& document, int component);
+
+} // namespace stemma

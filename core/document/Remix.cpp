@@ -1,0 +1,153 @@
+#include "core/document/Remix.h"
+
+#include "core/simd/VectorMath.h"
+
+#include <cmath>
+
+namespace stemma {
+namespace {
+
+template <typename GainOf>
+Gains gainsBy(const Document& document, GainOf gainOf)
+{
+    Gains gains(document.sources().size());
+    std::ranges::transform(document.sources(), gains.begin(), gainOf);
+    return gains;
+}
+
+float restGain(const Document& document, const Gains& gains)
+{
+    return document.sources().front().id == restId ? gains.front() : 0;
+}
+
+/// The rest is the recording less its regions, so a region adds only what its sources differ by.
+Mix mixOf(const Document& document, const Layer& layer, const std::vector<Gains>& outputs)
+{
+    const std::vector<int> owners = document.sourceIndexOfComponents();
+    std::vector<int> present;
+    Mix mix;
+    for (Index component = layer.components().begin; component < layer.components().end;
+         ++component) {
+        const auto group = std::ranges::find(present, owners[component]) - present.begin();
+        if (group == std::ssize(present)) {
+            present.push_back(owners[component]);
+        }
+        mix.groupOfComponent.push_back(static_cast<int>(group));
+    }
+    mix.gains = Matrix(std::ssize(outputs), std::ssize(present));
+    for (Index output = 0; output < mix.gains.rows(); ++output) {
+        for (Index group = 0; group < mix.gains.columns(); ++group) {
+            mix.gains(output, group) =
+                outputs[output][present[group]] - restGain(document, outputs[output]);
+        }
+    }
+    return mix;
+}
+
+void addFaded(AudioBlock& sum, Index sumStart, AudioBlock& part, SampleRange range,
+              const Region& region)
+{
+    for (Index row = 0; row < part.rows(); ++row) {
+        const auto samples = part.row(row);
+        for (const SampleRange edge : {range.intersection({range.begin, region.area.samples.begin}),
+                                       range.intersection({region.area.samples.end, range.end})}) {
+            for (Index sample = edge.begin; sample < edge.end; ++sample) {
+                samples[sample - range.begin] *= region.fadeAt(sample);
+            }
+        }
+        addScaled(sum.row(region.area.channels[row]).subspan(range.begin - sumStart, range.size()),
+                  samples, 1);
+    }
+}
+
+/// The output to find by subtraction, if the outputs add up to the recording.
+std::optional<std::size_t> remainderOf(const Document& document, const std::vector<Gains>& outputs)
+{
+    Gains total(document.sources().size());
+    for (const Gains& gains : outputs) {
+        addScaled(total, gains, 1);
+    }
+    if (total != gainsWithout(document, {})) {
+        return std::nullopt;
+    }
+    const auto largest =
+        std::ranges::max_element(document.sources(), {}, [&](const Source& source) {
+            return source.id == restId ? HUGE_VAL : document.weight(source.components);
+        });
+    const auto index = largest - document.sources().begin();
+    return std::ranges::max_element(outputs, {}, [&](const Gains& gains) { return gains[index]; }) -
+           outputs.begin();
+}
+
+} // namespace
+
+Gains remixGains(const Document& document, const std::set<SourceId>& soloed)
+{
+    const bool anySolo =
+        std::ranges::any_of(soloed, [&](SourceId id) { return document.source(id) != nullptr; });
+    return gainsBy(document, [&](const Source& source) {
+        const bool heard = anySolo ? soloed.contains(source.id) : !source.style.muted;
+        return heard ? std::pow(10.0F, source.style.gainDb / 20) : 0.0F;
+    });
+}
+
+Gains gainsOfOnly(const Document& document, const std::set<SourceId>& ids)
+{
+    return gainsBy(document,
+                   [&](const Source& source) { return ids.contains(source.id) ? 1.0F : 0.0F; });
+}
+
+Gains gainsWithout(const Document& document, const std::set<SourceId>& ids)
+{
+    return gainsBy(document,
+                   [&](const Source& source) { return ids.contains(source.id) ? 0.0F : 1.0F; });
+}
+
+std::vector<AudioBlock> renderSources(const Document& document, const std::vector<Gains>& outputs,
+                                      SampleRange range)
+{
+    const AudioBlock input = document.recording()->read(range);
+    std::vector blocks(outputs.size(), AudioBlock(input.rows(), input.columns()));
+    for (std::size_t output = 0; output < outputs.size(); ++output) {
+        addScaled(blocks[output].cells(), input.cells(), restGain(document, outputs[output]));
+    }
+    for (const Layer& layer : document.layers()) {
+        const Region& region = *layer.region;
+        const SampleRange part = range.intersection(region.reach());
+        if (part.empty()) {
+            continue;
+        }
+        std::vector<AudioBlock> parts =
+            region.renderer.render({part.begin - region.offset, part.end - region.offset},
+                                   mixOf(document, layer, outputs));
+        for (std::size_t output = 0; output < outputs.size(); ++output) {
+            addFaded(blocks[output], range.begin, parts[output], part, region);
+        }
+    }
+    return blocks;
+}
+
+Tracks tracksOf(const Document& document, std::vector<Gains> outputs)
+{
+    const std::optional<std::size_t> remainder = remainderOf(document, outputs);
+    if (remainder) {
+        outputs[*remainder] = gainsWithout(document, {});
+    }
+    const auto render = [=](SampleRange part) {
+        std::vector<AudioBlock> blocks = renderSources(document, outputs, part);
+        for (std::size_t output = 0; remainder && output < blocks.size(); ++output) {
+            if (output != *remainder) {
+                addScaled(blocks[*remainder].cells(), blocks[output].cells(), -1);
+            }
+        }
+        return blocks;
+    };
+    const Recording& recording = *document.recording();
+    return {static_cast<int>(outputs.size()),
+            recording.rateHz(),
+            recording.channels(),
+            {0, recording.length()},
+            render};
+}
+
+} // namespace stemma

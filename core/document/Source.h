@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace stemma {
+
+/// A source's number, from 1. It lasts while the cut moves, and gives the source its colour.
+using SourceId = int;
+/// The source that holds whatever lies outside every region. It has no components.
+constexpr SourceId restId = 0;
+
+constexpr float lowestGainDb = -36;
+constexpr float highestGainDb = 12;
+
+/// What the user can set on a source. Stems ignore the gain and the mute; the remix applies them.
+struct SourceStyle {
+    std::string name; ///< UTF-8; empty until the user names it.
+    float gainDb = 0;
+    bool muted = false;
+    std::optional<std::uint32_t> colour; ///< 0xRRGGBB, if not the one that the id gives.
+
+    bool operator==(const SourceStyle&) const = default;
+};
+
+struct Source {
+    SourceId id = 0;
+    SourceStyle style = {};
+    /// The user decided what it holds, so the cut leaves it alone.
+    bool pinned = false;
+    std::vector<int> components = {}; ///< Ascending.
+
+    bool holdsSound() const { return id == restId || !components.empty(); }
+
+    bool operator==(const Source&) const = default;
+};
+
+} // namespace stemma

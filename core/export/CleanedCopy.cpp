@@ -1,0 +1,158 @@
+#include "core/export/CleanedCopy.h"
+
+#include "core/audio/AudioReader.h"
+#include "core/audio/AudioWriter.h"
+#include "core/export/FileNames.h"
+
+#include <unistd.h>
+
+#include <bit>
+#include <cmath>
+#include <fstream>
+
+namespace stemma {
+namespace {
+
+using Take = std::function<void(const AudioBlock&)>;
+using Stream = std::function<void(const Take&)>;
+
+bool isFlac(int format)
+{
+    return (format & SF_FORMAT_TYPEMASK) == SF_FORMAT_FLAC;
+}
+
+bool isUncompressed(int format)
+{
+    const int encoding = format & SF_FORMAT_SUBMASK;
+    return !isFlac(format) &&
+           (integerBits(format) > 0 || encoding == SF_FORMAT_FLOAT || encoding == SF_FORMAT_DOUBLE);
+}
+
+SampleFormat formatInPlaceOf(int format)
+{
+    if (!isFlac(format)) {
+        return SampleFormat::Float;
+    }
+    return integerBits(format) > 16 ? SampleFormat::Flac : SampleFormat::Flac16;
+}
+
+void copyBytes(const std::filesystem::path& from, AtomicFile& to, const Progress& progress)
+{
+    std::ifstream input(from, std::ios::binary);
+    std::vector<char> buffer(1 << 20);
+    while (input.read(buffer.data(), std::ssize(buffer)) || input.gcount() > 0) {
+        progress.report(0);
+        to.write({buffer.data(), static_cast<std::size_t>(input.gcount())});
+    }
+    if (!input.eof()) {
+        throw FileError(from, "cannot be read: " + lastSystemError());
+    }
+}
+
+/// Opens the samples of an uncompressed file as headerless data, so that libsndfile, which would
+/// drop the chunks that it does not know, leaves the header alone.
+SoundFile openSamples(const AtomicFile& file, SF_INFO& info)
+{
+    const int descriptor = file.descriptor();
+    lseek(descriptor, 0, SEEK_SET);
+    SoundFile sound(sf_open_fd(descriptor, SFM_READ, &info, SF_FALSE));
+    if (sound && sf_seek(sound.get(), 0, SEEK_SET) == 0) {
+        sf_count_t dataOffset = lseek(descriptor, 0, SEEK_CUR);
+        const bool swapped = sf_command(sound.get(), SFC_RAW_DATA_NEEDS_ENDSWAP, nullptr, 0) != 0;
+        const bool big = swapped == (std::endian::native == std::endian::little);
+        info.format = SF_FORMAT_RAW | (info.format & SF_FORMAT_SUBMASK) |
+                      (big ? SF_ENDIAN_BIG : SF_ENDIAN_LITTLE);
+        lseek(descriptor, 0, SEEK_SET);
+        sound.reset(sf_open_fd(descriptor, SFM_RDWR, &info, SF_FALSE));
+        if (sound && sf_command(sound.get(), SFC_SET_RAW_START_OFFSET, &dataOffset,
+                                sizeof(dataOffset)) == 0) {
+            return sound;
+        }
+    }
+    throw FileError(file.target(), std::string("cannot be edited: ") + sf_strerror(nullptr));
+}
+
+/// The runs of positions at which any channel differs. Close ones are joined, to write less often.
+std::vector<Range> differences(const AudioBlock& a, const AudioBlock& b)
+{
+    constexpr Index closeSamples = 64;
+    std::vector<Range> runs;
+    for (Index sample = 0; sample < a.columns(); ++sample) {
+        bool differs = false;
+        for (Index channel = 0; channel < a.rows(); ++channel) {
+            differs = differs || a(channel, sample) != b(channel, sample);
+        }
+        if (differs && !runs.empty() && sample - runs.back().end < closeSamples) {
+            runs.back().end = sample + 1;
+        } else if (differs) {
+            runs.push_back({sample, sample + 1});
+        }
+    }
+    return runs;
+}
+
+void patchCopy(const Recording& recording, const std::filesystem::path& path, const Stream& stream,
+               const Progress& progress)
+{
+    if (readRecording(recording.path(), progress)->fingerprint() != recording.fingerprint()) {
+        throw FileError(recording.path(), "has changed since it was opened");
+    }
+    AtomicFile copy(path);
+    copyBytes(recording.path(), copy, progress.part(1, 1));
+    SF_INFO info{};
+    SoundFile samples = openSamples(copy, info);
+    Index position = 0;
+    stream([&](const AudioBlock& block) {
+        for (const Range run :
+             differences(block, recording.read({position, position + block.columns()}))) {
+            if (sf_seek(samples.get(), position + run.begin, SEEK_SET) < 0) {
+                throw FileError(path,
+                                std::string("cannot be edited: ") + sf_strerror(samples.get()));
+            }
+            writeSamples(samples.get(), info.format, block.columnsIn(run), 1, path);
+        }
+        position += block.columns();
+    });
+    closeWritten(std::move(samples), path);
+    copy.commit();
+}
+
+} // namespace
+
+std::string cleanedCopyExtension(const Recording& recording)
+{
+    const int format = recording.origin().format;
+    return isUncompressed(format) ? recording.path().extension().string()
+                                  : fileExtension(formatInPlaceOf(format));
+}
+
+Index saveCleanedCopy(const Document& document, const Gains& gains,
+                      const std::filesystem::path& path, bool overwrite, const Progress& progress)
+{
+    const Recording& recording = *document.recording();
+    const int format = recording.origin().format;
+    const SampleRange whole{0, recording.length()};
+    requireReplaceable(path, recording.path(), overwrite);
+
+    constexpr double checkingShare = 0.2;
+    Index clipped = 0;
+    const Stream stream = [&](const Take& take) {
+        const auto countAndTake = [&](int, const AudioBlock& block) {
+            clipped +=
+                std::ranges::count_if(block.cells(), [](float x) { return std::abs(x) > 1; });
+            take(block);
+        };
+        tracksOf(document, {gains}).stream(countAndTake, progress.part(checkingShare, 1));
+    };
+    if (isUncompressed(format)) {
+        patchCopy(recording, path, stream, progress.part(0, checkingShare));
+    } else {
+        AudioWriter writer(path, formatInPlaceOf(format), recording, whole);
+        stream([&](const AudioBlock& block) { writer.write(block); });
+        writer.finish();
+        writer.commit();
+    }
+    return integerBits(format) > 0 ? clipped : 0;
+}
+
+} // namespace stemma

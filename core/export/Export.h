@@ -1,0 +1,51 @@
+#pragma once
+
+#include "core/audio/SampleFormat.h"
+#include "core/document/Remix.h"
+
+namespace stemma {
+
+/// One file to make of a document.
+struct Output {
+    std::string name;
+    Gains gains;
+};
+
+/// The user's name for a source, or else source-<id>, or rest.
+std::string stemName(const Source& source);
+/// Throws SettingsError, which lists the names, if no source has this one.
+SourceId sourceNamed(const Document& document, const std::string& name);
+
+/// One for every source that holds any sound. They add up to the recording, whatever is muted.
+std::vector<Output> stemOutputs(const Document& document);
+Output stemOutput(const Document& document, SourceId id);
+Output outputWithout(const Document& document, SourceId id);
+Output remixOutput(const Gains& gains);
+
+std::vector<std::string> namesOf(const std::vector<Output>& outputs);
+/// For the stems that an ideal mask gives.
+std::vector<std::string> idealNames(const std::vector<RecordingPtr>& references);
+
+struct ExportOptions {
+    std::filesystem::path folder;
+    SampleFormat format = SampleFormat::Float;
+    bool overwrite = false;
+    std::optional<SampleRange> range = {}; ///< By default the whole recording.
+};
+
+struct ExportResult {
+    std::vector<std::filesystem::path> paths;
+    /// Under 1 if an integer format would have clipped. All files share it, so they still add up.
+    double gain = 1;
+};
+
+/// Writes tracks that were made from `recording`. No file appears until all are complete.
+/// Runs on all threads. Throws FileError, or Cancelled.
+ExportResult exportTracks(Tracks tracks, const std::vector<std::string>& names,
+                          const Recording& recording, const ExportOptions& options,
+                          const Progress& progress = {});
+
+ExportResult exportOutputs(const Document& document, const std::vector<Output>& outputs,
+                           const ExportOptions& options, const Progress& progress = {});
+
+} // namespace stemma

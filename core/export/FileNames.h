@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+namespace stemma {
+
+/// A path for each of the user's names. They never collide, and never leave the folder.
+std::vector<std::filesystem::path> pathsFor(const std::vector<std::string>& names,
+                                            const std::filesystem::path& folder,
+                                            const std::string& extension);
+
+/// Throws FileError if writing `output` would replace the recording, or FileExists if it would
+/// replace anything else unasked.
+void requireReplaceable(const std::filesystem::path& output, const std::filesystem::path& recording,
+                        bool overwrite);
+
+/// With its parents, unless it exists. Throws FileError.
+void makeFolder(const std::filesystem::path& folder);
+
+} // namespace stemma

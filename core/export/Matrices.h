@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/document/Document.h"
+
+namespace stemma {
+
+/// Writes a layer's factors, linkage and sources as a NumPy .npz file; docs/files.md lists the
+/// arrays. Throws FileError.
+void exportMatrices(const Document& document, const Layer& layer, const std::filesystem::path& path,
+                    bool overwrite);
+
+/// One row per merge, as SciPy has it: the two nodes, the height and the number of leaves.
+Table<double> linkageOf(const Tree& tree);
+
+} // namespace stemma

@@ -1,0 +1,151 @@
+#include "core/project/Archive.h"
+
+#include "core/base/AtomicFile.h"
+#include "core/base/Errors.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+#include <zip.h>
+
+#include <bit>
+#include <memory>
+
+namespace stemma {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "arrays are saved as they lie in memory");
+
+template <auto Free>
+struct Freeing {
+    void operator()(auto* object) const { Free(object); }
+};
+using Zip = std::unique_ptr<zip_t, Freeing<zip_discard>>;
+using ZipSource = std::unique_ptr<zip_source_t, Freeing<zip_source_free>>;
+using ZipFile = std::unique_ptr<zip_file_t, Freeing<zip_fclose>>;
+
+bool addFile(zip_t* zip, const std::string& name, const std::string& bytes)
+{
+    constexpr zip_uint16_t firstOfJanuary1980 = 0x21;
+    zip_source_t* source = zip_source_buffer(zip, bytes.data(), bytes.size(), 0);
+    const zip_int64_t index = zip_file_add(zip, name.c_str(), source, ZIP_FL_ENC_UTF_8);
+    if (index < 0) {
+        zip_source_free(source);
+        return false;
+    }
+    return zip_set_file_compression(zip, index, ZIP_CM_STORE, 0) == 0 &&
+           zip_file_set_dostime(zip, index, 0, firstOfJanuary1980, 0) == 0;
+}
+
+template <typename T>
+std::string npyHeader(const std::string& shape)
+{
+    // Format 1.0: a magic number, the length of a Python literal, and the literal padded with
+    // spaces.
+    return fmt::format("\x93NUMPY\x01{0}\x76{0}{1:<117}\n", '\0',
+                       fmt::format("{{'descr': '<f{}', 'fortran_order': False, 'shape': ({}), }}",
+                                   sizeof(T), shape));
+}
+
+template <typename T>
+std::string npyOf(std::span<const T> values, const std::string& shape)
+{
+    return npyHeader<T>(shape).append(reinterpret_cast<const char*>(values.data()),
+                                      values.size_bytes());
+}
+
+} // namespace
+
+void writeArchive(const Archive& archive, const std::filesystem::path& path)
+{
+    AtomicFile output(path);
+    const ZipSource memory(zip_source_buffer_create(nullptr, 0, 0, nullptr));
+    Zip zip(zip_open_from_source(memory.get(), ZIP_TRUNCATE, nullptr));
+    if (!zip) {
+        throw std::bad_alloc();
+    }
+    zip_source_keep(memory.get());
+    const auto add = [&](const auto& file) { return addFile(zip.get(), file.first, file.second); };
+    if (!std::ranges::all_of(archive, add) || zip_close(zip.get()) != 0) {
+        throw FileError(path, fmt::format("cannot be packed: {}", zip_strerror(zip.get())));
+    }
+    static_cast<void>(zip.release()); // Closing freed it.
+
+    std::string buffer(1 << 20, 0);
+    zip_int64_t count = zip_source_open(memory.get()) == 0 ? 0 : -1;
+    while (count >= 0 &&
+           (count = zip_source_read(memory.get(), buffer.data(), buffer.size())) > 0) {
+        output.write({buffer.data(), static_cast<std::size_t>(count)});
+    }
+    // Unlike a stem, this file cannot be made again, so it has to outlive a power cut.
+    if (count < 0 || fsync(output.descriptor()) != 0) {
+        throw FileError(path, "cannot be written: " + lastSystemError());
+    }
+    output.commit();
+}
+
+Archive readArchive(const std::filesystem::path& path)
+{
+    const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) {
+        throw FileError(path, "cannot be opened: " + lastSystemError());
+    }
+    // Someone may have packed it again with compression, which gains little on floats.
+    constexpr zip_uint64_t mostExpansion = 50;
+    zip_uint64_t allowance = mostExpansion * std::max<off_t>(0, lseek(descriptor, 0, SEEK_END));
+    const Zip zip(zip_fdopen(descriptor, 0, nullptr));
+    if (!zip) {
+        close(descriptor);
+        throw std::invalid_argument("it is not a complete zip archive");
+    }
+
+    Archive archive;
+    for (zip_int64_t index = 0; index < zip_get_num_entries(zip.get(), 0); ++index) {
+        zip_stat_t entry;
+        if (zip_stat_index(zip.get(), index, 0, &entry) != 0 || entry.size > allowance) {
+            throw std::invalid_argument("it unpacks to an absurd size");
+        }
+        allowance -= entry.size;
+        std::string& bytes = archive[entry.name];
+        bytes.resize(entry.size);
+        const ZipFile file(zip_fopen_index(zip.get(), index, 0));
+        // The checksum is compared only by a read that meets the end.
+        char beyond = 0;
+        if (!file || zip_fread(file.get(), bytes.data(), entry.size) != std::ssize(bytes) ||
+            zip_fread(file.get(), &beyond, 1) != 0) {
+            throw std::invalid_argument(fmt::format("{} cannot be unpacked", entry.name));
+        }
+    }
+    return archive;
+}
+
+template <typename T>
+std::string toNpy(const Table<T>& table)
+{
+    return npyOf(table.cells(), fmt::format("{}, {}", table.rows(), table.columns()));
+}
+
+std::string toNpy(const std::vector<double>& values)
+{
+    return npyOf<double>(values, fmt::format("{},", values.size()));
+}
+
+template <typename T>
+Table<T> fromNpy(const std::string& bytes, Index rows, Index columns)
+{
+    const std::string header = npyHeader<T>(fmt::format("{}, {}", rows, columns));
+    if (!bytes.starts_with(header) || bytes.size() - header.size() != sizeof(T) * rows * columns) {
+        throw std::invalid_argument(fmt::format("an array is not {} by {}", rows, columns));
+    }
+    Table<T> table(rows, columns);
+    std::copy(bytes.begin() + std::ssize(header), bytes.end(),
+              reinterpret_cast<char*>(table.cells().data()));
+    return table;
+}
+
+template std::string toNpy(const Table<float>&);
+template std::string toNpy(const Table<double>&);
+template Table<float> fromNpy(const std::string&, Index, Index);
+template Table<double> fromNpy(const std::string&, Index, Index);
+
+} // namespace stemma

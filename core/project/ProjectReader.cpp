@@ -1,0 +1,208 @@
+#include "core/audio/AudioReader.h"
+#include "core/project/Archive.h"
+#include "core/project/Format.h"
+#include "core/project/Project.h"
+#include "core/project/SettingsJson.h"
+
+#include <cmath>
+#include <numeric>
+
+namespace stemma {
+namespace {
+
+namespace fs = std::filesystem;
+
+void require(bool holds, const char* otherwise)
+{
+    if (!holds) {
+        throw std::invalid_argument(otherwise);
+    }
+}
+
+const std::string& fileIn(const Archive& archive, const std::string& name)
+{
+    require(archive.contains(name), (name + " is missing").c_str());
+    return archive.at(name);
+}
+
+bool hasShape(const Recording& recording, const Json& saved)
+{
+    return recording.rateHz() == field<int>(saved, "rate") &&
+           recording.channels() == field<int>(saved, "channels") &&
+           recording.length() == field<Index>(saved, "length");
+}
+
+RecordingPtr findRecording(const Json& saved, const fs::path& project, const Progress& progress)
+{
+    std::error_code error;
+    const fs::path folder = fs::weakly_canonical(fs::absolute(project).parent_path(), error);
+    const fs::path relative = field<std::string>(saved, "path");
+    const fs::path expected = (folder / relative).lexically_normal();
+    std::optional<RecordingNeeded> trouble;
+    for (const fs::path& candidate :
+         {expected, fs::path(field<std::string>(saved, "absolute_path")),
+          folder / relative.filename()}) {
+        if (!fs::is_regular_file(candidate, error)) {
+            continue;
+        }
+        try {
+            RecordingPtr recording = readRecording(candidate, progress);
+            if (hasShape(*recording, saved) &&
+                recording->fingerprint() == field<std::string>(saved, "xxh3")) {
+                return recording;
+            }
+            trouble = trouble.value_or(
+                RecordingNeeded(candidate, "has changed since the project was saved"));
+        } catch (const FileError& unreadable) {
+            trouble = trouble.value_or(
+                RecordingNeeded(project, fmt::format("needs {}", unreadable.what())));
+        }
+    }
+    throw trouble.value_or(RecordingNeeded(expected, "is no longer there"));
+}
+
+RecordingPtr readStandIn(const Json& saved, const fs::path& path, const Progress& progress)
+{
+    const std::shared_ptr<Recording> recording = readRecording(path, progress);
+    if (!hasShape(*recording, saved)) {
+        throw RecordingNeeded(
+            path, "is not the project's recording: its length, rate or channels differ");
+    }
+    if (recording->fingerprint() != field<std::string>(saved, "xxh3")) {
+        recording->addWarning("its sound is not exactly what the project was made from");
+    }
+    return recording;
+}
+
+Components componentsFrom(Factors factors, std::vector<float> balances)
+{
+    const auto isSane = [](float value) { return value >= 0 && value < 1e15F; };
+    require(std::ranges::all_of(factors.activations.cells(), isSane) &&
+                std::ranges::all_of(factors.bases.cells(), isSane) &&
+                std::ranges::all_of(balances, isSane),
+            "a factor is negative or absurd");
+    for (Index component = 0; component < factors.bases.rows(); ++component) {
+        const auto spectrum = factors.bases.row(component);
+        require(std::abs(std::accumulate(spectrum.begin(), spectrum.end(), 0.0) - 1) < 0.01,
+                "a spectrum does not sum to 1");
+    }
+    return Components(std::move(factors), std::move(balances));
+}
+
+Tree treeFrom(const Table<double>& linkage, const std::vector<double>& weights)
+{
+    std::vector<bool> merged(weights.size());
+    const auto takeNode = [&](double id) {
+        require(id >= 0 && id < static_cast<double>(merged.size()) &&
+                    !merged[static_cast<NodeId>(id)],
+                "the linkage is not a tree");
+        merged[static_cast<NodeId>(id)] = true;
+        return static_cast<NodeId>(id);
+    };
+    std::vector<Merge> merges;
+    for (Index row = 0; row < linkage.rows(); ++row) {
+        const double height = linkage(row, 2);
+        require(std::isfinite(height) && height >= (merges.empty() ? 0 : merges.back().height),
+                "the linkage's heights fall");
+        merges.push_back({takeNode(linkage(row, 0)), takeNode(linkage(row, 1)), height});
+        merged.push_back(false);
+    }
+    return {weights, merges};
+}
+
+Layer layerFrom(const Json& json, const Archive& archive, std::size_t number,
+                const RecordingPtr& recording, const Progress& progress)
+{
+    const Area area{{field<Index>(json, "start", 0, recording->length()),
+                     field<Index>(json, "end", 0, recording->length())},
+                    field<double>(json, "low_hz"),
+                    field<double>(json, "high_hz"),
+                    field<std::vector<int>>(json, "channels")};
+    require(area == area.within(*recording), "a region lies outside the recording");
+    const Settings settings = settingsFrom(field<Json>(json, "settings"));
+    const FrameGrid grid = settings.components.grid(recording->rateHz());
+    const Excerpt excerpt = excerptOf(recording, area, progress);
+    const int count = settings.components.count;
+    const Index frames = grid.framesOver({0, excerpt.recording->length()}).size();
+
+    const auto array = [&](const char* name) -> const std::string& {
+        return fileIn(archive, arrayName(number, name));
+    };
+    const auto decomposition = std::make_shared<const Decomposition>(
+        Decomposition{excerpt.recording, grid,
+                      componentsFrom({fromNpy<float>(array("activations"), frames, count),
+                                      fromNpy<float>(array("spectra"), count, grid.bins())},
+                                     field<std::vector<float>>(json, "balances")),
+                      field<double>(json, "divergence")});
+    const auto analysis = std::make_shared<const Analysis>(
+        Analysis{settings, decomposition,
+                 treeFrom(fromNpy<double>(array("linkage"), count - 1, 4),
+                          decomposition->components.weights())});
+    return {std::make_shared<const Region>(Region{area, excerpt.offset, analysis}), 0,
+            field(json, "clusters", 1, count), field(json, "cut_height", 0.0, 1.0)};
+}
+
+Source sourceFrom(const Json& json)
+{
+    Source source{field(json, "id", restId, 1'000'000),
+                  {field<std::string>(json, "name"),
+                   field(json, "gain_db", lowestGainDb, highestGainDb),
+                   field<bool>(json, "muted"),
+                   {}},
+                  field<bool>(json, "pinned"),
+                  field<std::vector<int>>(json, "components")};
+    if (!field<Json>(json, "colour").is_null()) {
+        source.style.colour = field(json, "colour", 0U, 0xFFFFFFU);
+    }
+    return source;
+}
+
+Document read(const fs::path& path, const fs::path& standIn, const Progress& progress)
+{
+    const Archive archive = readArchive(path);
+    // Copying a deeply nested value would overflow the stack.
+    const auto isShallow = [](int depth, Json::parse_event_t, const Json&) { return depth < 16; };
+    const Json manifest = Json::parse(fileIn(archive, manifestName), isShallow, false);
+    require(manifest.is_object(), "project.json cannot be parsed");
+    require(field<std::string>(manifest, "format") == formatName, "it is of another format");
+    if (const int version = field(manifest, "version", 1, 1'000'000); version > formatVersion) {
+        throw FileError(
+            path, fmt::format("was saved by a newer Stemma, in format {}. This one reads up to {}",
+                              version, formatVersion));
+    }
+
+    const Json saved = field<Json>(manifest, "recording");
+    const Progress reading = progress.part(0, 0.8);
+    const RecordingPtr recording = standIn.empty() ? findRecording(saved, path, reading)
+                                                   : readStandIn(saved, standIn, reading);
+    const auto regions = field<std::vector<Json>>(manifest, "regions");
+    std::vector<Layer> layers;
+    for (const Json& region : regions) {
+        const Layer layer =
+            layerFrom(region, archive, layers.size(), recording,
+                      progress.part(0.8, 1).step(std::ssize(layers), std::ssize(regions)));
+        require(std::ranges::none_of(layers,
+                                     [&](const Layer& other) {
+                                         return other.region->area.overlaps(layer.region->area);
+                                     }),
+                "two regions overlap");
+        layers.push_back(layer);
+    }
+    std::vector<Source> sources;
+    std::ranges::transform(field<std::vector<Json>>(manifest, "sources"),
+                           std::back_inserter(sources), sourceFrom);
+    return {recording, layers, sources};
+}
+
+} // namespace
+
+Document openProject(const fs::path& path, const fs::path& recording, const Progress& progress)
+{
+    try {
+        return read(path, recording, progress);
+    } catch (const std::invalid_argument& fault) {
+        throw FileError(path, fmt::format("is damaged, or not a Stemma project: {}", fault.what()));
+    }
+}
+
+} // namespace stemma

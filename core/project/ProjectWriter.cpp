@@ -1,0 +1,80 @@
+#include "core/export/FileNames.h"
+#include "core/export/Matrices.h"
+#include "core/project/Archive.h"
+#include "core/project/Format.h"
+#include "core/project/Project.h"
+#include "core/project/SettingsJson.h"
+
+namespace stemma {
+namespace {
+
+namespace fs = std::filesystem;
+
+Json toJson(const Recording& recording, const fs::path& project)
+{
+    const fs::path absolute = fs::weakly_canonical(fs::absolute(recording.path()));
+    return {{"path", fs::proximate(absolute, fs::absolute(project).parent_path()).generic_string()},
+            {"absolute_path", absolute.generic_string()},
+            {"rate", recording.rateHz()},
+            {"channels", recording.channels()},
+            {"length", recording.length()},
+            {"xxh3", recording.fingerprint()}};
+}
+
+Json toJson(const Layer& layer)
+{
+    const Area& area = layer.region->area;
+    const Analysis& analysis = *layer.region->analysis;
+    return {{"start", area.samples.begin},
+            {"end", area.samples.end},
+            {"low_hz", area.lowHz},
+            {"high_hz", area.highHz},
+            {"channels", area.channels},
+            {"settings", stemma::toJson(analysis.settings)},
+            {"divergence", analysis.decomposition->divergence},
+            {"balances", analysis.components().balances()},
+            {"clusters", layer.clusters},
+            {"cut_height", layer.cutHeight}};
+}
+
+Json toJson(const Source& source)
+{
+    const SourceStyle& style = source.style;
+    return {{"id", source.id},
+            {"name", style.name},
+            {"gain_db", style.gainDb},
+            {"muted", style.muted},
+            {"colour", style.colour ? Json(*style.colour) : Json()},
+            {"pinned", source.pinned},
+            {"components", source.components}};
+}
+
+} // namespace
+
+void saveProject(const Document& document, const fs::path& path)
+{
+    requireReplaceable(path, document.recording()->path(), true);
+    Archive archive;
+    Json regions = Json::array();
+    for (const Layer& layer : document.layers()) {
+        const Components& components = layer.region->analysis->components();
+        archive[arrayName(regions.size(), "spectra")] = toNpy(components.spectra());
+        archive[arrayName(regions.size(), "activations")] = toNpy(components.activations());
+        archive[arrayName(regions.size(), "linkage")] = toNpy(linkageOf(layer.tree()));
+        regions.push_back(toJson(layer));
+    }
+    Json sources = Json::array();
+    for (const Source& source : document.sources()) {
+        sources.push_back(toJson(source));
+    }
+    const Json manifest{{"format", formatName},
+                        {"version", formatVersion},
+                        {"recording", toJson(*document.recording(), path)},
+                        {"regions", regions},
+                        {"sources", sources}};
+    // A path that is not UTF-8 cannot be kept, and the recording is then asked for on opening.
+    archive[manifestName] = manifest.dump(1, ' ', false, Json::error_handler_t::replace);
+    writeArchive(archive, path);
+}
+
+} // namespace stemma

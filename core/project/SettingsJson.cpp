@@ -1,0 +1,113 @@
+#include "core/project/SettingsJson.h"
+
+namespace stemma {
+namespace {
+
+/// Every saved setting, once for both directions.
+template <typename Visitor>
+void visit(Settings& settings, Visitor& visitor)
+{
+    ComponentSettings& components = settings.components;
+    visitor.number("window_seconds", components.windowSeconds, 0, 100);
+    visitor.number("hops_per_window", components.hopsPerWindow, 2, windowLimits.lowest);
+    visitor.number("window", components.windowSamples, windowLimits.lowest, windowLimits.highest);
+    visitor.number("hop", components.hopSamples, hopLimits.lowest, hopLimits.highest);
+    visitor.number("compression", components.compression, 0.1, 4);
+    visitor.number("band_resolution", components.bandResolution, bandResolutionLimits.lowest,
+                   bandResolutionLimits.highest);
+    visitor.number("components", components.count, componentLimits.lowest, componentLimits.highest);
+    visitor.number("components_per_fit", components.countPerFit, componentLimits.lowest,
+                   componentLimits.highest);
+    visitor.choice("channel_cue", components.channelCue, {false, true});
+    visitor.number("iterations", components.iterations, iterationLimits.lowest,
+                   iterationLimits.highest);
+    visitor.choice("solver", components.solver, {"plain", "accelerated"});
+    visitor.choice("start", components.start, {"uniform", "sparse"});
+    visitor.number("seed", components.seed, seedLimits.lowest, seedLimits.highest);
+    TreeSettings& tree = settings.tree;
+    visitor.number("mel_bands", tree.mfcc.melBands, melBandLimits.lowest, melBandLimits.highest);
+    visitor.number("mel_floor", tree.mfcc.floorDb, melFloorDbLimits.lowest,
+                   melFloorDbLimits.highest);
+    visitor.number("first_coefficient", tree.mfcc.firstCoefficient, 0, 1);
+    visitor.choice("distance", tree.distance, {"learned", "mfcc", "activation"});
+    visitor.choice("linkage", tree.linkage, {"ward", "average", "complete"});
+    visitor.number("sources", settings.cut.sources, componentLimits.lowest,
+                   componentLimits.highest);
+    visitor.number("threshold", settings.cut.threshold, 0, 1);
+    visitor.number("mask_exponent", settings.maskExponent, 0.1, 8);
+    visitor.choice("learned_masks", settings.learnedMasks, {false, true});
+}
+
+struct Writer {
+    Json& json;
+
+    template <typename Number>
+    void number(const char* name, Number value, double /*lowest*/, double /*highest*/)
+    {
+        json[name] = value;
+    }
+
+    template <typename Number>
+    void number(const char* name, std::optional<Number> value, double /*lowest*/,
+                double /*highest*/)
+    {
+        json[name] = value ? Json(*value) : Json();
+    }
+
+    template <typename Enum>
+    void choice(const char* name, Enum value, const std::vector<Json>& choices)
+    {
+        json[name] = choices.at(static_cast<std::size_t>(value));
+    }
+};
+
+struct Reader {
+    const Json& json;
+
+    template <typename Number>
+    void number(const char* name, Number& value, double lowest, double highest)
+    {
+        value = static_cast<Number>(field(json, name, lowest, highest));
+    }
+
+    template <typename Number>
+    void number(const char* name, std::optional<Number>& value, double lowest, double highest)
+    {
+        value.reset();
+        if (!field<Json>(json, name).is_null()) {
+            number(name, value.emplace(), lowest, highest);
+        }
+    }
+
+    template <typename Enum>
+    void choice(const char* name, Enum& value, const std::vector<Json>& choices)
+    {
+        const auto found = std::ranges::find(choices, field<Json>(json, name));
+        if (found == choices.end()) {
+            throw std::invalid_argument(std::string("\"") + name + "\" is none of " +
+                                        Json(choices).dump());
+        }
+        value = static_cast<Enum>(found - choices.begin());
+    }
+};
+
+} // namespace
+
+Json toJson(const Settings& settings)
+{
+    Json json;
+    Settings visited = settings;
+    Writer writer{json};
+    visit(visited, writer);
+    return json;
+}
+
+Settings settingsFrom(const Json& json)
+{
+    Settings settings;
+    Reader reader{json};
+    visit(settings, reader);
+    return settings;
+}
+
+} // namespace stemma

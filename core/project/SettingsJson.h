@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/pipeline/Settings.h"
+
+#include <nlohmann/json.hpp>
+
+namespace stemma {
+
+using Json = nlohmann::ordered_json;
+
+Json toJson(const Settings& settings);
+
+/// Throws std::invalid_argument, which names the field, if one is missing, mistyped or out of
+/// range.
+Settings settingsFrom(const Json& json);
+
+/// The same, for any one field.
+template <typename Value>
+Value field(const Json& json, const char* name)
+{
+    try {
+        return json.at(name).get<Value>();
+    } catch (const Json::exception&) {
+        throw std::invalid_argument(std::string("\"") + name +
+                                    "\" is missing, or of the wrong type");
+    }
+}
+
+template <typename Number>
+Number field(const Json& json, const char* name, Number lowest, Number highest)
+{
+    const auto value = field<double>(json, name);
+    if (!(value >= static_cast<double>(lowest) && value <= static_cast<double>(highest))) {
+        throw std::invalid_argument(std::string("\"") + name + "\" is out of range");
+    }
+    return static_cast<Number>(value);
+}
+
+} // namespace stemma

@@ -1,0 +1,65 @@
+find_package(Qt6 6.4 REQUIRED COMPONENTS DBus Multimedia PrintSupport Svg SvgWidgets Widgets)
+find_package(QCustomPlotQt6 REQUIRED)
+pkg_check_modules(swresample REQUIRED IMPORTED_TARGET libswresample libavutil)
+
+set(CMAKE_AUTOMOC ON)
+
+# All of the window's state and work, with no widgets.
+add_library(stemma-session STATIC
+    session/Focus.cpp
+    session/Player.cpp
+    session/Recovery.cpp
+    session/References.cpp
+    session/Saver.cpp
+    session/Session.cpp
+    session/SoundOutput.cpp
+    session/SourceEdits.cpp
+    session/Stream.cpp
+    session/View.cpp
+    session/Words.cpp
+    session/Worker.cpp
+)
+target_link_libraries(stemma-session PUBLIC Stemma::core Qt6::Multimedia PRIVATE PkgConfig::swresample)
+
+add_library(stemma-ui STATIC
+    dialogs/ExportDialog.cpp
+    dialogs/Help.cpp
+    dialogs/Question.cpp
+    panels/AnalysisPanel.cpp
+    panels/Controls.cpp
+    panels/JobStatus.cpp
+    panels/LevelMeter.cpp
+    panels/NoticeBar.cpp
+    panels/PlotPanels.cpp
+    panels/ReferencesPanel.cpp
+    panels/SourceDelegate.cpp
+    panels/SourceList.cpp
+    panels/SourceModel.cpp
+    panels/WelcomePage.cpp
+    plots/BranchPlots.cpp
+    plots/OverviewPlot.cpp
+    plots/Plot.cpp
+    plots/SpectrogramPicture.cpp
+    plots/SpectrogramPlot.cpp
+    plots/Ticks.cpp
+    plots/TreeDrawing.cpp
+    plots/TreePlot.cpp
+    style/Painting.cpp
+    style/Theme.cpp
+    window/Commands.cpp
+    window/Files.cpp
+    window/MainWindow.cpp
+    window/Menus.cpp
+    window/PlayMenu.cpp
+    window/SourceMenus.cpp
+    window/TransportBar.cpp
+    window/ViewMenu.cpp
+)
+target_link_libraries(stemma-ui
+    PUBLIC stemma-session Qt6::Widgets
+    PRIVATE QCustomPlotQt6::QCustomPlotQt6 Qt6::DBus Qt6::PrintSupport Qt6::SvgWidgets
+)
+
+set(resources ${PROJECT_SOURCE_DIR}/resources)
+file(GLOB artwork CONFIGURE_DEPENDS ${resources}/icons/*.svg ${resources}/theme/*.qss)
+qt_add_resources(stemma-ui artwork PREFIX / BASE ${resources} FILES ${artwork})

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "ui/session/Notice.h"
+
+#include <QFrame>
+
+class QLabel;
+class QPushButton;
+
+namespace stemma {
+
+/// Shows the latest notice until it is closed, without stopping the user's work.
+class NoticeBar : public QFrame {
+    Q_OBJECT
+
+public:
+    NoticeBar();
+
+    void announce(const Notice& notice);
+    /// Gives way to a warning or an error that is still showing.
+    void advise(const Notice& notice);
+
+    /// Empty while it is hidden.
+    QString text() const { return isHidden() ? QString() : m_notice.text; }
+
+private:
+    Notice m_notice;
+    QLabel* m_text;
+    QPushButton* m_action;
+};
+
+} // namespace stemma

@@ -1,0 +1,194 @@
+#include "ui/plots/SpectrogramPicture.h"
+
+#include "ui/style/Theme.h"
+
+namespace stemma {
+namespace {
+
+constexpr std::chrono::milliseconds patience{60};
+constexpr Pixel unheardGrey = 0xFF70757D;
+/// -24 dB: what is not pointed at stays as context.
+constexpr float dimmed = 0.06F;
+
+} // namespace
+
+SpectrogramPicture::SpectrogramPicture(Workspace& workspace) : m_workspace(workspace)
+{
+    connect(&workspace.session, &Session::opened, this, &SpectrogramPicture::restart);
+    connect(&workspace.session, &Session::regionsChanged, this, [this] {
+        ++m_revision;
+        request();
+    });
+    connect(&workspace.references, &References::tracksChanged, this, [this] {
+        m_referenceCaches.clear();
+        for (const RecordingPtr& track : m_workspace.references.tracks()) {
+            m_referenceCaches.push_back(
+                std::make_shared<LevelCache>(track, m_workspace.session.recording().peak()));
+        }
+        ++m_revision;
+        request();
+    });
+    connect(&workspace.view, &View::lookChanged, this, &SpectrogramPicture::request);
+    connect(&workspace.focus, &Focus::hearingChanged, this, &SpectrogramPicture::recolour);
+    connect(&workspace.focus, &Focus::pointedChanged, this, &SpectrogramPicture::recolour);
+    connect(
+        &m_worker, &Worker::failed, this,
+        [this](const QString& message) {
+            emit m_workspace.session.noticed({Notice::Kind::Error, message});
+        },
+        Qt::SingleShotConnection);
+}
+
+void SpectrogramPicture::setViewport(const Viewport& viewport)
+{
+    if (!m_wanted || m_wanted->viewport != viewport) {
+        m_wanted = Order{viewport, m_revision, idealMask()};
+        request();
+    }
+}
+
+const QImage& SpectrogramPicture::image()
+{
+    // Shares of earlier regions cannot take the inks of these, so the old image stays a moment.
+    const Viewport& viewport = m_ready.levels.viewport;
+    if (!m_ready.shares || m_ready.order.revision != m_revision ||
+        m_ready.order.ideal != idealMask()) {
+        return m_image;
+    }
+    if (const Colouring wanted = colouring(); wanted != m_imageColouring) {
+        m_imageColouring = wanted;
+        if (m_image.size() != QSize(viewport.columns, viewport.rows)) {
+            m_image = QImage(viewport.columns, viewport.rows, QImage::Format_RGB32);
+        }
+        colour(m_ready.levels, m_ready.shares.get(), wanted,
+               {reinterpret_cast<Pixel*>(m_image.bits()), m_ready.levels.cells.cells().size()});
+    }
+    return m_image;
+}
+
+Ramp SpectrogramPicture::ramp() const
+{
+    return m_imageColouring && m_imageColouring->map ? rampOf(*m_imageColouring->map)
+                                                     : rampThrough(Theme::colourOf({}).rgb());
+}
+
+void SpectrogramPicture::restart()
+{
+    m_worker.cancel();
+    const RecordingPtr recording = m_workspace.session.document().recording();
+    m_cache = std::make_shared<LevelCache>(recording, recording->peak());
+    m_wanted.reset();
+    m_ready = {};
+    m_image = {};
+    emit changed();
+}
+
+// A running job is left to finish, or a steady zoom would never get a picture.
+void SpectrogramPicture::request()
+{
+    if (!m_wanted) {
+        return;
+    }
+    m_wanted = Order{m_wanted->viewport, m_revision, idealMask()};
+    if (m_worker.isBusy() ||
+        (m_ready.shares && m_ready.order == m_wanted && m_ready.levels.complete)) {
+        return;
+    }
+    const auto make = [order = *m_wanted, cache = m_cache, references = m_referenceCaches,
+                       document = m_workspace.session.document()](const Progress&) {
+        Ready ready{order, cache->picture(order.viewport, patience), nullptr};
+        if (!order.ideal) {
+            ready.shares = std::make_shared<ComponentShares>(document, order.viewport);
+            return ready;
+        }
+        std::vector<Levels> levels;
+        for (const auto& reference : references) {
+            levels.push_back(reference->picture(order.viewport, patience));
+            ready.levels.complete = ready.levels.complete && levels.back().complete;
+        }
+        ready.shares = std::make_shared<IdealShares>(std::move(levels), *order.ideal);
+        return ready;
+    };
+    m_worker.run({}, make, [this](const Ready& ready) {
+        if (ready.order.revision == m_revision && ready.order.ideal == idealMask()) {
+            m_ready = ready;
+            m_imageColouring.reset();
+            image();
+            emit changed();
+        }
+        request();
+    });
+}
+
+void SpectrogramPicture::recolour()
+{
+    if (colouring() != m_imageColouring) {
+        emit changed();
+    }
+}
+
+std::optional<IdealMask> SpectrogramPicture::idealMask() const
+{
+    const Picture picture = m_workspace.view.look().picture;
+    if (m_referenceCaches.empty() ||
+        (picture != Picture::IdealBinary && picture != Picture::IdealRatio)) {
+        return std::nullopt;
+    }
+    return picture == Picture::IdealBinary ? IdealMask::Binary : IdealMask::Ratio;
+}
+
+Colouring SpectrogramPicture::colouring() const
+{
+    const Look& look = m_workspace.view.look();
+    Colouring colouring{look.rangeDb, look.map, {}};
+    if (idealMask()) {
+        colouring.map.reset();
+        for (int number = 1; number <= std::ssize(m_referenceCaches); ++number) {
+            colouring.inks.push_back({Theme::numberedColour(number).rgb()});
+        }
+        return colouring;
+    }
+    colouring.inks = inksOfComponents();
+    if (m_workspace.session.isAnalysed() && look.picture != Picture::Mixture &&
+        look.picture != Picture::Selection) {
+        colouring.map.reset();
+    } else {
+        std::ranges::for_each(colouring.inks, [](Ink& ink) { ink.colour = unheardGrey; });
+    }
+    return colouring;
+}
+
+std::vector<Ink> SpectrogramPicture::inksOfComponents() const
+{
+    const Document& document = m_workspace.session.document();
+    const Focus& focus = m_workspace.focus;
+    const Gains heard = remixGains(document, focus.soloed());
+    const bool onlySelection =
+        m_workspace.view.look().picture == Picture::Selection && !focus.sources().empty();
+    const auto inkOf = [&](std::size_t source, bool selected, bool pointed) {
+        Ink ink{Theme::colourOf(document.sources()[source]).rgb()};
+        const std::array<bool, 4> audible{true, heard[source] > 0, selected, !selected};
+        if (!audible.at(static_cast<std::size_t>(focus.listening())) && !pointed) {
+            ink.colour = unheardGrey;
+        }
+        if (!focus.pointed().empty()) {
+            ink.gain = pointed ? 1 : dimmed;
+        } else if (onlySelection) {
+            ink.gain = selected ? 1 : 0;
+        }
+        return ink;
+    };
+
+    std::vector<Ink> inks;
+    for (const int source : document.sourceIndexOfComponents()) {
+        const auto component = static_cast<int>(inks.size());
+        inks.push_back(inkOf(source, std::ranges::binary_search(focus.components(), component),
+                             std::ranges::binary_search(focus.pointed(), component)));
+    }
+    inks.push_back(document.source(restId) != nullptr
+                       ? inkOf(0, focus.sources().contains(restId), false)
+                       : inks.back());
+    return inks;
+}
+
+} // namespace stemma

@@ -1,0 +1,171 @@
+#include "ui/session/Focus.h"
+
+#include "core/document/Edits.h"
+
+#include <iterator>
+
+namespace stemma {
+
+Focus::Focus(Session& session) : m_session(session)
+{
+    connect(&session, &Session::opened, this, [this] {
+        m_soloed.clear();
+        m_area.reset();
+        m_audition.reset();
+        m_listening = Listening::Mix;
+        followRegions();
+        emit areaChanged();
+    });
+    connect(&session, &Session::regionsChanged, this, [this] {
+        followRegions();
+        emit layerChanged();
+    });
+    connect(&session, &Session::documentChanged, this, &Focus::followDocument);
+}
+
+const Layer* Focus::layer() const
+{
+    return m_session.isAnalysed() ? &m_session.document().layers()[m_layer] : nullptr;
+}
+
+void Focus::setLayer(int index)
+{
+    if (index != m_layer) {
+        m_layer = index;
+        m_branch = noNode;
+        emit layerChanged();
+    }
+}
+
+void Focus::selectBranch(NodeId node, bool toggle)
+{
+    const std::vector<int> under = layer()->componentsUnder(node);
+    const std::vector<int> kept = toggle ? m_components : std::vector<int>();
+    m_components.clear();
+    if (std::ranges::includes(kept, under)) {
+        std::ranges::set_difference(kept, under, std::back_inserter(m_components));
+    } else {
+        std::ranges::set_union(kept, under, std::back_inserter(m_components));
+    }
+    m_branch = node;
+    m_onSources = false;
+    announceSelection();
+}
+
+void Focus::selectSources(const std::set<SourceId>& ids)
+{
+    m_sources = ids;
+    m_onSources = true;
+    const Document& document = m_session.document();
+    if (ids.size() == 1 && !document.source(*ids.begin())->components.empty()) {
+        const std::vector<int>& held = document.source(*ids.begin())->components;
+        if (std::ranges::none_of(held, [&](int c) { return layer()->components().contains(c); })) {
+            setLayer(static_cast<int>(&document.layerOf(held.back()) - document.layers().data()));
+        }
+    }
+    announceSelection();
+}
+
+void Focus::point(const std::vector<int>& components)
+{
+    if (components != m_pointed) {
+        m_pointed = components;
+        emit pointedChanged();
+    }
+}
+
+void Focus::selectArea(const std::optional<Area>& area)
+{
+    m_area = area;
+    emit areaChanged();
+}
+
+void Focus::setSoloed(const std::set<SourceId>& ids, bool solo)
+{
+    for (const SourceId id : ids) {
+        if (solo) {
+            m_soloed.insert(id);
+        } else {
+            m_soloed.erase(id);
+        }
+    }
+    listenTo(Listening::Mix);
+}
+
+void Focus::listenTo(Listening listening)
+{
+    m_listening = listening;
+    audition(nullptr);
+}
+
+void Focus::audition(const RecordingPtr& recording)
+{
+    m_audition = recording;
+    emit hearingChanged();
+}
+
+Performance Focus::performance() const
+{
+    if (m_audition) {
+        return {Document(m_audition), {1}};
+    }
+    const Document& document = m_session.document();
+    if (m_listening == Listening::Original) {
+        return {document, gainsWithout(document, {})};
+    }
+    if (m_listening == Listening::Mix) {
+        return {document, remixGains(document, m_soloed)};
+    }
+    const auto gainsOf = m_listening == Listening::Selection ? gainsOfOnly : gainsWithout;
+    if (m_onSources) {
+        return {document, gainsOf(document, m_sources)};
+    }
+    // As a source of its own, so that a branch sounds like the stem that it would give.
+    const Document apart = document.withAssigned(m_components, document.freeId());
+    return {apart, gainsOf(apart, {document.freeId()})};
+}
+
+void Focus::followRegions()
+{
+    m_layer = std::max(0, static_cast<int>(m_session.document().layers().size()) - 1);
+    m_components.clear();
+    m_sources.clear();
+    m_pointed.clear();
+    m_branch = noNode;
+}
+
+void Focus::followDocument()
+{
+    const auto isGone = [this](SourceId id) { return m_session.document().source(id) == nullptr; };
+    std::erase_if(m_soloed, isGone);
+    std::erase_if(m_sources, isGone);
+    announceSelection();
+}
+
+void Focus::announceSelection()
+{
+    const Document& document = m_session.document();
+    if (m_onSources) {
+        m_components.clear();
+        for (const SourceId id : m_sources) {
+            std::ranges::copy(document.source(id)->components, std::back_inserter(m_components));
+        }
+        std::ranges::sort(m_components);
+        std::vector<int> shown = m_components;
+        std::erase_if(shown, [this](int c) { return !layer()->components().contains(c); });
+        m_branch = shown.empty() ? noNode : commonBranch(*layer(), shown);
+    } else {
+        const std::vector<int> owners = document.sourceIndexOfComponents();
+        m_sources.clear();
+        for (const int component : m_components) {
+            m_sources.insert(document.sources()[owners[component]].id);
+        }
+    }
+    if (m_sources.empty() && m_listening != Listening::Original) {
+        m_listening = Listening::Mix;
+    }
+    emit selectionChanged();
+    emit hearingChanged();
+}
+
+} // namespace stemma

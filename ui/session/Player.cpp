@@ -1,0 +1,169 @@
+#include "ui/session/Player.h"
+
+#include "ui/session/SoundOutput.h"
+
+#include <QMediaDevices>
+#include <QSettings>
+
+#include <cmath>
+
+namespace stemma {
+namespace {
+
+constexpr const char* deviceKey = "sound/device";
+
+} // namespace
+
+Player::Player(Session& session, Focus& focus)
+    : m_session(session), m_focus(focus), m_output(new SoundOutput(m_stream)),
+      m_chosenDevice(QSettings().value(deviceKey).toByteArray())
+{
+    m_output->moveToThread(&m_thread);
+    connect(&m_thread, &QThread::finished, m_output, &QObject::deleteLater);
+    m_thread.start(QThread::TimeCriticalPriority);
+
+    connect(m_output, &SoundOutput::played, this, &Player::follow);
+    connect(m_output, &SoundOutput::failed, this, [this](const QString& cause) {
+        if (m_playing) {
+            pause();
+            emit m_session.noticed(
+                {Notice::Kind::Warning, tr("The sound output failed. %1").arg(cause)});
+        }
+    });
+    connect(&session, &Session::opened, this, [this] {
+        pause();
+        seek(0);
+    });
+    connect(&focus, &Focus::hearingChanged, this, &Player::updateCue);
+    connect(&focus, &Focus::areaChanged, this, [this] {
+        if (m_focus.area() && !(m_playing && m_focus.area()->samples.contains(m_position))) {
+            seek(m_focus.area()->samples.begin);
+        }
+        updateCue();
+    });
+}
+
+Player::~Player()
+{
+    m_thread.quit();
+    m_thread.wait();
+}
+
+QList<QAudioDevice> Player::devices()
+{
+    if (m_devices == nullptr) {
+        m_devices = new QMediaDevices(this);
+        connect(m_devices, &QMediaDevices::audioOutputsChanged, this, &Player::followDevice,
+                Qt::QueuedConnection);
+    }
+    return QMediaDevices::audioOutputs();
+}
+
+QAudioDevice Player::device()
+{
+    const QList<QAudioDevice> all = devices();
+    const auto chosen = std::ranges::find(all, m_chosenDevice, &QAudioDevice::id);
+    return chosen == all.end() ? QMediaDevices::defaultAudioOutput() : *chosen;
+}
+
+void Player::checkDevice()
+{
+    devices();
+    emit devicesChanged();
+}
+
+void Player::play()
+{
+    const QAudioDevice output = device();
+    if (output.isNull()) {
+        pause();
+        emit m_session.noticed(
+            {Notice::Kind::Warning,
+             tr("There is no sound output, so nothing can be played. Everything else works.")});
+        return;
+    }
+    if (!std::exchange(m_playing, true)) {
+        seek(m_cue.range.contains(m_position) ? m_position : m_cue.range.begin);
+    }
+    const int rateHz =
+        std::max(1, static_cast<int>(std::lround(m_session.recording().rateHz() * m_speed)));
+    QMetaObject::invokeMethod(m_output,
+                              [sound = m_output, output, rateHz] { sound->start(output, rateHz); });
+    emit stateChanged();
+}
+
+void Player::pause()
+{
+    m_playing = false;
+    m_level = 0;
+    updateCue();
+    emit stateChanged();
+    emit moved();
+}
+
+void Player::seek(Index sample)
+{
+    m_position = std::clamp<Index>(sample, 0, m_session.recording().length());
+    m_cue.seekSample = m_position;
+    ++m_cue.seek;
+    updateCue();
+    emit moved();
+}
+
+void Player::setLooping(bool loop)
+{
+    m_cue.loop = loop;
+    updateCue();
+    emit stateChanged();
+}
+
+void Player::setSpeed(double speed)
+{
+    m_speed = speed;
+    if (m_playing) {
+        play();
+    }
+    emit stateChanged();
+}
+
+void Player::chooseDevice(const QByteArray& id)
+{
+    m_chosenDevice = id;
+    QSettings().setValue(deviceKey, id);
+    followDevice();
+}
+
+void Player::followDevice()
+{
+    if (m_playing) {
+        play();
+    }
+    emit devicesChanged();
+}
+
+void Player::updateCue()
+{
+    if (!m_session.isOpen()) {
+        return;
+    }
+    m_cue.performance =
+        m_playing ? std::make_shared<const Performance>(m_focus.performance()) : nullptr;
+    m_cue.range = m_focus.area().value_or(Area::wholeOf(m_session.recording())).samples;
+    m_stream.setCue(m_cue);
+}
+
+void Player::follow(qint64 position, int seek, bool sounding, float peak)
+{
+    if (!m_playing || seek != m_cue.seek) {
+        return;
+    }
+    m_position = position;
+    m_level = peak;
+    if (!sounding) {
+        m_position = m_cue.range.begin;
+        pause();
+    }
+    emit moved();
+}
+
+} // namespace stemma

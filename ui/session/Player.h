@@ -1,0 +1,72 @@
+#pragma once
+
+#include "ui/session/Stream.h"
+
+#include <QAudioDevice>
+#include <QThread>
+
+class QMediaDevices;
+
+namespace stemma {
+
+class SoundOutput;
+
+/// The transport. It plays what the focus says should be heard, over the selected time range if
+/// there is one.
+class Player : public QObject {
+    Q_OBJECT
+
+public:
+    Player(Session& session, Focus& focus);
+    ~Player() override;
+
+    bool isPlaying() const { return m_playing; }
+    Index position() const { return m_position; }
+    bool isLooping() const { return m_cue.loop; }
+    double speed() const { return m_speed; }
+    /// The peak of what is being heard. Full scale is 1.
+    float level() const { return m_level; }
+
+    /// The first call starts Qt Multimedia, which takes a moment.
+    QList<QAudioDevice> devices();
+    /// The chosen one while it is plugged in, or else the system's. Null if there is none.
+    QAudioDevice device();
+    /// Looks for devices if that has not been done, so that lacksDevice() can tell.
+    void checkDevice();
+    bool lacksDevice() { return m_devices != nullptr && device().isNull(); }
+    /// Empty for the system's.
+    const QByteArray& chosenDevice() const { return m_chosenDevice; }
+
+    void play();
+    void pause();
+    void seek(Index sample);
+    void setLooping(bool loop);
+    /// As on tape: half the speed is an octave down.
+    void setSpeed(double speed);
+    void chooseDevice(const QByteArray& id);
+
+signals:
+    void stateChanged();
+    void moved();
+    void devicesChanged();
+
+private:
+    void updateCue();
+    void followDevice();
+    void follow(qint64 position, int seek, bool sounding, float peak);
+
+    Session& m_session;
+    Focus& m_focus;
+    Stream m_stream;
+    Stream::Cue m_cue;
+    QThread m_thread;
+    SoundOutput* m_output; ///< Deleted on its thread.
+    QMediaDevices* m_devices = nullptr;
+    QByteArray m_chosenDevice;
+    bool m_playing = false;
+    Index m_position = 0;
+    double m_speed = 1;
+    float m_level = 0;
+};
+
+} // namespace stemma

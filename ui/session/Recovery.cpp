@@ -1,0 +1,116 @@
+#include "ui/session/Recovery.h"
+
+#include "core/project/Project.h"
+#include "ui/session/Words.h"
+
+#include <QDir>
+#include <QUuid>
+
+namespace stemma {
+namespace {
+
+constexpr int delayMilliseconds = 3000;
+
+QDir folder()
+{
+    return Session::dataFolder() + "/recovery";
+}
+
+std::unique_ptr<QLockFile> lockOf(const QString& path)
+{
+    auto lock = std::make_unique<QLockFile>(path + ".lock");
+    // Stale only when its process has gone, however old it is.
+    lock->setStaleLockTime(0);
+    lock->tryLock(0);
+    return lock;
+}
+
+} // namespace
+
+Recovery::Recovery(Session& session) : m_session(session)
+{
+    m_timer.setSingleShot(true);
+    connect(&m_timer, &QTimer::timeout, this, &Recovery::update);
+    const auto schedule = [this] {
+        // Not restarted by later edits, or steady work would never be saved.
+        if (!m_timer.isActive()) {
+            m_timer.start(delayMilliseconds);
+        }
+    };
+    connect(&session, &Session::documentChanged, this, schedule);
+    connect(&session.history(), &QUndoStack::cleanChanged, this, schedule);
+    connect(&session, &Session::opened, this, &Recovery::follow);
+    connect(
+        m_worker.get(), &Worker::failed, this,
+        [this](const QString& message) {
+            emit m_session.noticed(
+                {Notice::Kind::Warning,
+                 tr("Unsaved work is not protected from a crash. %1").arg(message)});
+        },
+        Qt::SingleShotConnection);
+}
+
+Recovery::~Recovery()
+{
+    m_worker.reset();
+    if (m_lock) {
+        QFile::remove(m_path);
+    }
+}
+
+QStringList Recovery::abandoned()
+{
+    QStringList paths;
+    for (const QFileInfo& file :
+         folder().entryInfoList({QString("*") + projectExtension}, QDir::Files, QDir::Time)) {
+        if (lockOf(file.filePath())->isLocked()) {
+            paths.append(file.filePath());
+        }
+    }
+    return paths;
+}
+
+void Recovery::follow(const QString& opened)
+{
+    // The copy that was opened becomes this window's own, so it stays until the work is saved.
+    if (QFileInfo(opened).dir() == folder()) {
+        use(opened);
+        m_session.setProjectPath({});
+        m_session.history().resetClean();
+    }
+}
+
+void Recovery::use(const QString& path)
+{
+    if (m_lock && m_path != path) {
+        QFile::remove(m_path);
+    }
+    m_lock.reset();
+    folder().mkpath(".");
+    m_path = path;
+    m_lock = lockOf(path);
+}
+
+void Recovery::update()
+{
+    if (m_session.history().isClean() && !m_lock) {
+        return;
+    }
+    if (!m_lock) {
+        use(folder().filePath(QUuid::createUuid().toString(QUuid::WithoutBraces) +
+                              projectExtension));
+    }
+    const auto write = [path = m_path, clean = m_session.history().isClean(),
+                        document = m_session.document()](const Progress&) {
+        if (clean) {
+            QFile::remove(path);
+        } else {
+            saveProject(document, toPath(path));
+        }
+        return true;
+    };
+    m_worker->cancel();
+    m_worker->run({}, write, [](bool) {});
+}
+
+} // namespace stemma

@@ -1,0 +1,186 @@
+#include "ui/session/Session.h"
+
+#include "core/audio/AudioReader.h"
+#include "core/audio/Demo.h"
+#include "core/export/Export.h"
+#include "core/project/Project.h"
+#include "ui/session/Words.h"
+
+#include <QDir>
+#include <QStandardPaths>
+
+namespace stemma {
+
+class Session::Step : public QUndoCommand {
+public:
+    Step(Session& session, const QString& name, Document after, int gesture)
+        // Menus would take a name's ampersand for a mnemonic, and the stack a newline for a short
+        // text.
+        : QUndoCommand(name.simplified().replace('&', "&&")), m_session(session),
+          m_before(session.document()), m_after(std::move(after)), m_gesture(gesture)
+    {
+    }
+
+    void undo() override { m_session.setDocument(m_before); }
+    void redo() override { m_session.setDocument(m_after); }
+    int id() const override { return m_gesture; }
+
+    bool mergeWith(const QUndoCommand* later) override
+    {
+        m_after = static_cast<const Step*>(later)->m_after;
+        setObsolete(m_after == m_before);
+        return true;
+    }
+
+private:
+    Session& m_session;
+    Document m_before;
+    Document m_after;
+    int m_gesture;
+};
+
+Session::Session()
+{
+    for (const Worker* worker : {&m_reader, &m_analyser}) {
+        connect(worker, &Worker::failed, this,
+                [this](const QString& message) { emit noticed({Notice::Kind::Error, message}); });
+    }
+}
+
+QString Session::dataFolder()
+{
+    return QStandardPaths::writableLocation(QStandardPaths::AppDataLocation);
+}
+
+QString Session::outputBase() const
+{
+    const QFileInfo file(m_projectPath.isEmpty() ? toText(recording().path()) : m_projectPath);
+    const bool besideIt = QFileInfo(file.path()).isWritable() && file.path() != dataFolder();
+    return (besideIt ? file.dir() : QDir::home()).filePath(file.completeBaseName());
+}
+
+void Session::setProjectPath(const QString& path)
+{
+    m_projectPath = path;
+    emit projectPathChanged();
+}
+
+void Session::setSettings(const Settings& settings, const std::vector<int>& channels)
+{
+    m_settings = settings;
+    m_channels = channels;
+    emit settingsChanged();
+}
+
+void Session::open(const QString& path, const QString& recording)
+{
+    const QString absolute = QFileInfo(path).absoluteFilePath();
+    const bool isProject = absolute.endsWith(projectExtension, Qt::CaseInsensitive);
+    const auto load = [=](const Progress& progress) {
+        Loaded loaded{isProject ? openProject(toPath(absolute), toPath(recording), progress)
+                                : Document(readRecording(toPath(absolute), progress)),
+                      {}};
+        for (const Layer& layer : loaded.document.layers()) {
+            loaded.portraits.emplace(layer.region, Portrait::of(*layer.region));
+        }
+        return loaded;
+    };
+    const auto askForRecording = [this, absolute](const std::exception_ptr& failure) {
+        try {
+            std::rethrow_exception(failure);
+        } catch (const RecordingNeeded& error) {
+            emit recordingNeeded(absolute, QString::fromUtf8(error.what()));
+        }
+    };
+    m_reader.cancel();
+    m_reader.run(
+        tr("Reading %1").arg(QFileInfo(path).fileName()), load,
+        [=, this](const Loaded& loaded) { begin(loaded, absolute, isProject); }, askForRecording);
+}
+
+void Session::openDemo()
+{
+    // As a file, so that a project made of the demo is like any other.
+    const auto folder = toPath(dataFolder());
+    const auto write = [folder](const Progress& progress) {
+        return exportOutputs(Document(synthesiseDemo().mixture),
+                             {{"Marimba, bird and shaker", {1}}},
+                             {folder, SampleFormat::Float, true}, progress);
+    };
+    m_reader.cancel();
+    m_reader.run(tr("Making the demo"), write,
+                 [this](const ExportResult& written) { open(toText(written.paths.front())); });
+}
+
+void Session::begin(const Loaded& loaded, const QString& path, bool isProject)
+{
+    m_analyser.cancel();
+    m_history.clear();
+    m_document = loaded.document;
+    m_portraits = loaded.portraits;
+    m_projectPath = isProject ? path : QString();
+    m_channels = Area::wholeOf(recording()).channels;
+    emit opened(path);
+    emit regionsChanged();
+    emit documentChanged();
+    emit settingsChanged();
+    emit projectPathChanged();
+    for (const std::string& warning : recording().warnings()) {
+        emit noticed({Notice::Kind::Warning, toText(recording().path().filename()) + ": " +
+                                                 QString::fromStdString(warning)});
+    }
+    if (!isProject) {
+        analyse(Area::wholeOf(recording()));
+    }
+}
+
+void Session::analyse(Area area)
+{
+    area.channels = m_channels;
+    RegionPtr earlier;
+    for (const Layer& layer : document().layers()) {
+        earlier = layer.region->area == area ? layer.region : earlier;
+    }
+    const auto work = [area, earlier, recording = document().recording(),
+                       settings = m_settings](const Progress& progress) {
+        RegionPtr region = analyseRegion(recording, area, settings, progress, earlier);
+        return std::pair(region, Portrait::of(*region));
+    };
+    const auto take = [this,
+                       again = earlier != nullptr](const std::pair<RegionPtr, Portrait>& result) {
+        m_portraits.insert(result);
+        const Document next = document().withRegion(result.first);
+        // What opening a file does by itself is not the user's work, to be undone or saved.
+        if (m_history.count() == 0 && !isAnalysed() &&
+            result.first->area == Area::wholeOf(recording())) {
+            setDocument(next);
+        } else {
+            edit(again ? tr("Analyse Again")
+                       : tr("Separate %1").arg(Words::area(result.first->area, recording())),
+                 next);
+        }
+        emit analysed();
+    };
+    m_analyser.cancel();
+    m_analyser.run(tr("Finding the sounds"), work, take);
+}
+
+void Session::edit(const QString& name, const Document& next, int gesture)
+{
+    if (next != document()) {
+        m_history.push(new Step(*this, name, next, gesture));
+    }
+}
+
+void Session::setDocument(const Document& document)
+{
+    const bool sameRegions = std::ranges::equal(m_document->layers(), document.layers(), {},
+                                                &Layer::region, &Layer::region);
+    m_document = document;
+    if (!sameRegions) {
+        emit regionsChanged();
+    }
+    emit documentChanged();
+}
+
+} // namespace stemma

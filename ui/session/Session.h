@@ -1,0 +1,91 @@
+#pragma once
+
+#include "core/display/Portrait.h"
+#include "core/document/Document.h"
+#include "ui/session/Notice.h"
+#include "ui/session/Worker.h"
+
+#include <QUndoStack>
+
+#include <map>
+
+namespace stemma {
+
+/// The open document, its undo history, and the jobs that read and analyse it. Widgets ask it for
+/// the document and hand it the next one; they never change one.
+class Session : public QObject {
+    Q_OBJECT
+
+public:
+    Session();
+
+    bool isOpen() const { return m_document.has_value(); }
+    bool isAnalysed() const { return isOpen() && !m_document->layers().empty(); }
+    /// Needs isOpen().
+    const Document& document() const { return *m_document; }
+    const Recording& recording() const { return *document().recording(); }
+    const Portrait& portrait(const Layer& layer) const { return m_portraits.at(layer.region); }
+
+    QUndoStack& history() { return m_history; }
+    Worker& reader() { return m_reader; }
+    Worker& analyser() { return m_analyser; }
+
+    /// Where Stemma keeps files of its own.
+    static QString dataFolder();
+    /// A path with no extension, from which to suggest the names of outputs.
+    QString outputBase() const;
+    /// Empty until the work is saved.
+    const QString& projectPath() const { return m_projectPath; }
+    void setProjectPath(const QString& path);
+
+    /// What the next analysis will use.
+    const Settings& settings() const { return m_settings; }
+    const std::vector<int>& channels() const { return m_channels; }
+    void setSettings(const Settings& settings, const std::vector<int>& channels);
+
+    /// Opens a recording and analyses it, or opens a project. What is open stays if that fails.
+    /// `recording` says where a project's recording is now.
+    void open(const QString& path, const QString& recording = {});
+    void openDemo();
+    /// Takes over from any analysis that is running. It covers channels(), not the area's own.
+    void analyse(Area area);
+
+    /// One undo step. Edits of one gesture, such as a drag, join into a single step.
+    void edit(const QString& name, const Document& next, int gesture = -1);
+    int newGesture() { return ++m_lastGesture; }
+
+signals:
+    /// Comes before the documentChanged() that follows from it.
+    void opened(const QString& path);
+    void documentChanged();
+    /// Regions came, went or were replaced. It too comes before documentChanged().
+    void regionsChanged();
+    void analysed();
+    void settingsChanged();
+    void projectPathChanged();
+    void recordingNeeded(const QString& project, const QString& reason);
+    void noticed(const stemma::Notice& notice);
+
+private:
+    class Step;
+    using Portraits = std::map<RegionPtr, Portrait>;
+    struct Loaded {
+        Document document;
+        Portraits portraits;
+    };
+
+    void begin(const Loaded& loaded, const QString& path, bool isProject);
+    void setDocument(const Document& document);
+
+    std::optional<Document> m_document;
+    Portraits m_portraits;
+    QUndoStack m_history;
+    int m_lastGesture = 0;
+    QString m_projectPath;
+    Settings m_settings;
+    std::vector<int> m_channels;
+    Worker m_reader;
+    Worker m_analyser;
+};
+
+} // namespace stemma

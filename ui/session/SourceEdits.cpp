@@ -1,0 +1,130 @@
+#include "ui/session/SourceEdits.h"
+
+#include "core/document/Edits.h"
+#include "ui/session/Words.h"
+
+namespace stemma {
+
+void SourceEdits::moveCut(double height, int gesture)
+{
+    m_session.edit(tr("Move Cut"), document().withCutHeight(height, m_focus.layerIndex()), gesture);
+}
+
+void SourceEdits::setSourceCount(int count)
+{
+    if (count != sourceCount()) {
+        m_session.edit(tr("Move Cut"), document().withSourceCount(count, m_focus.layerIndex()));
+    }
+}
+
+int SourceEdits::sourceCount() const
+{
+    return document().sourceCount(m_focus.layerIndex(), m_focus.layer()->clusters);
+}
+
+Limits SourceEdits::sourceCountLimits() const
+{
+    return {document().sourceCount(m_focus.layerIndex(), 1),
+            document().sourceCount(m_focus.layerIndex(), m_focus.layer()->tree().leafCount())};
+}
+
+void SourceEdits::assignTo(SourceId id)
+{
+    const Document next = document().withAssigned(m_focus.components(), id);
+    m_session.edit(tr("Assign to %1").arg(Words::name(*next.source(id))), next);
+}
+
+SourceId SourceEdits::createSource()
+{
+    const SourceId id = document().freeId();
+    const std::vector<int> branches =
+        m_focus.isOnSources() ? std::vector<int>() : m_focus.components();
+    m_session.edit(tr("New Source"), document().withAssigned(branches, id));
+    m_focus.selectSources({id});
+    return id;
+}
+
+void SourceEdits::release()
+{
+    m_session.edit(tr("Release Pins"), document().withReleased(m_focus.components()));
+}
+
+void SourceEdits::dissolve()
+{
+    Document next = document();
+    for (const SourceId id : m_focus.sources()) {
+        next = next.withDissolved(id);
+    }
+    m_session.edit(tr("Dissolve %1").arg(nameOf(m_focus.sources())), next);
+}
+
+void SourceEdits::split()
+{
+    Document next = document();
+    for (const SourceId id : m_focus.sources()) {
+        next = stemma::split(next, id);
+    }
+    m_session.edit(tr("Split %1").arg(nameOf(m_focus.sources())), next);
+}
+
+void SourceEdits::merge()
+{
+    m_session.edit(tr("Merge %1").arg(nameOf(m_focus.sources())),
+                   stemma::merge(document(), m_focus.sources()));
+}
+
+void SourceEdits::rename(SourceId id, const QString& name)
+{
+    if (name.simplified() != Words::name(*document().source(id))) {
+        restyle(tr("Rename %1"), {id},
+                [&](SourceStyle& style) { style.name = name.simplified().toStdString(); });
+    }
+}
+
+void SourceEdits::recolour(SourceId id, std::uint32_t rgb)
+{
+    restyle(tr("Recolour %1"), {id}, [=](SourceStyle& style) { style.colour = rgb & 0xFFFFFFU; });
+}
+
+void SourceEdits::setGain(SourceId id, float gainDb, int gesture)
+{
+    const float held = std::clamp(gainDb, lowestGainDb, highestGainDb);
+    if (held != document().source(id)->style.gainDb) {
+        restyle(
+            tr("Change Gain of %1"), {id}, [=](SourceStyle& style) { style.gainDb = held; },
+            gesture);
+        m_focus.listenTo(Listening::Mix);
+    }
+}
+
+void SourceEdits::setMuted(const std::set<SourceId>& ids, bool muted)
+{
+    restyle(muted ? tr("Mute %1") : tr("Unmute %1"), ids,
+            [=](SourceStyle& style) { style.muted = muted; });
+    m_focus.listenTo(Listening::Mix);
+}
+
+void SourceEdits::removeRegion()
+{
+    m_session.edit(tr("Remove Region"), document().withoutLayer(m_focus.layerIndex()));
+}
+
+QString SourceEdits::nameOf(const std::set<SourceId>& ids) const
+{
+    return ids.size() == 1 ? Words::name(*document().source(*ids.begin()))
+                           : tr("%1 Sources").arg(ids.size());
+}
+
+void SourceEdits::restyle(const QString& step, const std::set<SourceId>& ids,
+                          const std::function<void(SourceStyle&)>& change, int gesture)
+{
+    Document next = document();
+    for (const SourceId id : ids) {
+        SourceStyle style = next.source(id)->style;
+        change(style);
+        next = next.withStyle(id, style);
+    }
+    m_session.edit(step.arg(nameOf(ids)), next, gesture);
+}
+
+} // namespace stemma

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "ui/session/Focus.h"
+
+#include <QCoreApplication>
+
+namespace stemma {
+
+/// The user's edits as named undo steps, for the mouse, the menus and the keys alike.
+class SourceEdits {
+    Q_DECLARE_TR_FUNCTIONS(SourceEdits)
+
+public:
+    SourceEdits(Session& session, Focus& focus) : m_session(session), m_focus(focus) {}
+
+    /// These two act on the region in focus.
+    void moveCut(double height, int gesture = -1);
+    void setSourceCount(int count);
+    int sourceCount() const;
+    Limits sourceCountLimits() const;
+
+    /// These act on the selection. An unused id makes a new source.
+    void assignTo(SourceId id);
+    /// Of the selected branches, or else empty.
+    SourceId createSource();
+    void release();
+    void dissolve();
+    void split();
+    void merge();
+
+    void rename(SourceId id, const QString& name);
+    void recolour(SourceId id, std::uint32_t rgb);
+    void setGain(SourceId id, float gainDb, int gesture = -1);
+    void setMuted(const std::set<SourceId>& ids, bool muted);
+
+    void removeRegion();
+
+private:
+    const Document& document() const { return m_session.document(); }
+    QString nameOf(const std::set<SourceId>& ids) const;
+    void restyle(const QString& step, const std::set<SourceId>& ids,
+                 const std::function<void(SourceStyle&)>& change, int gesture = -1);
+
+    Session& m_session;
+    Focus& m_focus;
+};
+
+} // namespace stemma

@@ -1,0 +1,84 @@
+#include "ui/session/Stream.h"
+
+#include "core/simd/VectorMath.h"
+
+#include <cmath>
+#include <numbers>
+
+namespace stemma {
+namespace {
+
+/// The first two channels are the left and the right, and any other is heard on both sides.
+AudioBlock toStereo(const AudioBlock& block)
+{
+    const Index channels = block.rows();
+    const float gain = 1 / std::sqrt(static_cast<float>(std::max<Index>(channels - 1, 1)));
+    AudioBlock stereo(2, block.columns());
+    for (Index side = 0; side < 2; ++side) {
+        for (Index channel = 0; channel < channels; ++channel) {
+            if (channels == 1 || channel == side || channel >= 2) {
+                addScaled(stereo.row(side), block.row(channel), gain);
+            }
+        }
+    }
+    return stereo;
+}
+
+void fadeFrom(const AudioBlock& before, AudioBlock& block)
+{
+    for (Index sample = 0; sample < block.columns(); ++sample) {
+        const double way = static_cast<double>(sample + 1) / static_cast<double>(block.columns());
+        const auto share = static_cast<float>(0.5 - 0.5 * std::cos(std::numbers::pi * way));
+        for (Index side = 0; side < block.rows(); ++side) {
+            block(side, sample) = std::lerp(before(side, sample), block(side, sample), share);
+        }
+    }
+}
+
+} // namespace
+
+void Stream::setCue(const Cue& cue)
+{
+    const std::scoped_lock lock(m_mutex);
+    m_cue = cue;
+}
+
+Stream::Block Stream::next(Index count)
+{
+    const Cue cue = [this] {
+        const std::scoped_lock lock(m_mutex);
+        return m_cue;
+    }();
+    Voice voice{cue.performance, m_voice.position};
+    if (std::exchange(m_seek, cue.seek) != cue.seek) {
+        voice.position = cue.seekSample;
+    }
+    if (cue.loop && voice.performance && !cue.range.contains(voice.position)) {
+        voice.position = cue.range.begin;
+    }
+    if (voice.position >= cue.range.end) {
+        voice.performance = nullptr;
+    }
+
+    const Index length =
+        voice.performance ? std::min(count, cue.range.end - voice.position) : count;
+    AudioBlock samples = voice.render(length);
+    if (voice != m_voice) {
+        fadeFrom(m_voice.render(length), samples);
+    }
+    voice.position += voice.performance ? length : 0;
+    m_voice = voice;
+    return {std::move(samples), voice.position, m_seek, voice.performance != nullptr};
+}
+
+AudioBlock Stream::Voice::render(Index count) const
+{
+    if (!performance) {
+        return {2, count};
+    }
+    return toStereo(
+        renderSources(performance->document, {performance->gains}, {position, position + count})
+            .front());
+}
+
+} // namespace stemma

@@ -1,0 +1,102 @@
+#include "ui/session/View.h"
+
+#include <QSettings>
+
+namespace stemma {
+
+Span Span::zoomed(double factor, double anchor, double least) const
+{
+    const double scale = std::max(factor, least / size());
+    return {anchor + (low - anchor) * scale, anchor + (high - anchor) * scale};
+}
+
+Span Span::inside(Span bounds) const
+{
+    if (size() >= bounds.size()) {
+        return bounds;
+    }
+    return shifted(std::max(0.0, bounds.low - low) - std::max(0.0, high - bounds.high));
+}
+
+View::View(Session& session) : m_session(session)
+{
+    const QSettings saved;
+    m_look.map = static_cast<ColourMap>(
+        std::clamp(saved.value("view/map").toInt(), 0, static_cast<int>(ColourMap::Grey)));
+    m_look.logarithmic = saved.value("view/logarithmic", m_look.logarithmic).toBool();
+    m_look.rangeDb = std::clamp(saved.value("view/rangeDb", m_look.rangeDb).toInt(),
+                                rangeDbLimits.lowest, rangeDbLimits.highest);
+    connect(&session, &Session::opened, this, [this] { show(wholeTime(), {}); });
+}
+
+Span View::wholeTime() const
+{
+    return {0, m_session.isOpen() ? m_session.recording().seconds() : 1};
+}
+
+Span View::secondsOf(SampleRange samples) const
+{
+    const double rateHz = m_session.recording().rateHz();
+    return {static_cast<double>(samples.begin) / rateHz, static_cast<double>(samples.end) / rateHz};
+}
+
+FrequencyAxis View::axis() const
+{
+    return {m_session.isOpen() ? m_session.recording().rateHz() / 2.0 : 1, m_look.logarithmic};
+}
+
+Area View::area() const
+{
+    const Recording& recording = m_session.recording();
+    Area area = Area::wholeOf(recording);
+    area.samples = {std::llround(m_time.low * recording.rateHz()),
+                    std::llround(m_time.high * recording.rateHz())};
+    area.lowHz = axis().hzAt(m_heights.low);
+    area.highHz = m_heights.high < 1 ? axis().hzAt(m_heights.high) : area.highHz;
+    return area;
+}
+
+void View::show(Span time, Span heights)
+{
+    m_time = time.inside(wholeTime());
+    m_heights = heights.inside({});
+    emit moved();
+}
+
+void View::show(const Area& area)
+{
+    constexpr double withMargin = 1.3;
+    const Span time = secondsOf(area.samples);
+    const Span heights{axis().heightOf(area.lowHz), axis().heightOf(area.highHz)};
+    show(time.zoomed(withMargin, time.low + time.size() / 2, 0),
+         heights.zoomed(withMargin, heights.low + heights.size() / 2, 0));
+}
+
+void View::zoomTime(double factor, double anchorSeconds)
+{
+    constexpr double fewestSamples = 512;
+    show(m_time.zoomed(factor, anchorSeconds, fewestSamples / (2 * axis().topHz)), m_heights);
+}
+
+void View::zoomHeights(double factor, double anchorHeight)
+{
+    constexpr double least = 0.01;
+    show(m_time, m_heights.zoomed(factor, anchorHeight, least));
+}
+
+void View::setLook(const Look& look)
+{
+    const Span hz{axis().hzAt(m_heights.low), axis().hzAt(m_heights.high)};
+    const bool rescaled = look.logarithmic != m_look.logarithmic;
+    m_look = look;
+    QSettings saved;
+    saved.setValue("view/map", static_cast<int>(look.map));
+    saved.setValue("view/logarithmic", look.logarithmic);
+    saved.setValue("view/rangeDb", look.rangeDb);
+    if (rescaled) {
+        show(m_time, {axis().heightOf(hz.low), axis().heightOf(hz.high)});
+    }
+    emit lookChanged();
+}
+
+} // namespace stemma

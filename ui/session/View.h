@@ -1,0 +1,81 @@
+#pragma once
+
+#include "core/display/Colouring.h"
+#include "ui/session/Session.h"
+
+namespace stemma {
+
+/// An interval on a plot's axis.
+struct Span {
+    double low = 0;
+    double high = 1;
+
+    double size() const { return high - low; }
+    /// Scaled by `factor`, so that `anchor` stays where it is, but never to less than `least`.
+    Span zoomed(double factor, double anchor, double least) const;
+    Span shifted(double by) const { return {low + by, high + by}; }
+    /// Moved, and only if need be shrunk, to lie within bounds.
+    Span inside(Span bounds) const;
+
+    bool operator==(const Span&) const = default;
+};
+
+enum class Picture { Mixture, BySource, Selection, IdealBinary, IdealRatio };
+enum class Tool { TimeRange, Box, Pan };
+
+/// How the spectrogram is drawn. It is remembered from one run to the next.
+struct Look {
+    Picture picture = Picture::BySource;
+    ColourMap map = ColourMap::Ember;
+    bool logarithmic = true;
+    int rangeDb = 80;
+    Tool tool = Tool::TimeRange;
+};
+
+/// Which part of the recording the plots show, and how.
+class View : public QObject {
+    Q_OBJECT
+
+public:
+    static constexpr Limits rangeDbLimits{20, 120};
+
+    explicit View(Session& session);
+
+    /// In seconds.
+    Span time() const { return m_time; }
+    Span wholeTime() const;
+    Span secondsOf(SampleRange samples) const;
+    /// On axis(), from 0 to 1.
+    Span heights() const { return m_heights; }
+    FrequencyAxis axis() const;
+    /// What is in view, in all channels.
+    Area area() const;
+    const Look& look() const { return m_look; }
+
+    void show(Span time, Span heights);
+    void show(const Area& area);
+    /// A factor under 1 zooms in.
+    void zoomTime(double factor, double anchorSeconds);
+    void zoomHeights(double factor, double anchorHeight);
+    template <typename Value>
+    void set(Value Look::* member, Value value)
+    {
+        Look look = m_look;
+        look.*member = value;
+        setLook(look);
+    }
+
+signals:
+    void moved();
+    void lookChanged();
+
+private:
+    void setLook(const Look& look);
+
+    Session& m_session;
+    Span m_time;
+    Span m_heights;
+    Look m_look;
+};
+
+} // namespace stemma

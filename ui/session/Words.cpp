@@ -1,0 +1,79 @@
+#include "ui/session/Words.h"
+
+#include <QLocale>
+
+#include <cmath>
+
+namespace stemma {
+
+QString Words::name(const Source& source)
+{
+    if (!source.style.name.empty()) {
+        return QString::fromStdString(source.style.name);
+    }
+    return source.id == restId ? tr("Rest") : tr("Source %1").arg(source.id);
+}
+
+QString Words::time(double seconds, int decimals)
+{
+    const auto perSecond = std::llround(std::pow(10, decimals));
+    const auto units = std::llround(std::max(seconds, 0.0) * static_cast<double>(perSecond));
+    const auto whole = units / perSecond;
+    const auto padded = [](qint64 number, int digits) {
+        return QString("%1").arg(number, digits, 10, QChar('0'));
+    };
+    const QString minutes = whole < 3600
+                                ? QString::number(whole / 60)
+                                : QString::number(whole / 3600) + ":" + padded(whole / 60 % 60, 2);
+    return minutes + ":" + padded(whole % 60, 2) +
+           (decimals > 0 ? QLocale().decimalPoint() + padded(units % perSecond, decimals) : "");
+}
+
+QString Words::frequency(double hz)
+{
+    return hz < 999.5 ? tr("%L1 Hz").arg(hz, 0, 'f', 0)
+                      : tr("%L1 kHz").arg(hz / 1000, 0, 'g', hz < 999'500 ? 3 : 4);
+}
+
+QString Words::decibels(double db, int decimals)
+{
+    if (std::isnan(db)) {
+        return QStringLiteral("–");
+    }
+    const QString number =
+        std::isinf(db) ? QStringLiteral("∞") : QLocale().toString(std::abs(db), 'f', decimals);
+    if (std::abs(db) < 0.5 * std::pow(10, -decimals)) {
+        return tr("%1 dB").arg(number);
+    }
+    return (db < 0 ? tr("−%1 dB") : tr("+%1 dB")).arg(number);
+}
+
+QString Words::share(double fraction)
+{
+    return fraction > 0 && fraction < 0.005 ? tr("<1%")
+                                            : tr("%1%").arg(std::lround(100 * fraction));
+}
+
+QString Words::area(const Area& area, const Recording& recording)
+{
+    const auto timeOf = [&](Index sample) {
+        return time(static_cast<double>(sample) / recording.rateHz());
+    };
+    const QString times = tr("%1 to %2").arg(timeOf(area.samples.begin), timeOf(area.samples.end));
+    return area.hasFullBand(recording.rateHz())
+               ? times
+               : tr("%1, %2 to %3").arg(times, frequency(area.lowHz), frequency(area.highHz));
+}
+
+QString Words::shape(const Recording& recording)
+{
+    QString channels = tr("%1 channels").arg(recording.channels());
+    if (recording.channels() <= 2) {
+        channels = recording.channels() == 1 ? tr("mono") : tr("stereo");
+    }
+    return tr("%L1 kHz, %2, %3")
+        .arg(recording.rateHz() / 1000.0)
+        .arg(channels, time(recording.seconds()));
+}
+
+} // namespace stemma

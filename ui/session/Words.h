@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/audio/Area.h"
+#include "core/document/Source.h"
+
+#include <QCoreApplication>
+#include <QFile>
+
+namespace stemma {
+
+/// How the window writes things, so that they read alike everywhere.
+class Words {
+    Q_DECLARE_TR_FUNCTIONS(Words)
+
+public:
+    static QString name(const Source& source);
+    /// As 1:03.2, or 1:01:03.2.
+    static QString time(double seconds, int decimals = 1);
+    static QString frequency(double hz);
+    /// With its sign.
+    static QString decibels(double db, int decimals = 1);
+    static QString share(double fraction);
+    static QString area(const Area& area, const Recording& recording);
+    /// Rate, channels and length.
+    static QString shape(const Recording& recording);
+};
+
+inline std::filesystem::path toPath(const QString& text)
+{
+    return QFile::encodeName(text).toStdString();
+}
+
+inline QString toText(const std::filesystem::path& path)
+{
+    return QFile::decodeName(path.c_str());
+}
+
+} // namespace stemma

@@ -1,0 +1,67 @@
+#include "ui/session/Worker.h"
+
+namespace stemma {
+
+Worker::Worker()
+{
+    m_pool.setMaxThreadCount(1);
+}
+
+Worker::~Worker()
+{
+    blockSignals(true);
+    cancel();
+    m_pool.waitForDone();
+}
+
+void Worker::cancel()
+{
+    for (const auto& job : m_jobs) {
+        job->cancelled = true;
+    }
+    m_jobs.clear();
+    emit busyChanged();
+}
+
+void Worker::start(const QString& title, const std::function<Delivery(const Progress&)>& work,
+                   const Rescue& rescue)
+{
+    const auto job = std::make_shared<Job>();
+    job->title = title;
+    job->clock.start();
+    m_jobs.push_back(job);
+    m_pool.start([this, job, work, rescue] {
+        const Progress progress([&job](double fraction) {
+            job->fraction = fraction;
+            return !job->cancelled;
+        });
+        Delivery delivery;
+        try {
+            progress.report(0);
+            delivery = work(progress);
+        } catch (...) {
+            delivery = [rescue, failure = std::current_exception()] { rescue(failure); };
+        }
+        QMetaObject::invokeMethod(
+            this, [this, job, delivery] { finish(job, delivery); }, Qt::QueuedConnection);
+    });
+    emit busyChanged();
+}
+
+void Worker::finish(const std::shared_ptr<Job>& job, const Delivery& delivery)
+{
+    if (job->cancelled) {
+        return;
+    }
+    std::erase(m_jobs, job);
+    try {
+        delivery();
+    } catch (const std::bad_alloc&) {
+        emit failed(tr("There is not enough memory for this."));
+    } catch (const std::exception& error) {
+        emit failed(QString::fromUtf8(error.what()));
+    }
+    emit busyChanged();
+}
+
+} // namespace stemma

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "core/base/Progress.h"
+
+#include <QElapsedTimer>
+#include <QObject>
+#include <QThreadPool>
+
+#include <atomic>
+#include <deque>
+#include <memory>
+
+namespace stemma {
+
+/// Runs jobs off the GUI thread, one at a time. A job computes a value from what it captured, and
+/// hands it to the GUI thread unless it was cancelled. Destroying the worker cancels and waits.
+class Worker : public QObject {
+    Q_OBJECT
+
+public:
+    /// Rethrows what it does not deal with, which is then reported through failed().
+    using Rescue = std::function<void(const std::exception_ptr&)>;
+
+    Worker();
+    ~Worker() override;
+
+    /// Runs `work(progress)` after the jobs before it, and then `done(value)` on the GUI thread.
+    template <typename Work, typename Done>
+    void run(const QString& title, Work work, Done done,
+             const Rescue& rescue = std::rethrow_exception)
+    {
+        const auto job = [work, done](const Progress& progress) -> Delivery {
+            return [done, value = work(progress)] { done(value); };
+        };
+        start(title, job, rescue);
+    }
+
+    /// Voids every job so far. It does not wait for the running one to notice.
+    void cancel();
+
+    bool isBusy() const { return !m_jobs.empty(); }
+    /// These three describe the first job, and need isBusy().
+    QString title() const { return m_jobs.front()->title; }
+    double fraction() const { return m_jobs.front()->fraction; }
+    double elapsedSeconds() const
+    {
+        return static_cast<double>(m_jobs.front()->clock.elapsed()) / 1000;
+    }
+
+signals:
+    void busyChanged();
+    void failed(const QString& message);
+
+private:
+    using Delivery = std::function<void()>;
+
+    struct Job {
+        QString title;
+        QElapsedTimer clock;
+        std::atomic<double> fraction = 0;
+        std::atomic<bool> cancelled = false;
+    };
+
+    void start(const QString& title, const std::function<Delivery(const Progress&)>& work,
+               const Rescue& rescue);
+    void finish(const std::shared_ptr<Job>& job, const Delivery& delivery);
+
+    std::deque<std::shared_ptr<Job>> m_jobs;
+    QThreadPool m_pool;
+};
+
+} // namespace stemma

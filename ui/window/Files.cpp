@@ -1,0 +1,225 @@
+#include "ui/window/Files.h"
+
+#include "core/audio/AudioReader.h"
+#include "core/export/CleanedCopy.h"
+#include "core/export/FileNames.h"
+#include "core/project/Project.h"
+#include "ui/dialogs/ExportDialog.h"
+#include "ui/dialogs/Question.h"
+#include "ui/plots/Plot.h"
+#include "ui/session/Words.h"
+
+#include <QDateTime>
+#include <QFileDialog>
+#include <QSettings>
+
+namespace stemma {
+namespace {
+
+constexpr const char* recentKey = "files/recent";
+constexpr int mostRecent = 8;
+
+QString recordingPatterns()
+{
+    QStringList patterns;
+    for (const char* extension : recordingExtensions) {
+        // Field recorders write names in capitals, and some dialogs tell the cases apart.
+        patterns << QString("*") + extension << QString("*") + QString(extension).toUpper();
+    }
+    return patterns.join(' ');
+}
+
+QString chooseRecordingFilter()
+{
+    return Files::tr("Recordings (%1);;All files (*)").arg(recordingPatterns());
+}
+
+QString lastFolder()
+{
+    return Files::recent().isEmpty() ? QString() : QFileInfo(Files::recent().constFirst()).path();
+}
+
+constexpr auto shortFilters = QFileDialog::HideNameFilterDetails;
+
+} // namespace
+
+Files::Files(Workspace& workspace, QWidget& window) : m_workspace(workspace), m_window(window)
+{
+    connect(&workspace.session, &Session::opened, this, &Files::remember);
+    connect(&workspace.session, &Session::projectPathChanged, this,
+            [this] { remember(m_workspace.session.projectPath()); });
+    connect(&workspace.session, &Session::recordingNeeded, this, &Files::askForRecording,
+            Qt::QueuedConnection);
+}
+
+QStringList Files::recent()
+{
+    return QSettings().value(recentKey).toStringList();
+}
+
+void Files::remember(const QString& path)
+{
+    if (path.isEmpty() || path.startsWith(Session::dataFolder())) {
+        return;
+    }
+    QStringList paths = recent();
+    paths.removeAll(path);
+    paths.prepend(path);
+    QSettings().setValue(recentKey, paths.mid(0, mostRecent));
+}
+
+void Files::chooseAndOpen()
+{
+    const QString path =
+        QFileDialog::getOpenFileName(&m_window, tr("Open"), lastFolder(),
+                                     tr("Recordings and projects (%1 *%2);;All files (*)")
+                                         .arg(recordingPatterns(), projectExtension),
+                                     nullptr, shortFilters);
+    if (!path.isEmpty()) {
+        open(path);
+    }
+}
+
+void Files::open(const QString& path)
+{
+    settleUnsavedWork([this, path] { m_workspace.session.open(path); });
+}
+
+void Files::openDemo()
+{
+    settleUnsavedWork([this] { m_workspace.session.openDemo(); });
+}
+
+void Files::loadReferences()
+{
+    const QStringList paths =
+        QFileDialog::getOpenFileNames(&m_window, tr("Choose the True Sources"), lastFolder(),
+                                      chooseRecordingFilter(), nullptr, shortFilters);
+    if (!paths.isEmpty()) {
+        m_workspace.references.load(paths);
+    }
+}
+
+void Files::askForRecording(const QString& project, const QString& reason)
+{
+    if (ask(m_window, tr("%1 needs its recording.").arg(QFileInfo(project).fileName()), reason,
+            tr("&Find It…")) != Answer::Yes) {
+        return;
+    }
+    const QString recording =
+        QFileDialog::getOpenFileName(&m_window, tr("Find the Recording"), QFileInfo(project).path(),
+                                     chooseRecordingFilter(), nullptr, shortFilters);
+    if (!recording.isEmpty()) {
+        m_workspace.session.open(project, recording);
+    }
+}
+
+void Files::offerRecovery()
+{
+    for (const QString& path : Recovery::abandoned()) {
+        const QString when =
+            QLocale().toString(QFileInfo(path).lastModified(), QLocale::ShortFormat);
+        const Answer answer = ask(
+            m_window, tr("Stemma stopped before your work was saved."),
+            tr("A copy from %1 was kept. If you cancel, it is offered again next time.").arg(when),
+            tr("&Restore"), tr("&Discard"));
+        if (answer != Answer::No) {
+            if (answer == Answer::Yes) {
+                open(path);
+            }
+            return;
+        }
+        QFile::remove(path);
+    }
+}
+
+void Files::save(const std::function<void()>& then)
+{
+    if (m_workspace.session.projectPath().isEmpty()) {
+        saveAs(then);
+    } else {
+        m_workspace.saver.saveProject(m_workspace.session.projectPath(), then);
+    }
+}
+
+void Files::saveAs(const std::function<void()>& then)
+{
+    const QString path = chooseOutput(tr("Save Project"), projectExtension,
+                                      {tr("Stemma project (*%1)").arg(projectExtension)});
+    if (!path.isEmpty()) {
+        m_workspace.saver.saveProject(path, then);
+    }
+}
+
+void Files::exportSound()
+{
+    ExportDialog(m_workspace, &m_window).exec();
+}
+
+void Files::saveCleanedCopy()
+{
+    const QString extension =
+        QString::fromStdString(cleanedCopyExtension(m_workspace.session.recording()));
+    const QString path = chooseOutput(tr("Save Cleaned Copy"), tr(" cleaned") + extension,
+                                      {tr("Sound (*%1)").arg(extension)});
+    if (!path.isEmpty()) {
+        m_workspace.saver.saveCleanedCopy(
+            remixGains(m_workspace.session.document(), m_workspace.focus.soloed()), path);
+    }
+}
+
+void Files::exportMatrices()
+{
+    const QString path =
+        chooseOutput(tr("Export Matrices and Tree"), ".npz", {tr("NumPy arrays (*.npz)")});
+    if (!path.isEmpty()) {
+        m_workspace.saver.exportMatrices(*m_workspace.focus.layer(), path);
+    }
+}
+
+void Files::savePicture(Plot& plot)
+{
+    const QString path =
+        chooseOutput(tr("Save Picture"), " " + plot.accessibleName().toLower() + ".png",
+                     {tr("PNG picture (*.png)"), tr("PDF document (*.pdf)")});
+    try {
+        if (!path.isEmpty()) {
+            requireReplaceable(toPath(path), m_workspace.session.recording().path(), true);
+            plot.saveAs(path);
+        }
+    } catch (const FileError& error) {
+        emit m_workspace.session.noticed({Notice::Kind::Error, QString::fromUtf8(error.what())});
+    }
+}
+
+void Files::settleUnsavedWork(const std::function<void()>& then)
+{
+    const Answer answer =
+        m_workspace.session.history().isClean()
+            ? Answer::No
+            : ask(m_window,
+                  tr("Save your work on %1 as a project?")
+                      .arg(toText(m_workspace.session.recording().path().filename())),
+                  tr("A project keeps the tree, the sources and their names. The recording itself "
+                     "is never changed."),
+                  tr("&Save"), tr("Do&n't Save"));
+    if (answer == Answer::Yes) {
+        save(then);
+    } else if (answer == Answer::No) {
+        then();
+    }
+}
+
+QString Files::chooseOutput(const QString& title, const QString& ending, const QStringList& filters)
+{
+    QFileDialog dialog(&m_window, title, m_workspace.session.outputBase() + ending);
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setNameFilters(filters);
+    const auto suffixOf = [](const QString& filter) { return filter.section("*", -1).chopped(1); };
+    dialog.setDefaultSuffix(suffixOf(filters.first()));
+    connect(&dialog, &QFileDialog::filterSelected, &dialog,
+            [&](const QString& filter) { dialog.setDefaultSuffix(suffixOf(filter)); });
+    return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().constFirst() : QString();
+}
+
+} // namespace stemma

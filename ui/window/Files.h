@@ -1,0 +1,48 @@
+#pragma once
+
+#include "ui/session/Workspace.h"
+
+class QWidget;
+
+namespace stemma {
+
+class Plot;
+
+/// The dialogs of opening and saving, and the questions that keep work from being lost.
+class Files : public QObject {
+    Q_OBJECT
+
+public:
+    Files(Workspace& workspace, QWidget& window);
+
+    /// Newest first.
+    static QStringList recent();
+
+    void chooseAndOpen();
+    void open(const QString& path);
+    void openDemo();
+    void loadReferences();
+    /// Offers back the newest work that a crash left behind, if there is any.
+    void offerRecovery();
+
+    /// Calls `then` once the project is safe on disk.
+    void save(const std::function<void()>& then = {});
+    void saveAs(const std::function<void()>& then = {});
+    void exportSound();
+    void saveCleanedCopy();
+    void exportMatrices();
+    void savePicture(Plot& plot);
+
+    /// Calls `then` now if there is no unsaved work, or when the user has saved or discarded it.
+    void settleUnsavedWork(const std::function<void()>& then);
+
+private:
+    void remember(const QString& path);
+    void askForRecording(const QString& project, const QString& reason);
+    QString chooseOutput(const QString& title, const QString& ending, const QStringList& filters);
+
+    Workspace& m_workspace;
+    QWidget& m_window;
+};
+
+} // namespace stemma

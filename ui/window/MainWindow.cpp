@@ -1,0 +1,268 @@
+#include "ui/window/MainWindow.h"
+
+#include "ui/dialogs/Question.h"
+#include "ui/panels/AnalysisPanel.h"
+#include "ui/panels/Controls.h"
+#include "ui/panels/JobStatus.h"
+#include "ui/panels/NoticeBar.h"
+#include "ui/panels/PlotPanels.h"
+#include "ui/panels/ReferencesPanel.h"
+#include "ui/panels/SourceList.h"
+#include "ui/panels/WelcomePage.h"
+#include "ui/plots/BranchPlots.h"
+#include "ui/plots/OverviewPlot.h"
+#include "ui/plots/SpectrogramPlot.h"
+#include "ui/plots/TreePlot.h"
+#include "ui/session/Words.h"
+#include "ui/style/Theme.h"
+#include "ui/window/TransportBar.h"
+
+#include <QCloseEvent>
+#include <QDockWidget>
+#include <QFileInfo>
+#include <QLabel>
+#include <QMenu>
+#include <QMimeData>
+#include <QScreen>
+#include <QSettings>
+#include <QSplitter>
+#include <QStackedWidget>
+#include <QStatusBar>
+#include <QVBoxLayout>
+
+namespace stemma {
+namespace {
+
+constexpr int dockWidth = 300;
+
+QString droppedFile(const QDropEvent* event)
+{
+    const QList<QUrl> urls = event->mimeData()->urls();
+    return urls.size() == 1 ? urls.first().toLocalFile() : QString();
+}
+
+} // namespace
+
+MainWindow::MainWindow()
+    : m_targets(makeTargets()), m_menus(*this, m_workspace, m_commands, m_files, m_targets),
+      m_notices(new NoticeBar), m_pages(new QStackedWidget)
+{
+    setAcceptDrops(true);
+    setWindowIcon(QIcon(":/icons/stemma.svg"));
+    addToolBar(new TransportBar(m_workspace, m_commands, findChild<QMenu*>("speeds")));
+    m_pages->addWidget(new WelcomePage(m_commands, m_files));
+    m_pages->addWidget(makeEditor());
+    auto* centre = new QWidget;
+    auto* column = new QVBoxLayout(centre);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->addWidget(m_notices);
+    column->addWidget(m_pages, 1);
+    setCentralWidget(centre);
+    addDocks();
+    addStatusBar();
+
+    Session& session = m_workspace.session;
+    connect(&session, &Session::noticed, m_notices, &NoticeBar::announce);
+    connect(&session, &Session::opened, this, &MainWindow::showEditor);
+    connect(&session, &Session::analysed, this, &MainWindow::adviseOnResult);
+    connect(&session, &Session::projectPathChanged, this, &MainWindow::showTitle);
+    connect(&session.history(), &QUndoStack::cleanChanged, this, &MainWindow::showTitle);
+    showTitle();
+    m_commands.refresh();
+    if (!restoreGeometry(QSettings().value("window/geometry").toByteArray())) {
+        resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
+    }
+}
+
+MainWindow::~MainWindow()
+{
+    // The widgets refer to the workspace, which as a member would otherwise go before them.
+    m_workspace.session.history().blockSignals(true);
+    hide();
+    while (const auto* child = findChild<QWidget*>(QString(), Qt::FindDirectChildrenOnly)) {
+        delete child;
+    }
+}
+
+Menus::Targets MainWindow::makeTargets()
+{
+    Theme::instance();
+    auto* spectrogram = new SpectrogramPlot(m_workspace);
+    auto* tree = new TreePlot(m_workspace);
+    return {spectrogram,
+            tree,
+            new SourceList(m_workspace),
+            {spectrogram, tree, new OverviewPlot(m_workspace), new SpectrumPlot(m_workspace),
+             new ActivationPlot(m_workspace)}};
+}
+
+QWidget* MainWindow::makeEditor()
+{
+    const auto split = [this](const char* name, Qt::Orientation orientation, QWidget* first,
+                              QWidget* second, const QList<int>& shares) {
+        auto* splitter = new QSplitter(orientation);
+        splitter->setObjectName(QString("window/") + name);
+        splitter->addWidget(first);
+        splitter->addWidget(second);
+        splitter->setSizes(shares);
+        splitter->setCollapsible(0, false);
+        m_splitters.append(splitter);
+        return splitter;
+    };
+    const PlotPanels panels(m_workspace, m_commands);
+    const QList<Plot*>& plots = m_targets.plots;
+    connect(m_targets.tree, &TreePlot::dragged, m_targets.sources, &SourceList::dragOver);
+    connect(m_targets.tree, &TreePlot::dropped, m_targets.sources, &SourceList::drop);
+    QWidget* lower = split("columns", Qt::Horizontal, panels.tree(m_targets.tree),
+                           panels.branch(plots[3], plots[4]), {7400, 2600});
+    return split("rows", Qt::Vertical, panels.spectrogram(m_targets.spectrogram, plots[2]), lower,
+                 {5300, 4700});
+}
+
+void MainWindow::addDocks()
+{
+    const auto add = [this](const char* name, const QString& title, QWidget* content) {
+        auto* dock = new QDockWidget(title, this);
+        dock->setObjectName(name);
+        dock->setWidget(content);
+        dock->setTitleBarWidget(dockTitle(title));
+        addDockWidget(Qt::RightDockWidgetArea, dock);
+        dock->hide();
+        dock->toggleViewAction()->setEnabled(false);
+        findChild<QMenu*>("view")->addAction(dock->toggleViewAction());
+        return dock;
+    };
+    add("sourcesDock", tr("Sources"), sourcesPanel(m_targets.sources, m_commands));
+    m_referenceDock =
+        add("referencesDock", tr("References"), new ReferencesPanel(m_workspace, m_commands));
+    add("analysisDock", tr("Analysis"), new AnalysisPanel(m_workspace, m_commands["analyse"]));
+    connect(&m_workspace.references, &References::tracksChanged, this,
+            [this] { m_referenceDock->setVisible(!m_workspace.references.tracks().empty()); });
+}
+
+void MainWindow::addStatusBar()
+{
+    auto* readout = quietLabel({});
+    readout->setObjectName("readout");
+    readout->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    readout->setIndent(6);
+    for (const Plot* plot : m_targets.plots) {
+        connect(plot, &Plot::pointedAt, readout, &QLabel::setText);
+    }
+    statusBar()->setSizeGripEnabled(false);
+    statusBar()->addWidget(readout, 1);
+    statusBar()->addPermanentWidget(new JobStatus(m_workspace));
+}
+
+void MainWindow::showEditor()
+{
+    m_notices->hide();
+    m_targets.tree->setFocus();
+    if (m_pages->currentIndex() == 1) {
+        return;
+    }
+    m_pages->setCurrentIndex(1);
+    m_targets.tree->setFocus();
+    const QSettings saved;
+    const QList<QDockWidget*> docks = findChildren<QDockWidget*>();
+    for (QDockWidget* dock : docks) {
+        dock->show();
+        dock->toggleViewAction()->setEnabled(true);
+    }
+    if (!restoreState(saved.value("window/docks").toByteArray())) {
+        resizeDocks({docks.first()}, {dockWidth}, Qt::Horizontal);
+    }
+    m_referenceDock->hide();
+    for (QSplitter* splitter : m_splitters) {
+        splitter->restoreState(saved.value(splitter->objectName()).toByteArray());
+    }
+    // After the first picture, since finding the devices takes a moment.
+    connect(&m_targets.spectrogram->picture(), &SpectrogramPicture::changed, &m_workspace.player,
+            &Player::checkDevice,
+            static_cast<Qt::ConnectionType>(Qt::QueuedConnection | Qt::SingleShotConnection));
+}
+
+void MainWindow::showTitle()
+{
+    Session& session = m_workspace.session;
+    if (!session.isOpen()) {
+        setWindowTitle("Stemma");
+        return;
+    }
+    const QString path = session.projectPath().isEmpty() ? toText(session.recording().path())
+                                                         : session.projectPath();
+    setWindowTitle(QFileInfo(path).fileName().replace("[*]", "[*][*]") + "[*] — Stemma");
+    setWindowModified(!session.history().isClean());
+}
+
+void MainWindow::adviseOnResult()
+{
+    const int count = m_workspace.edits.sourceCount();
+    const bool estimated = m_workspace.session.settings().cut == CutSettings();
+    if (count == 1 && m_workspace.edits.sourceCountLimits().highest > 1) {
+        constexpr int layers = 3;
+        m_notices->advise(
+            {Notice::Kind::Hint,
+             estimated ? tr("This sounds like one source.") : tr("The cut gives one source."),
+             tr("Split It into Layers"), [this] {
+                 if (m_workspace.session.isAnalysed()) {
+                     m_workspace.edits.setSourceCount(layers);
+                 }
+             }});
+    } else if (count > 1) {
+        m_notices->advise({Notice::Kind::Hint, tr("Found %1 sources. Double-click a branch to hear "
+                                                  "it, or drag the cut for more or fewer.")
+                                                   .arg(count)});
+    }
+}
+
+void MainWindow::saveLayout()
+{
+    QSettings saved;
+    saved.setValue("window/geometry", saveGeometry());
+    if (m_workspace.session.isOpen()) {
+        saved.setValue("window/docks", saveState());
+        for (const QSplitter* splitter : m_splitters) {
+            saved.setValue(splitter->objectName(), splitter->saveState());
+        }
+    }
+}
+
+void MainWindow::closeEvent(QCloseEvent* event)
+{
+    const auto mayStopWriting = [this] {
+        return !m_workspace.saver.worker().isBusy() ||
+               ask(*this, tr("Files are still being written."),
+                   tr("If you quit now, they will not be saved."), tr("&Quit")) == Answer::Yes;
+    };
+    if (!m_closing && mayStopWriting()) {
+        m_files.settleUnsavedWork([this] {
+            m_closing = true;
+            // If a save came first, this event is long over, and closing starts again.
+            QMetaObject::invokeMethod(this, &QWidget::close, Qt::QueuedConnection);
+        });
+    }
+    event->setAccepted(m_closing);
+    if (m_closing && isVisible()) {
+        saveLayout();
+    }
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event)
+{
+    if (!droppedFile(event).isEmpty()) {
+        event->setDropAction(Qt::CopyAction);
+        event->accept();
+    }
+}
+
+void MainWindow::dropEvent(QDropEvent* event)
+{
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+    // Later, so that a question about unsaved work does not hold up the program dragged from.
+    QMetaObject::invokeMethod(
+        this, [this, path = droppedFile(event)] { m_files.open(path); }, Qt::QueuedConnection);
+}
+
+} // namespace stemma

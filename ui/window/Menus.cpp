@@ -1,0 +1,175 @@
+#include "ui/window/Menus.h"
+
+#include "ui/dialogs/Help.h"
+#include "ui/plots/Plot.h"
+#include "ui/window/Files.h"
+
+#include <QMainWindow>
+#include <QMenuBar>
+
+namespace stemma {
+
+Menus::Menus(QMainWindow& window, Workspace& workspace, Commands& commands, Files& files,
+             Targets targets)
+    : m_window(window), m_workspace(workspace), m_commands(commands), m_targets(std::move(targets))
+{
+    addFileMenu(files);
+    addEditMenu();
+    addTreeMenu();
+    addSourceMenu();
+    addPlayMenu();
+    addViewMenu();
+    addHelpMenu();
+}
+
+QMenu* Menus::addMenu(const QString& title)
+{
+    return m_window.menuBar()->addMenu(title);
+}
+
+void Menus::addFileMenu(Files& files)
+{
+    QMenu* menu = addMenu(tr("&File"));
+    m_commands.add(menu, "open", tr("&Open…"), [&files] { files.chooseAndOpen(); })
+        .keys({QKeySequence::Open})
+        .icon("open")
+        .tip(tr("Open a recording or a project"));
+    QMenu* recent = menu->addMenu(tr("Open &Recent"));
+    QObject::connect(menu, &QMenu::aboutToShow, recent, [recent, &files] {
+        recent->clear();
+        for (const QString& path : Files::recent()) {
+            recent->addAction(QString(path).replace('&', "&&"), &files,
+                              [&files, path] { files.open(path); });
+        }
+        recent->setEnabled(!recent->isEmpty());
+    });
+    m_commands.add(menu, "demo", tr("Open &Demo"), [&files] { files.openDemo(); });
+    m_commands
+        .add(menu, "references", tr("Load Re&ferences…"), [&files] { files.loadReferences(); })
+        .tip(tr("Measure the separation against the true sources, if you have them"))
+        .enabledWhen(m_isOpen);
+
+    menu->addSeparator();
+    m_commands.add(menu, "save", tr("&Save Project"), [&files] { files.save(); })
+        .keys({QKeySequence::Save})
+        .enabledWhen(m_isOpen);
+    m_commands.add(menu, "saveAs", tr("Save Project &As…"), [&files] { files.saveAs(); })
+        .keys({tr("Ctrl+Shift+S")})
+        .enabledWhen(m_isOpen);
+
+    menu->addSeparator();
+    m_commands.add(menu, "export", tr("&Export Sound…"), [&files] { files.exportSound(); })
+        .keys({tr("Ctrl+E")})
+        .icon("export")
+        .shortText(tr("Export"))
+        .tip(tr("Save the sources, or the mix, as sound files"))
+        .enabledWhen(m_isAnalysed);
+    m_commands
+        .add(menu, "cleaned", tr("Save &Cleaned Copy…"), [&files] { files.saveCleanedCopy(); })
+        .keys({tr("Ctrl+Shift+E")})
+        .tip(tr("Save the mix in the recording's own format, with its time stamp and markers"))
+        .enabledWhen(m_isAnalysed);
+    m_commands
+        .add(menu, "matrices", tr("Export &Matrices and Tree…"),
+             [&files] { files.exportMatrices(); })
+        .tip(tr("Save the bases, activations and linkage for NumPy and SciPy"))
+        .enabledWhen(m_isAnalysed);
+    QMenu* pictures = menu->addMenu(tr("Save &Picture"));
+    for (Plot* plot : m_targets.plots) {
+        m_commands
+            .add(pictures, plot->objectName() + "Picture",
+                 tr("Picture of the %1…").arg(plot->accessibleName()),
+                 [&files, plot] { files.savePicture(*plot); })
+            .enabledWhen(m_isOpen);
+    }
+
+    menu->addSeparator();
+    m_commands.add(menu, "quit", tr("&Quit"), [this] { m_window.close(); }).keys({tr("Ctrl+Q")});
+}
+
+void Menus::addEditMenu()
+{
+    Session& session = m_workspace.session;
+    Focus& focus = m_workspace.focus;
+    QUndoStack& history = session.history();
+    QMenu* menu = addMenu(tr("&Edit"));
+    m_commands.add(menu, "undo", tr("&Undo"), [&history] { history.undo(); })
+        .keys({QKeySequence::Undo})
+        .icon("undo")
+        .tip(tr("Undo"))
+        .enabledWhen([&history] { return history.canUndo(); });
+    m_commands.add(menu, "redo", tr("&Redo"), [&history] { history.redo(); })
+        .keys({tr("Ctrl+Shift+Z"), tr("Ctrl+Y")})
+        .icon("redo")
+        .tip(tr("Redo"))
+        .enabledWhen([&history] { return history.canRedo(); });
+    QObject::connect(&history, &QUndoStack::indexChanged, &m_commands, [this, &history] {
+        m_commands["undo"]->setText(tr("&Undo %1").arg(history.undoText()).trimmed());
+        m_commands["redo"]->setText(tr("&Redo %1").arg(history.redoText()).trimmed());
+    });
+
+    menu->addSeparator();
+    for (const auto& [name, tool, text, key, tip] :
+         {std::tuple{"range", Tool::TimeRange, tr("Select &Time Ranges"), tr("T"),
+                     tr("Drag to select a stretch of time")},
+          {"box", Tool::Box, tr("Select &Boxes"), tr("B"),
+           tr("Drag to select a stretch of time and a band of pitches")},
+          {"pan", Tool::Pan, tr("&Pan"), tr("H"), tr("Drag to move the view")}}) {
+        View& view = m_workspace.view;
+        m_commands.add(menu, name, text, [&view, chosen = tool] { view.set(&Look::tool, chosen); })
+            .keys({key})
+            .icon(name)
+            .tip(tip)
+            .checkedWhen([&view, chosen = tool] { return view.look().tool == chosen; });
+    }
+    m_commands
+        .add(menu, "selectView", tr("Select What Is in &View"),
+             [this] { m_workspace.focus.selectArea(m_workspace.view.area()); })
+        .keys({QKeySequence::SelectAll})
+        .enabledWhen(m_isOpen);
+    m_commands
+        .add(menu, "selectNone", tr("Select &Nothing"),
+             [&focus] {
+                 focus.selectArea(std::nullopt);
+                 focus.selectSources({});
+             })
+        .keys({tr("Esc")})
+        .enabledWhen(m_isOpen);
+
+    menu->addSeparator();
+    m_commands
+        .add(menu, "separate", tr("&Separate Selection"), [&] { session.analyse(*focus.area()); })
+        .keys({tr("Ctrl+Return")})
+        .tip(tr("Separate only this part, and leave the rest untouched"))
+        .enabledWhen(m_hasArea);
+    m_commands
+        .add(menu, "analyse", tr("&Analyse Again"),
+             [&] {
+                 session.analyse(focus.layer() != nullptr ? focus.layer()->region->area
+                                                          : Area::wholeOf(session.recording()));
+             })
+        .keys({tr("Ctrl+R")})
+        .tip(tr("Analyse with these settings. Sources that you pinned carry over"))
+        .enabledWhen(m_isOpen);
+    m_commands
+        .add(menu, "analyseWhole", tr("Separate &Whole Recording"),
+             [&] { session.analyse(Area::wholeOf(session.recording())); })
+        .enabledWhen([&session] {
+            return session.isOpen() && session.document().source(restId) != nullptr;
+        });
+    m_commands
+        .add(menu, "removeRegion", tr("Remove Re&gion"),
+             [this] { m_workspace.edits.removeRegion(); })
+        .tip(tr("Give this region's sound back to the untouched rest"))
+        .enabledWhen(m_isAnalysed);
+}
+
+void Menus::addHelpMenu()
+{
+    QMenu* menu = addMenu(tr("&Help"));
+    m_commands.add(menu, "keys", tr("&Keys and Mouse"), [this] { Help::showKeys(m_window); })
+        .keys({QKeySequence::HelpContents});
+    m_commands.add(menu, "about", tr("&About Stemma"), [this] { Help::showAbout(m_window); });
+}
+
+} // namespace stemma

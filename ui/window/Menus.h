@@ -1,0 +1,58 @@
+#pragma once
+
+#include "ui/window/Commands.h"
+
+class QMainWindow;
+
+namespace stemma {
+
+class Files;
+class Plot;
+class SourceList;
+class SpectrogramPlot;
+class TreePlot;
+
+/// Fills a window's menu bar, and with it the window's commands.
+class Menus {
+    Q_DECLARE_TR_FUNCTIONS(Menus)
+
+public:
+    /// The widgets that commands act on.
+    struct Targets {
+        SpectrogramPlot* spectrogram;
+        TreePlot* tree;
+        SourceList* sources;
+        QList<Plot*> plots;
+    };
+
+    Menus(QMainWindow& window, Workspace& workspace, Commands& commands, Files& files,
+          Targets targets);
+
+private:
+    QMenu* addMenu(const QString& title);
+
+    void addFileMenu(Files& files);
+    void addEditMenu();
+    void addSourceMenu();
+    void addAssignMenu(QMenu* parent);
+    void addSoundCommands(QMenu* menu);
+    void addTreeMenu();
+    void addPlayMenu();
+    void addDeviceMenu(QMenu* parent);
+    void addViewMenu();
+    void addLookCommands(QMenu* menu);
+    void addHelpMenu();
+
+    QMainWindow& m_window;
+    Workspace& m_workspace;
+    Commands& m_commands;
+    Targets m_targets;
+    const Command::Condition m_isOpen = [this] { return m_workspace.session.isOpen(); };
+    const Command::Condition m_isAnalysed = [this] { return m_workspace.session.isAnalysed(); };
+    const Command::Condition m_hasArea = [this] { return m_workspace.focus.area().has_value(); };
+    const Command::Condition m_hasSources = [this] {
+        return m_isAnalysed() && !m_workspace.focus.sources().empty();
+    };
+};
+
+} // namespace stemma

@@ -1,0 +1,106 @@
+#include "ui/window/Menus.h"
+
+#include <QMenu>
+
+namespace stemma {
+
+void Menus::addPlayMenu()
+{
+    Player& player = m_workspace.player;
+    Focus& focus = m_workspace.focus;
+    QMenu* menu = addMenu(tr("&Play"));
+    Command& play = m_commands
+                        .add(menu, "play", tr("&Play or Pause"),
+                             [&player] { player.isPlaying() ? player.pause() : player.play(); })
+                        .keys({tr("Space")})
+                        .icon("play")
+                        .tip(tr("Play or pause"))
+                        .enabledWhen(m_isOpen);
+    QObject::connect(&player, &Player::stateChanged, &m_commands,
+                     [&play, &player] { play.icon(player.isPlaying() ? "pause" : "play"); });
+    m_commands
+        .add(menu, "start", tr("Go to &Start"),
+             [&] { player.seek(focus.area() ? focus.area()->samples.begin : 0); })
+        .keys({tr("Home")})
+        .icon("start")
+        .tip(tr("Go to the start"))
+        .enabledWhen(m_isOpen);
+    for (const auto& [name, text, key, way] : {std::tuple{"back", tr("Skip &Back"), tr(","), -1},
+                                               {"forward", tr("Skip &Forward"), tr("."), 1}}) {
+        const auto skip = [this, &player, sign = way] {
+            const double samplesInView =
+                m_workspace.view.time().size() * m_workspace.session.recording().rateHz();
+            player.seek(player.position() + sign * std::llround(samplesInView / 10));
+        };
+        m_commands.add(menu, name, text, skip).keys({key}).enabledWhen(m_isOpen);
+    }
+    m_commands.add(menu, "loop", tr("&Loop"), [&player] { player.setLooping(!player.isLooping()); })
+        .keys({tr("L")})
+        .icon("loop")
+        .tip(tr("Repeat the selected time, or the whole recording"))
+        .enabledWhen(m_isOpen)
+        .checkedWhen([&player] { return player.isLooping(); });
+
+    menu->addSeparator();
+    for (const auto& [name, listening, text, shortText, key, tip] :
+         {std::tuple{"original", Listening::Original, tr("Hear the &Original"), tr("Original"),
+                     tr("O"), tr("Hear the recording as it is")},
+          {"mix", Listening::Mix, tr("Hear the &Mix"), tr("Mix"), tr("P"),
+           tr("Hear the sources, with their gains, solos and mutes")},
+          {"alone", Listening::Selection, tr("Hear the Selection &Alone"), tr("Only this"), tr("A"),
+           tr("Hear the selected branch or source alone")},
+          {"without", Listening::AllButSelection, tr("Hear &Everything Else"), tr("All but this"),
+           tr("E"), tr("Hear everything but the selected branch or source")}}) {
+        const auto isHeard = [&focus, mode = listening] {
+            return focus.listening() == mode && !focus.isAuditioning();
+        };
+        // Pressing a key again goes back to the mix, which makes any of them an A/B switch.
+        m_commands
+            .add(menu, name, text,
+                 [&focus, isHeard, mode = listening] {
+                     focus.listenTo(isHeard() ? Listening::Mix : mode);
+                 })
+            .keys({key})
+            .shortText(shortText)
+            .tip(tip)
+            .checkedWhen(isHeard)
+            .enabledWhen(listening == Listening::Original || listening == Listening::Mix
+                             ? m_isOpen
+                             : m_hasSources);
+    }
+
+    menu->addSeparator();
+    QMenu* speeds = menu->addMenu(tr("Spee&d"));
+    speeds->setObjectName("speeds");
+    for (const auto& [divisor, text] :
+         {std::pair{1, tr("&Normal")}, {2, tr("&Half")}, {4, tr("&Quarter")}, {10, tr("&Tenth")}}) {
+        const double speed = 1.0 / divisor;
+        m_commands
+            .add(speeds, QString("speed%1").arg(divisor), text,
+                 [&player, speed] { player.setSpeed(speed); })
+            .checkedWhen([&player, speed] { return player.speed() == speed; });
+    }
+    addDeviceMenu(menu);
+}
+
+void Menus::addDeviceMenu(QMenu* parent)
+{
+    QMenu* menu = parent->addMenu(tr("O&utput"));
+    menu->setObjectName("devices");
+    QObject::connect(menu, &QMenu::aboutToShow, menu, [menu, &player = m_workspace.player] {
+        const auto offer = [&](QString text, const QByteArray& id) {
+            QAction* action = menu->addAction(text.replace('&', "&&"), &player,
+                                              [&player, id] { player.chooseDevice(id); });
+            action->setCheckable(true);
+            action->setChecked(id == player.chosenDevice());
+        };
+        menu->clear();
+        offer(tr("System Default"), {});
+        menu->addSeparator();
+        for (const QAudioDevice& device : player.devices()) {
+            offer(device.description(), device.id());
+        }
+    });
+}
+
+} // namespace stemma
