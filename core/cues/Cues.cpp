@@ -58,7 +58,7 @@ Matrix Cues::ofPairs(std::span<const ComponentPair> pairs) const
     Matrix rows(std::ssize(pairs), width);
     auto next = rows.cells().begin();
     for (auto [a, b] : pairs) {
-        if (traits[0](a, 0) > traits[0](b, 0)) {
+        if (std::pair(traits[0](a, 0), a) > std::pair(traits[0](b, 0), b)) {
             std::swap(a, b);
         }
         for (const Matrix& likeness : likenesses) {

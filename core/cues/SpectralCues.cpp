@@ -28,7 +28,7 @@ Matrix inMelBands(const Matrix& spectra, int bands)
 }
 
 /// The even cells of spectra whose frequencies are multiplied by a ratio.
-Matrix transposedBy(const Matrix& spectra, double ratio)
+Matrix pitchedBy(const Matrix& spectra, double ratio)
 {
     return inBands(spectra, Outlines::evenCells,
                    [ratio](int edge) { return edge * Outlines::cellHz / ratio; });
@@ -45,7 +45,7 @@ Cues spectralCues(const Outlines& outlines)
     const Matrix partials = excess(spectra, smoothed(spectra, 6));
     const Matrix partialRoots = excess(roots, smoothed(roots, 6));
     const Matrix ripple = difference(roots, smoothed(roots, 12));
-    const Matrix evenRipple = transposedBy(partialRoots, 1);
+    const Matrix evenPartials = pitchedBy(partialRoots, 1);
     // Evenly spaced partials give a peak here, wherever they start.
     const Matrix spacingPower = powerSpectra(ripple, Outlines::cells);
     const Matrix spacings = autocorrelations(spacingPower, 128);
@@ -77,8 +77,8 @@ Cues spectralCues(const Outlines& outlines)
         cosines(squareRoots(powerSpectra(withZeroMean(squareRoots(semitones)), 108))),
     };
     cues.relations = {
-        cosines(withZeroMean(transposedBy(partialRoots, 2)), withZeroMean(evenRipple)),
-        cosines(withZeroMean(transposedBy(partialRoots, 1.5)), withZeroMean(evenRipple)),
+        cosines(withZeroMean(pitchedBy(partialRoots, 2)), withZeroMean(evenPartials)),
+        cosines(withZeroMean(pitchedBy(partialRoots, 1.5)), withZeroMean(evenPartials)),
         dotProducts(spectra, withUnitPeak(roots)),
     };
     cues.traits = {

@@ -81,7 +81,7 @@ Cues temporalCues(const Outlines& outlines)
         logFill(onsetModulation),
         logarithms(quantiles(syllables, std::array{0.1, 0.5, 0.8}), 0.003F),
         perRoot(onsets),
-        perRoot(excess(flutter, Matrix(flutter.rows(), flutter.columns()))),
+        perRoot(excess(roots, smoothed(roots, 2))),
         // A struck sound rises faster than it falls.
         difference(logarithms(rowSums(squared(onsets)), 1e-3F),
                    logarithms(rowSums(squared(offsets)), 1e-3F)),
