@@ -1,4 +1,7 @@
+#include "core/audio/AudioReader.h"
 #include "core/audio/Demo.h"
+#include "core/export/Matrices.h"
+#include "core/project/Archive.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Sounds.h"
 
@@ -100,6 +103,46 @@ private slots:
                 bytesOf(m_scratch / "seeded/source-2.wav"));
     }
 
+    void aProjectExportsTheSameFiles()
+    {
+        QCOMPARE(run("separate demo.wav -o direct --start 1 --end 3 --low 200 --high 6000 "
+                     "--sources 2 --save-project work.stemma")
+                     .status,
+                 0);
+        QCOMPARE(run("export work.stemma -o later").status, 0);
+        QCOMPARE(namesIn(m_scratch / "later"),
+                 (QStringList{"rest.wav", "source-1.wav", "source-2.wav"}));
+        for (const std::string name : {"/rest.wav", "/source-1.wav", "/source-2.wav"}) {
+            QVERIFY(bytesOf(m_scratch / ("later" + name)) ==
+                    bytesOf(m_scratch / ("direct" + name)));
+        }
+        run("export work.stemma -o pair --only source-2");
+        run("export work.stemma -o pair --without source-2 --cleaned-copy cleaned.wav");
+        QCOMPARE(namesIn(m_scratch / "pair").size(), 2);
+        QCOMPARE_LT(sumError(m_scratch / "pair", *m_demo.mixture), sumTolerance);
+        QVERIFY(samplesOf(*readRecording(m_scratch / "cleaned.wav")) ==
+                samplesOf(*readRecording(m_scratch / "pair/without source-2.wav")));
+    }
+
+    void writesIdealStemsAndMatrices()
+    {
+        QCOMPARE(run("ideal --mixture demo.wav --references true --mask ratio -o ideal").status, 0);
+        QCOMPARE(namesIn(m_scratch / "ideal").first(), "ideal 0.wav");
+        QCOMPARE_LT(sumError(m_scratch / "ideal", *m_demo.mixture), sumTolerance);
+
+        QCOMPARE(run("separate demo.wav --matrices demo.npz").status, 0);
+        const Archive arrays = readArchive(m_scratch / "demo.npz");
+        const Components& components = demoAnalysis()->components();
+        QCOMPARE(
+            fromNpy<float>(arrays.at("bases.npy"), components.bins(), components.count())(40, 7),
+            components.spectra()(7, 40));
+        QCOMPARE(fromNpy<float>(arrays.at("activations.npy"), components.count(),
+                                components.frames())(7, 40),
+                 components.activations()(40, 7));
+        QVERIFY(fromNpy<double>(arrays.at("linkage.npy"), components.count() - 1, 4) ==
+                linkageOf(demoAnalysis()->tree));
+    }
+
     void replacesOnlyWhenAsked()
     {
         QCOMPARE(run("separate short.wav -o again").status, 0);
@@ -122,6 +165,9 @@ private slots:
         add("separate short.wav -o text.wav", 1, "text.wav: cannot be made a folder");
         add("evaluate --mixture short.wav --references true --estimates true", 1, "0.wav: has");
         add("evaluate --mixture demo.wav --references gone --estimates true", 1, "gone: cannot");
+        add("export text.wav -o out", 1, "text.wav: is damaged, or not a Stemma project");
+        add("separate short.wav -o out --only bird", 2, "no source is called");
+        add("separate short.wav -o out --start 9", 2, "time range");
         add("separate short.wav", 2, "--output");
         add("separate short.wav -o out --sources 0", 2, "--sources");
         add("separate short.wav -o out --threshold nan", 2, "--threshold");

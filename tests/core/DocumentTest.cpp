@@ -1,9 +1,8 @@
-#include "core/document/Document.h"
+#include "core/document/Edits.h"
+#include "core/document/Remix.h"
 #include "tests/support/Sounds.h"
 
 #include <QTest>
-
-#include <random>
 
 using namespace stemma;
 using namespace stemma::test;
@@ -13,21 +12,6 @@ namespace {
 int sourceCount(const Document& document)
 {
     return static_cast<int>(document.sources().size());
-}
-
-bool isPartition(const Document& document)
-{
-    std::vector<int> owners(document.tree().leafCount());
-    std::set<SourceId> ids;
-    for (const Source& source : document.sources()) {
-        for (const int component : source.components) {
-            ++owners[component];
-        }
-        if (!ids.insert(source.id).second || (source.components.empty() && !source.pinned)) {
-            return false;
-        }
-    }
-    return std::ranges::count(owners, 1) == std::ssize(owners);
 }
 
 } // namespace
@@ -43,8 +27,9 @@ private slots:
         const Document finer = m_start.withSourceCount(4);
         QCOMPARE(sourceCount(finer), 4);
         for (const Source& source : m_start.sources()) {
-            QVERIFY(std::ranges::includes(source.components, finer.source(source.id)->components));
-            QCOMPARE_GE(finer.weight(*finer.source(source.id)), m_start.weight(source) / 2);
+            const std::vector<int>& kept = finer.source(source.id)->components;
+            QVERIFY(std::ranges::includes(source.components, kept));
+            QCOMPARE_GE(finer.weight(kept), m_start.weight(source.components) / 2);
         }
         QVERIFY(finer.withSourceCount(3) == m_start);
     }
@@ -60,11 +45,13 @@ private slots:
         }
         QCOMPARE(sourceCount(assigned.withCutHeight(1)), 2);
         QCOMPARE(sourceCount(assigned.withSourceCount(7)), 7);
+        QCOMPARE(assigned.withReleased(std::array{leaf}).source(1)->components,
+                 m_start.source(1)->components);
     }
 
     void namingOrMutingPinsAndDissolvingUndoesIt()
     {
-        for (const Document& pinned : {m_start.withName(2, "Bird"), m_start.withMuted(2, true)}) {
+        for (const Document& pinned : {withName(m_start, 2, "Bird"), withMuted(m_start, 2)}) {
             QCOMPARE(pinned.withCutHeight(0).source(2)->components, m_start.source(2)->components);
             QVERIFY(pinned.withDissolved(2) == m_start);
         }
@@ -74,39 +61,35 @@ private slots:
     {
         const std::vector<int> all = m_start.source(3)->components;
         QVERIFY(m_start.withAssigned(all, 1).source(3) == nullptr);
-        QVERIFY(m_start.withName(3, "Hiss").withAssigned(all, 1).source(3)->components.empty());
+        QVERIFY(withName(m_start, 3, "Hiss").withAssigned(all, 1).source(3)->components.empty());
         QCOMPARE(sourceCount(m_start.withAssigned({}, m_start.freeId())), 4);
     }
 
     void soloOverridesMute()
     {
-        const auto gains = [](const Mix& mix) {
-            return std::vector(mix.gains.cells().begin(), mix.gains.cells().end());
-        };
-        const Document muted = m_start.withMuted(2, true);
-        QCOMPARE(gains(muted.remix({})), (std::vector<float>{1, 0, 1}));
-        QCOMPARE(gains(muted.remix({2})), (std::vector<float>{0, 1, 0}));
-        QCOMPARE(gains(muted.remix({9})), (std::vector<float>{1, 0, 1}));
+        const Document muted = withMuted(m_start, 2);
+        QCOMPARE(remixGains(muted), (Gains{1, 0, 1}));
+        QCOMPARE(remixGains(muted, {2}), (Gains{0, 1, 0}));
+        QCOMPARE(remixGains(muted, {9}), (Gains{1, 0, 1}));
     }
 
-    void everyComponentStaysInExactlyOneSource()
+    void splittingAndMergingLeaveTheCutAndTheOthersAlone()
     {
-        std::mt19937 random(5);
-        Document document = m_start;
-        for (int edit = 0; edit < 1000; ++edit) {
-            const SourceId id = document.sources()[random() % document.sources().size()].id;
-            const auto branch = document.tree().leaves(
-                static_cast<NodeId>(random() % (document.tree().root() + 1)));
-            const std::array edits{document.withCutHeight(static_cast<double>(random() % 100) / 99),
-                                   document.withSourceCount(static_cast<int>(random() % 9)),
-                                   document.withAssigned(branch, id),
-                                   document.withAssigned(branch, document.freeId()),
-                                   document.withName(id, "A"),
-                                   document.withDissolved(id),
-                                   document.withDissolved(id)};
-            document = edits.at(random() % edits.size());
-            QVERIFY(isPartition(document));
-        }
+        const Document parted = split(withName(m_start, 2, "Bird"), 2);
+        QCOMPARE(sourceCount(parted), 4);
+        QVERIFY(parted.layers() == m_start.layers());
+        QVERIFY(*parted.source(1) == *m_start.source(1));
+        QCOMPARE_GE(parted.weight(parted.source(2)->components),
+                    parted.weight(parted.source(4)->components));
+        QVERIFY(merge(parted, {2, 4}) == withName(m_start, 2, "Bird"));
+    }
+
+    void aMergeGoesIntoTheSourceThatHasAName()
+    {
+        const Document merged = merge(withName(m_start, 3, "Hiss"), {1, 3});
+        QVERIFY(merged.source(1) == nullptr);
+        QCOMPARE(merged.source(3)->components.size(),
+                 m_start.source(1)->components.size() + m_start.source(3)->components.size());
     }
 };
 

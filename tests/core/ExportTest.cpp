@@ -1,10 +1,20 @@
-#include "core/pipeline/Export.h"
+#include "core/export/Export.h"
 #include "core/audio/AudioReader.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Sounds.h"
 
 using namespace stemma;
 using namespace stemma::test;
+
+namespace {
+
+ExportResult exportStems(const Document& document, const ExportOptions& options,
+                         const Progress& progress = {})
+{
+    return exportOutputs(document, stemOutputs(document), options, progress);
+}
+
+} // namespace
 
 class ExportTest : public QObject {
     Q_OBJECT
@@ -15,12 +25,13 @@ private slots:
     void aStemIsWhatItsBranchSoundsLikeAlone()
     {
         const Scratch folder;
-        const Document muted = m_document.withMuted(1, true);
+        const Document muted = withMuted(m_document, 1);
         const SampleRange whole{0, demoAnalysis()->recording().length()};
-        for (const Stem& stem : exportStems(muted, {folder / ""}).stems) {
-            const Mix alone = muted.mixOfBranch(muted.source(stem.source)->components);
-            QCOMPARE_LT(relativeError(samplesOf(*readRecording(stem.path)).cells(),
-                                      Renderer(demoAnalysis()).render(whole, alone)[0].cells()),
+        SourceId id = 0;
+        for (const auto& path : exportStems(muted, {folder / ""}).paths) {
+            const Gains alone = gainsOfOnly(muted, {++id});
+            QCOMPARE_LT(relativeError(samplesOf(*readRecording(path)).cells(),
+                                      renderSources(muted, {alone}, whole)[0].cells()),
                         sumTolerance);
         }
         QCOMPARE_LT(sumError(folder / "", demoAnalysis()->recording()), sumTolerance);
@@ -29,16 +40,38 @@ private slots:
     void namesStayTextInsideTheFolder()
     {
         const Scratch folder;
-        const Document named = m_document.withSourceCount(5)
-                                   .withName(1, "../Vögel 鳥: 100%")
-                                   .withName(2, "Rain")
-                                   .withName(3, "rain")
-                                   .withName(4, ("x" + QString("é").repeated(200)).toStdString())
-                                   .withAssigned({}, 6);
+        Document named = m_document.withSourceCount(5).withAssigned({}, 6);
+        SourceId id = 0;
+        for (const QString& name :
+             QStringList{"../Vögel 鳥: 100%", "Rain", "rain", "x" + QString("é").repeated(200)}) {
+            named = withName(named, ++id, name.toStdString());
+        }
         exportStems(named, {folder / "stems"});
         QCOMPARE(namesIn(folder / "stems"),
                  (QStringList{"Rain.wav", "_._Vögel 鳥_ 100%.wav", "rain 2.wav", "source-5.wav",
                               "x" + QString("é").repeated(99) + ".wav"}));
+    }
+
+    void aRangeGivesTheSameSamplesAsTheWhole()
+    {
+        const Scratch folder;
+        const SampleRange range{12345, 50000};
+        const auto whole = exportStems(m_document, {folder / "whole"}).paths;
+        const auto part =
+            exportStems(m_document, {folder / "part", SampleFormat::Float, false, range}).paths;
+        for (std::size_t stem = 0; stem < whole.size(); ++stem) {
+            QVERIFY(samplesOf(*readRecording(part[stem])) ==
+                    readRecording(whole[stem])->read(range));
+        }
+    }
+
+    void aSourceAndEverythingButItAddUp()
+    {
+        const Scratch folder;
+        exportOutputs(m_document, {stemOutput(m_document, 2)}, {folder / ""});
+        exportOutputs(m_document, {outputWithout(m_document, 2)}, {folder / ""});
+        QCOMPARE(namesIn(folder / ""), (QStringList{"source-2.wav", "without source-2.wav"}));
+        QCOMPARE_LT(sumError(folder / "", demoAnalysis()->recording()), sumTolerance);
     }
 
     void nothingIsReplacedUnasked()

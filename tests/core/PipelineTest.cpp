@@ -1,6 +1,6 @@
 #include "core/audio/Demo.h"
+#include "core/export/Export.h"
 #include "core/metrics/Evaluation.h"
-#include "core/pipeline/Export.h"
 #include "core/stft/Bands.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Sounds.h"
@@ -12,7 +12,7 @@ namespace {
 
 AudioBlock soloOf(const Document& document, SourceId id, SampleRange range)
 {
-    return Renderer(document.analysis()).render(range, document.remix({id}))[0];
+    return renderSources(document, {gainsOfOnly(document, {id})}, range)[0];
 }
 
 double worstDemoImprovementDb(const Document& document)
@@ -91,7 +91,8 @@ private slots:
                 const AnalysisPtr analysis = analyse(recording, Settings::of(preset));
                 QVERIFY(std::isfinite(analysis->decomposition->divergence));
                 QVERIFY(std::isfinite(analysis->tree.node(analysis->tree.root()).height));
-                exportStems(Document(analysis).withSourceCount(3), {folder / ""});
+                const Document document = Document(analysis).withSourceCount(3);
+                exportOutputs(document, stemOutputs(document), {folder / ""});
                 QCOMPARE(namesIn(folder / "").size(), 3);
                 QCOMPARE_LT(sumError(folder / "", *recording), sumTolerance);
             }

@@ -6,9 +6,14 @@
 
 namespace stemma::test {
 
+std::filesystem::path fixturePath(const std::string& name)
+{
+    return std::filesystem::path(STEMMA_FIXTURES) / name;
+}
+
 Fixture::Fixture(const QString& name)
 {
-    QFile file(QString(STEMMA_FIXTURES "/%1.json").arg(name));
+    QFile file(fixturePath(name.toStdString() + ".json"));
     if (!file.open(QIODevice::ReadOnly)) {
         qFatal("cannot open %s", qPrintable(file.fileName()));
     }

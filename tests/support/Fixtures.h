@@ -5,12 +5,16 @@
 #include <QJsonObject>
 #include <QTest>
 
+#include <filesystem>
+
 /// Fails, and shows both values, unless they are within a tolerance. NaN always fails.
 #define COMPARE_NEAR(actual, expected, tolerance)                                                  \
     QVERIFY2(std::abs((actual) - (expected)) <= (tolerance),                                       \
              qPrintable(QString("%1, but expected %2").arg(actual).arg(expected)))
 
 namespace stemma::test {
+
+std::filesystem::path fixturePath(const std::string& name);
 
 /// Values that an outside tool computed; see tests/fixtures/make_fixtures.py.
 class Fixture {

@@ -3,6 +3,7 @@
 #include "core/audio/AudioReader.h"
 #include "core/audio/AudioWriter.h"
 #include "core/audio/Demo.h"
+#include "core/document/Remix.h"
 #include "core/simd/VectorMath.h"
 #include "tests/support/Fixtures.h"
 
@@ -25,14 +26,8 @@ AudioBlock noise(Index channels, Index samples, unsigned seed)
 
 RecordingPtr recordingOf(const AudioBlock& samples, int rateHz)
 {
-    std::vector<float> interleaved;
-    for (Index sample = 0; sample < samples.columns(); ++sample) {
-        for (Index channel = 0; channel < samples.rows(); ++channel) {
-            interleaved.push_back(samples(channel, sample));
-        }
-    }
     auto recording = std::make_shared<Recording>(rateHz, samples.rows());
-    recording->append(interleaved);
+    recording->append(samples);
     return recording;
 }
 
@@ -44,7 +39,7 @@ AudioBlock samplesOf(const Recording& recording)
 void save(const Recording& recording, const std::filesystem::path& path, SampleFormat format)
 {
     std::filesystem::create_directories(path.parent_path());
-    AudioWriter writer(path, format, recording);
+    AudioWriter writer(path, format, recording, {0, recording.length()});
     writer.write(samplesOf(recording));
     writer.finish();
     writer.commit();
@@ -85,6 +80,33 @@ double sumError(const std::filesystem::path& folder, const Recording& recording)
         addScaled(sum.cells(), samplesOf(*stem).cells(), 1);
     }
     return relativeError(sum.cells(), samplesOf(recording).cells());
+}
+
+double sumError(const Document& document, SampleRange range)
+{
+    std::vector<Gains> stems;
+    for (const Source& source : document.sources()) {
+        stems.push_back(gainsOfOnly(document, {source.id}));
+    }
+    AudioBlock sum(document.recording()->channels(), range.size());
+    for (const AudioBlock& stem : renderSources(document, stems, range)) {
+        addScaled(sum.cells(), stem.cells(), 1);
+    }
+    return relativeError(sum.cells(), document.recording()->read(range).cells());
+}
+
+Document withName(const Document& document, SourceId id, const std::string& name)
+{
+    SourceStyle style;
+    style.name = name;
+    return document.withStyle(id, style);
+}
+
+Document withMuted(const Document& document, SourceId id)
+{
+    SourceStyle style;
+    style.muted = true;
+    return document.withStyle(id, style);
 }
 
 double amplitudeAt(std::span<const float> samples, double hz, int rateHz)

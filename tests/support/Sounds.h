@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/audio/SampleFormat.h"
-#include "core/pipeline/Analysis.h"
+#include "core/document/Document.h"
 
 #include <QByteArray>
 #include <QTemporaryDir>
@@ -35,6 +35,13 @@ QStringList namesIn(const std::filesystem::path& folder);
 
 /// How far the recordings in a folder are from adding up to this one, relative to its peak.
 double sumError(const std::filesystem::path& folder, const Recording& recording);
+
+/// The same for a document's sources, each rendered through its own mask.
+double sumError(const Document& document, SampleRange range);
+
+/// These reset the rest of the source's style.
+Document withName(const Document& document, SourceId id, const std::string& name);
+Document withMuted(const Document& document, SourceId id);
 
 /// The amplitude of the sine at a frequency.
 double amplitudeAt(std::span<const float> samples, double hz, int rateHz);

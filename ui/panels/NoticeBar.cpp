@@ -22,6 +22,7 @@ NoticeBar::NoticeBar() : m_text(plainLabel({})), m_action(withRole(new QPushButt
     m_text->setFocusPolicy(Qt::NoFocus);
     // A long path has nowhere to wrap, and must not widen the window.
     m_text->setMinimumWidth(1);
+    m_action->setObjectName("noticeAction");
     m_action->setFocusPolicy(Qt::TabFocus);
     auto* close = new QToolButton;
     close->setAccessibleName(tr("Close this message"));

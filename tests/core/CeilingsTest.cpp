@@ -1,0 +1,62 @@
+#include "core/metrics/Ceilings.h"
+#include "core/audio/Demo.h"
+#include "core/export/Export.h"
+#include "core/render/IdealMasks.h"
+#include "tests/support/Fixtures.h"
+#include "tests/support/Sounds.h"
+
+using namespace stemma;
+using namespace stemma::test;
+
+class CeilingsTest : public QObject {
+    Q_OBJECT
+
+    const Demo m_demo = synthesiseDemo();
+
+private slots:
+    void idealMasksFollowTheirDefinitions()
+    {
+        Matrix binary(2, 2);
+        std::ranges::copy(std::array{3.0F, 1.0F, 1.0F, 4.0F}, binary.cells().begin());
+        Matrix ratio = binary;
+        makeIdealMasks(IdealMask::Binary, binary);
+        makeIdealMasks(IdealMask::Ratio, ratio);
+        QCOMPARE(relativeError(binary.cells(), std::array{1.0F, 0.0F, 0.0F, 1.0F}), 0.0);
+        QCOMPARE_LT(relativeError(ratio.cells(), std::array{0.75F, 0.2F, 0.25F, 0.8F}), 1e-6);
+    }
+
+    void idealStemsSeparateAndAddUp()
+    {
+        for (const IdealMask kind : {IdealMask::Binary, IdealMask::Ratio}) {
+            const Scratch folder;
+            const Tracks stems =
+                idealTracks(m_demo.mixture, m_demo.sounds, demoAnalysis()->grid(), kind);
+            exportTracks(stems, {"a", "b", "c"}, *m_demo.mixture, {folder / ""});
+            QCOMPARE_LT(sumError(folder / "", *m_demo.mixture), sumTolerance);
+            int track = 0;
+            for (const SourceScore& score :
+                 evaluate(m_demo.mixture, m_demo.sounds, stems.record({}), Matching::OneToOne)) {
+                QCOMPARE(score.estimates, std::vector{track++});
+                QCOMPARE_GT(score.improvement.siSdr, 15.0);
+            }
+        }
+    }
+
+    void theBestGroupingMendsASpoiltOne()
+    {
+        const Document start(demoAnalysis());
+        const std::vector<int>& first = start.source(1)->components;
+        const Document spoilt = start.withAssigned(std::span(first).first(first.size() / 2), 2);
+        const auto worst = [&](const Document& document) {
+            return std::ranges::min(
+                       scoreSources(document, m_demo.sounds), {},
+                       [](const SourceScore& score) { return score.improvement.siSdr; })
+                .improvement.siSdr;
+        };
+        QCOMPARE_LT(worst(spoilt), worst(start) - 3);
+        QCOMPARE_GT(worst(bestGrouping(spoilt, m_demo.sounds)), worst(start) - 0.5);
+    }
+};
+
+QTEST_GUILESS_MAIN(CeilingsTest)
+#include "CeilingsTest.moc"

@@ -1,0 +1,160 @@
+#include "core/export/CleanedCopy.h"
+#include "core/audio/AudioReader.h"
+#include "core/audio/SoundFile.h"
+#include "core/export/Export.h"
+#include "tests/support/Fixtures.h"
+#include "tests/support/Sounds.h"
+
+#include <QtEndian>
+
+using namespace stemma;
+using namespace stemma::test;
+
+namespace {
+
+constexpr int length = 48'000;
+constexpr quint64 timeReference = 5'000'000'000;
+constexpr SampleRange edited{20'000, 24'000};
+constexpr Index fadeSamples = 512;
+
+template <typename Number>
+QByteArray bytes(Number number)
+{
+    const Number little = qToLittleEndian(number);
+    return {reinterpret_cast<const char*>(&little), sizeof(little)};
+}
+
+QByteArray chunk(const char* name, const QByteArray& content)
+{
+    return name + bytes<quint32>(content.size()) + content + QByteArray(content.size() % 2, 0);
+}
+
+/// As a field recorder writes it: 24-bit stereo, with chunks before and after the sound.
+QByteArray broadcastWave()
+{
+    const AudioBlock sound = noise(2, length);
+    QByteArray samples;
+    for (const float sample : sound.cells()) {
+        samples += bytes(static_cast<qint32>(sample * (1 << 23))).first(3);
+    }
+    const QByteArray format = bytes<quint16>(1) + bytes<quint16>(2) + bytes<quint32>(16000) +
+                              bytes<quint32>(96000) + bytes<quint16>(6) + bytes<quint16>(24);
+    return chunk("RIFF",
+                 "WAVE" + chunk("bext", QByteArray(602, 0).replace(338, 8, bytes(timeReference))) +
+                     chunk("iXML", "<BWFXML>" + QByteArray(70'001, ' ') + "</BWFXML>") +
+                     chunk("fmt ", format) + chunk("data", samples) +
+                     chunk("cue ", bytes<quint32>(1) + QByteArray(24, 1)));
+}
+
+Document documentOf(const std::filesystem::path& path)
+{
+    const RecordingPtr recording = readRecording(path);
+    Area area = Area::wholeOf(*recording);
+    area.samples = edited;
+    Settings settings;
+    settings.components.count = 6;
+    settings.cut.sources = 2;
+    return Document(recording).withRegion(analyseRegion(recording, area, settings));
+}
+
+} // namespace
+
+class CleanedCopyTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void onlyTheEditedSamplesOfABroadcastWaveChange()
+    {
+        const Scratch folder;
+        const QByteArray original = broadcastWave();
+        saveBytes(original, folder / "take.wav");
+        const Document document = documentOf(folder / "take.wav");
+        saveCleanedCopy(document, gainsWithout(document, {1}), folder / "clean.wav", false);
+
+        const QByteArray cleaned = bytesOf(folder / "clean.wav");
+        const Index data = original.indexOf("data") + 8;
+        const Index begin = data + 6 * (edited.begin - fadeSamples);
+        const Index end = data + 6 * (edited.end + fadeSamples);
+        QVERIFY(cleaned.first(begin) == original.first(begin));
+        QVERIFY(cleaned.sliced(end) == original.sliced(end));
+        QVERIFY(cleaned != original);
+    }
+
+    void aSelectionMovesTheTimeReference()
+    {
+        const Scratch folder;
+        saveBytes(broadcastWave(), folder / "take.wav");
+        const Document document = documentOf(folder / "take.wav");
+        const ExportResult written =
+            exportOutputs(document, stemOutputs(document),
+                          {folder / "stems", SampleFormat::Pcm24, false, edited});
+        const QByteArray stem = bytesOf(written.paths[1]);
+        QCOMPARE(stem.sliced(stem.indexOf("bext") + 8 + 338, 8),
+                 bytes(timeReference + edited.begin));
+    }
+
+    void theFormatIsKept_data()
+    {
+        QTest::addColumn<int>("format");
+        QTest::addColumn<int>("bits");
+        QTest::newRow("take.wav") << (SF_FORMAT_WAV | SF_FORMAT_PCM_16) << 16;
+        QTest::newRow("8.wav") << (SF_FORMAT_WAV | SF_FORMAT_PCM_U8) << 8;
+        QTest::newRow("32.wav") << (SF_FORMAT_WAVEX | SF_FORMAT_PCM_32) << 24;
+        QTest::newRow("float.wav") << (SF_FORMAT_RF64 | SF_FORMAT_FLOAT) << 24;
+        QTest::newRow("take.aiff") << (SF_FORMAT_AIFF | SF_FORMAT_PCM_24) << 24;
+        QTest::newRow("take.caf") << (SF_FORMAT_CAF | SF_FORMAT_DOUBLE) << 24;
+        QTest::newRow("16.flac") << (SF_FORMAT_FLAC | SF_FORMAT_PCM_16) << 16;
+        QTest::newRow("24.flac") << (SF_FORMAT_FLAC | SF_FORMAT_PCM_24) << 24;
+    }
+    void theFormatIsKept()
+    {
+        QFETCH(int, format);
+        QFETCH(int, bits);
+        const Scratch folder;
+        const auto input = folder / QTest::currentDataTag();
+        SF_INFO info{0, 16000, 2, format, 0, 0};
+        SoundFile file(sf_open(input.c_str(), SFM_WRITE, &info));
+        writeSamples(file.get(), format, noise(2, length), 1, input);
+        file.reset();
+
+        const Document document = documentOf(input);
+        const Gains gains = gainsWithout(document, {1});
+        const auto output = folder / ("clean" + cleanedCopyExtension(*document.recording()));
+        QCOMPARE(saveCleanedCopy(document, gains, output, false), 0);
+        const RecordingPtr cleaned = readRecording(output);
+        QCOMPARE(cleaned->origin().format, document.recording()->origin().format);
+        QCOMPARE(cleaned->length(), length);
+        const SampleRange before{0, edited.begin - fadeSamples};
+        QVERIFY(cleaned->read(before) == document.recording()->read(before));
+        // Half a step, in a sound that peaks near half of full scale.
+        QCOMPARE_LT(relativeError(samplesOf(*cleaned).cells(),
+                                  renderSources(document, {gains}, {0, length})[0].cells()),
+                    std::ldexp(2.1, -bits));
+    }
+
+    void clippingIsCountedAndDoesNotWrap()
+    {
+        const Scratch folder;
+        save(*recordingOf(AudioBlock(1, length, 0.75F)), folder / "take.wav", SampleFormat::Pcm16);
+        const Document document(readRecording(folder / "take.wav"));
+        QCOMPARE(saveCleanedCopy(document, {2}, folder / "loud.wav", false), length);
+        QVERIFY(samplesOf(*readRecording(folder / "loud.wav")) ==
+                AudioBlock(1, length, 32767.0F / 32768));
+    }
+
+    void theRecordingIsNeitherReplacedNorTrustedOnceChanged()
+    {
+        const Scratch folder;
+        save(*recordingOf(noise(1, length)), folder / "take.wav");
+        const Document document(readRecording(folder / "take.wav"));
+        QVERIFY_THROWS_EXCEPTION(FileError,
+                                 saveCleanedCopy(document, {1}, folder / "take.wav", true));
+        save(*recordingOf(noise(1, length, 2)), folder / "take.wav");
+        QVERIFY_THROWS_EXCEPTION(FileError,
+                                 saveCleanedCopy(document, {1}, folder / "copy.wav", true));
+        QCOMPARE(namesIn(folder / ""), QStringList{"take.wav"});
+    }
+};
+
+QTEST_GUILESS_MAIN(CleanedCopyTest)
+#include "CleanedCopyTest.moc"

@@ -1,0 +1,129 @@
+#include "core/audio/Demo.h"
+#include "core/document/Remix.h"
+#include "core/metrics/Ceilings.h"
+#include "tests/support/Fixtures.h"
+#include "tests/support/Sounds.h"
+
+#include <numbers>
+
+using namespace stemma;
+using namespace stemma::test;
+
+namespace {
+
+constexpr int rateHz = 16000;
+
+Document withRegion(const Document& document, const Area& area)
+{
+    Settings settings;
+    settings.components.count = 12;
+    settings.cut.sources = 2;
+    return document.withRegion(analyseRegion(document.recording(), area, settings));
+}
+
+AudioBlock restOf(const Document& document)
+{
+    return renderSources(document, {gainsOfOnly(document, {restId})},
+                         {0, document.recording()->length()})[0];
+}
+
+} // namespace
+
+class RegionTest : public QObject {
+    Q_OBJECT
+
+    const AudioBlock m_noise = noise(2, 160'000);
+    const Document m_empty{recordingOf(m_noise, rateHz)};
+    const Area m_area{{60'000, 80'000}, 0, 8000, {0, 1}};
+
+private slots:
+    void theRestIsExactOutsideAndSilentInside()
+    {
+        const Document document = withRegion(m_empty, m_area);
+        const Index window = document.layers()[0].region->analysis->grid().windowSamples();
+        const AudioBlock rest = restOf(document);
+        for (const Range outside : {Range{0, 60'000 - window}, Range{80'000 + window, 160'000}}) {
+            QVERIFY(rest.columnsIn(outside) == m_noise.columnsIn(outside));
+        }
+        QVERIFY(rest.columnsIn(m_area.samples) == AudioBlock(2, m_area.samples.size()));
+        QCOMPARE_LT(sumError(document, {0, 160'000}), sumTolerance);
+    }
+
+    void theEdgesFade()
+    {
+        const AudioBlock steady(1, 160'000, 0.5F);
+        const AudioBlock rest =
+            restOf(withRegion(Document(recordingOf(steady)), {m_area.samples, 0, 8000, {0}}));
+        for (Index sample = 1; sample < rest.columns(); ++sample) {
+            COMPARE_NEAR(rest(0, sample), rest(0, sample - 1), 0.002F);
+        }
+    }
+
+    void itLearnsFromBothSides()
+    {
+        const Excerpt excerpt = excerptOf(m_empty.recording(), m_area);
+        QCOMPARE(excerpt.offset, 60'000 - 3 * rateHz);
+        QCOMPARE(excerpt.recording->length(), 20'000 + 6 * rateHz);
+    }
+
+    void onlyTheBandAndTheChannelsAreTaken()
+    {
+        AudioBlock tones(2, 48'000);
+        for (Index sample = 0; sample < tones.columns(); ++sample) {
+            const double turn = 2 * std::numbers::pi * static_cast<double>(sample) / rateHz;
+            tones(0, sample) = tones(1, sample) =
+                static_cast<float>(0.25 * (std::sin(500 * turn) + std::sin(3000 * turn)));
+        }
+        const Area area{{16'000, 32'000}, 2000, 4000, {1}};
+        const AudioBlock rest = restOf(withRegion(Document(recordingOf(tones)), area));
+        QVERIFY(std::ranges::equal(rest.row(0), tones.row(0)));
+        const auto inside = rest.row(1).subspan(16'000, 16'000);
+        COMPARE_NEAR(amplitudeAt(inside, 500, rateHz), 0.25, 1e-4);
+        COMPARE_NEAR(amplitudeAt(inside, 3000, rateHz), 0.0, 1e-4);
+    }
+
+    void regionsAccumulateUnlessTheyOverlap()
+    {
+        const Document two =
+            withRegion(withRegion(m_empty, m_area), {{80'000, 90'000}, 100, 3000, {0}});
+        QCOMPARE(two.layers().size(), 2U);
+        QCOMPARE(two.sources().size(), 5U);
+        QCOMPARE_LT(sumError(two, {0, 160'000}), sumTolerance);
+
+        const Document replaced = withRegion(two, {{50'000, 70'000}, 0, 8000, {0}});
+        QCOMPARE(replaced.layers().size(), 2U);
+        QVERIFY(replaced.layers()[0].region == two.layers()[1].region);
+        QVERIFY(replaced.withoutLayer(1).withoutLayer(0) == m_empty);
+    }
+
+    void anAreaOutsideTheRecordingIsRefused()
+    {
+        for (const Area& area :
+             {Area{{200'000, 210'000}, 0, 8000, {0}}, Area{{0, 1000}, 9000, 12000, {0}},
+              Area{{0, 1000}, 0, 8000, {2}}}) {
+            QVERIFY_THROWS_EXCEPTION(SettingsError, withRegion(m_empty, area));
+        }
+    }
+
+    void namedSourcesCarryOverToOtherComponents()
+    {
+        const std::vector<RecordingPtr> sounds = synthesiseDemo().sounds;
+        const Document start(demoAnalysis());
+        const SourceId id = start.sources()[scoreSources(start, sounds)[0].estimates[0]].id;
+        Settings other;
+        other.components.count = 50;
+        other.components.windowSeconds = 0.045;
+        other.components.seed = 7;
+        other.cut.sources = 3;
+        const Document next = withName(start, id, "Mine")
+                                  .withRegion(analyseRegion(
+                                      start.recording(), Area::wholeOf(*start.recording()), other));
+        const SourceScore score = scoreSources(next, sounds)[0];
+        QCOMPARE(next.componentCount(), 50);
+        QCOMPARE(next.sources()[score.estimates[0]].style.name, "Mine");
+        QCOMPARE_GT(score.improvement.siSdr, 10.0);
+    }
+};
+
+QTEST_GUILESS_MAIN(RegionTest)
+#include "RegionTest.moc"

@@ -1,0 +1,100 @@
+#include "tests/support/SoundServer.h"
+
+#include "tests/support/WindowDriver.h"
+
+#include <QFile>
+
+#include <csignal>
+#include <sys/prctl.h>
+
+namespace stemma::test {
+namespace {
+
+void start(QProcess& process, const QString& program, const QStringList& arguments)
+{
+    // So that a test which aborts leaves nothing running.
+    process.setChildProcessModifier([] { prctl(PR_SET_PDEATHSIG, SIGKILL); });
+    process.start(program, arguments);
+    if (!process.waitForStarted()) {
+        qFatal("cannot start %s", qPrintable(program));
+    }
+}
+
+void stop(QProcess& process)
+{
+    process.terminate();
+    process.waitForFinished();
+}
+
+QString control(const QStringList& arguments)
+{
+    QProcess process;
+    start(process, "pactl", arguments);
+    if (!process.waitForFinished() || process.exitCode() != 0) {
+        qFatal("pactl: %s", process.readAllStandardError().constData());
+    }
+    return process.readAllStandardOutput().trimmed();
+}
+
+} // namespace
+
+SoundServer::SoundServer()
+{
+    start(m_server, "pulseaudio",
+          {"-n", "--daemonize=no", "--exit-idle-time=-1", "-L", "module-native-protocol-unix"});
+    waitUntil([] { return QFile::exists(qEnvironmentVariable("PULSE_SERVER").section(':', 1)); });
+    plug("test");
+}
+
+SoundServer::~SoundServer()
+{
+    stop(m_server);
+}
+
+QString SoundServer::plug(const QString& sink)
+{
+    // With rewinds, the monitor would hear sound that is later taken back.
+    return control({"load-module", "module-null-sink", "sink_name=" + sink, "format=float32le",
+                    QString("rate=%1").arg(Microphone::rateHz), "norewinds=1"});
+}
+
+void SoundServer::unplug(const QString& module)
+{
+    control({"unload-module", module});
+}
+
+Microphone::Microphone(const QString& sink)
+{
+    start(m_recorder, "parec",
+          {"-d", sink + ".monitor", "--latency-msec=10", "--format=float32le", "--channels=1",
+           "--channel-map=front-left", QString("--rate=%1").arg(rateHz)});
+    waitUntil([this] { return m_recorder.bytesAvailable() > 0; });
+}
+
+Microphone::~Microphone()
+{
+    stop(m_recorder);
+}
+
+std::vector<float> Microphone::take()
+{
+    std::vector<float> samples(m_recorder.bytesAvailable() / sizeof(float));
+    m_recorder.read(reinterpret_cast<char*>(samples.data()),
+                    static_cast<qint64>(samples.size() * sizeof(float)));
+    return samples;
+}
+
+std::vector<float> Microphone::listen(double seconds)
+{
+    constexpr double settlingSeconds = 0.5;
+    const auto wanted = std::lround(seconds * rateHz);
+    take();
+    waitUntil([&] {
+        return static_cast<double>(m_recorder.bytesAvailable()) >
+               (settlingSeconds + seconds) * rateHz * sizeof(float);
+    });
+    const std::vector<float> samples = take();
+    return {samples.end() - wanted, samples.end()};
+}
+
+} // namespace stemma::test

@@ -1,0 +1,93 @@
+#pragma once
+
+#include "tests/support/Sounds.h"
+#include "ui/panels/SourceList.h"
+#include "ui/plots/SpectrogramPlot.h"
+#include "ui/plots/TreePlot.h"
+#include "ui/window/MainWindow.h"
+
+namespace stemma::test {
+
+/// Gives the process its own settings, data and sound server address, so that it never touches the
+/// user's. To be called before there is an application.
+void isolateFromDesktop();
+
+/// Aborts if the condition has not come about within a minute.
+void waitUntil(const std::function<bool()>& condition);
+
+QString textOf(const std::filesystem::path& path);
+
+/// The real window, worked by events that enter where the window system's do.
+class WindowDriver {
+public:
+    using Reply = std::function<void(QWidget& dialog)>;
+
+    explicit WindowDriver(QSize size = {1440, 900});
+
+    MainWindow window;
+    Workspace& workspace = window.workspace();
+    Session& session = workspace.session;
+    Focus& focus = workspace.focus;
+    SpectrogramPlot& spectrogram = child<SpectrogramPlot>("spectrogram");
+    TreePlot& tree = child<TreePlot>("tree");
+    SourceList& sources = child<SourceList>("sources");
+
+    template <typename Widget = QWidget>
+    Widget& child(const char* name) const
+    {
+        auto* found = window.findChild<Widget*>(name);
+        if (found == nullptr) {
+            qFatal("the window has no %s", name);
+        }
+        return *found;
+    }
+
+    const Document& document() const { return session.document(); }
+    /// The text of the message bar, if it shows.
+    QString notice() const;
+
+    /// These wait until the window has nothing left to do.
+    void openDemo();
+    void open(const std::filesystem::path& path);
+    void settle();
+
+    void press(const QString& keys);
+    /// Into whatever has the focus, in place of its text, and then Return.
+    static void enter(const QString& text);
+    /// For commands that have no key.
+    void choose(const char* command);
+    static void select(QWidget& comboBox, int index);
+
+    /// Points are in the coordinates of the screen.
+    void point(QPoint at);
+    void click(QPoint at, Qt::KeyboardModifiers modifiers = {});
+    void click(const char* name);
+    void doubleClick(QPoint at);
+    void grab(QPoint at);
+    void release(QPoint at);
+    void drag(QPoint from, QPoint to);
+    void wheel(QPoint at, int notches);
+
+    QPoint inSpectrogram(double seconds, double hz) const;
+    QPoint onBranch(NodeId node) const;
+    /// On the handle's track.
+    QPoint cutAt(double height) const;
+    QPoint onSource(SourceId id, QRect SourceRow::* part) const;
+
+    /// Deals with the next modal dialog that has no reply yet.
+    void expectDialog(const Reply& reply);
+    void expectQuestion(const QString& button);
+    void expectFileDialog(const QString& path);
+    bool allDialogsCame() const { return m_replies.empty(); }
+    /// Exports through the dialog, which `prepare` may change first.
+    void exportTo(const std::filesystem::path& folder, const Reply& prepare = [](QWidget&) {});
+
+private:
+    void replyToDialog();
+    void activate();
+
+    std::deque<Reply> m_replies;
+    QTimer m_dialogWatch;
+};
+
+} // namespace stemma::test

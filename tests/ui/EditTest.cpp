@@ -1,0 +1,174 @@
+#include "core/audio/AudioReader.h"
+#include "core/audio/Demo.h"
+#include "tests/support/Fixtures.h"
+#include "tests/support/WindowDriver.h"
+
+#include <QColorDialog>
+#include <QTreeWidget>
+
+using namespace stemma;
+using namespace stemma::test;
+
+class EditTest : public QObject {
+    Q_OBJECT
+
+public:
+    static void initMain() { isolateFromDesktop(); }
+
+private slots:
+    void splitMergeAndDissolveAreNamedSteps()
+    {
+        WindowDriver ui;
+        ui.openDemo();
+        const Document start = ui.document();
+        ui.click(ui.onSource(2, &SourceRow::name));
+        ui.press("X");
+        QCOMPARE(ui.document().sources().size(), 4U);
+        QCOMPARE(ui.child<QAction>("undo").text(), "&Undo Split Source 2");
+
+        ui.click(ui.onSource(4, &SourceRow::name), Qt::ControlModifier);
+        ui.press("J");
+        QCOMPARE(ui.document().source(2)->components, start.source(2)->components);
+        QVERIFY(ui.document().source(2)->pinned);
+        ui.press("Del");
+        QVERIFY(ui.document() == start);
+        QCOMPARE(ui.session.history().count(), 3);
+    }
+
+    void severalBranchesMakeANewSourceAndAreReleased()
+    {
+        WindowDriver ui;
+        ui.openDemo();
+        const Document start = ui.document();
+        std::vector leaves{start.source(1)->components[0], start.source(3)->components[0]};
+        std::ranges::sort(leaves);
+        ui.click(ui.onBranch(leaves[0]));
+        ui.click(ui.onBranch(leaves[1]), Qt::ControlModifier);
+        ui.press("N");
+        WindowDriver::enter("Odd ones");
+        QCOMPARE(ui.document().source(4)->components, leaves);
+        QCOMPARE(ui.document().source(4)->style.name, "Odd ones");
+
+        ui.click(ui.onBranch(leaves[0]));
+        ui.press("0");
+        QCOMPARE(ui.document().source(4)->components, std::vector{leaves[1]});
+    }
+
+    void gainAndColourAreOneStepEach()
+    {
+        WindowDriver ui;
+        ui.openDemo();
+        const QPoint slider = ui.onSource(1, &SourceRow::slider);
+        ui.drag(slider, slider - QPoint(200, 0));
+        QCOMPARE(ui.document().source(1)->style.gainDb, lowestGainDb);
+
+        ui.click(ui.onSource(1, &SourceRow::name));
+        ui.expectDialog([](QWidget& dialog) {
+            dynamic_cast<QColorDialog&>(dialog).setCurrentColor(0x336699);
+            QTest::keyClick(&dialog, Qt::Key_Return);
+        });
+        ui.choose("recolour");
+        QCOMPARE(ui.document().source(1)->style.colour, 0x336699U);
+        QCOMPARE(ui.session.history().count(), 2);
+    }
+
+    void selectionsBecomeRegionsThatExportTogether()
+    {
+        const Scratch folder;
+        WindowDriver ui;
+        ui.openDemo();
+        const Document start = ui.document();
+        ui.drag(ui.inSpectrogram(1, 500), ui.inSpectrogram(3, 500));
+        ui.click("separateSelection");
+        ui.settle();
+        ui.press("B");
+        ui.drag(ui.inSpectrogram(5, 2000), ui.inSpectrogram(7, 5000));
+        ui.press("Ctrl+Return");
+        ui.settle();
+        QCOMPARE(ui.document().layers().size(), 2U);
+        COMPARE_NEAR(ui.focus.layer()->region->area.lowHz, 2000.0, 50.0);
+
+        ui.exportTo(folder / "");
+        QCOMPARE_LT(sumError(folder / "", ui.session.recording()), sumTolerance);
+        const SampleRange between{3L * 48000, 5L * 42000};
+        QVERIFY(readRecording(folder / "rest.wav")->read(between) ==
+                ui.session.recording().read(between));
+        ui.press("Ctrl+Z, Ctrl+Z");
+        QVERIFY(ui.document() == start);
+    }
+
+    void aSelectionTakesOverFromARunningAnalysis()
+    {
+        WindowDriver ui;
+        Settings endless;
+        endless.components.iterations = iterationLimits.highest;
+        ui.session.setSettings(endless, {});
+        ui.click("tryDemo");
+        waitUntil(
+            [&] { return ui.session.analyser().isBusy() && ui.spectrogram.picture().isSettled(); });
+        ui.session.setSettings({}, {0});
+        ui.drag(ui.inSpectrogram(1, 500), ui.inSpectrogram(3, 500));
+        ui.press("Ctrl+Return");
+        ui.settle();
+        QVERIFY(ui.focus.layer()->region->area == ui.focus.area());
+    }
+
+    void anotherLinkageRebuildsOnlyTheTreeAndOtherPartsKeepNames()
+    {
+        WindowDriver ui;
+        ui.openDemo();
+        const AnalysisPtr first = ui.focus.layer()->region->analysis;
+        ui.doubleClick(ui.onSource(2, &SourceRow::name));
+        WindowDriver::enter("Mine");
+        ui.click("advanced");
+        WindowDriver::select(ui.child("linkage"), 1);
+        ui.settle();
+        const Document second = ui.document();
+        QCOMPARE(ui.focus.layer()->region->analysis->settings.tree.linkage, Linkage::Average);
+        QVERIFY(ui.focus.layer()->region->analysis->decomposition == first->decomposition);
+
+        ui.click("components");
+        WindowDriver::enter("40");
+        ui.click("analyseButton");
+        ui.settle();
+        QCOMPARE(ui.document().componentCount(), 40);
+        QCOMPARE(ui.document().source(2)->style.name, "Mine");
+        COMPARE_NEAR(ui.document().weight(ui.document().source(2)->components),
+                     second.weight(second.source(2)->components), 0.05);
+        ui.press("Ctrl+Z");
+        QVERIFY(ui.document() == second);
+    }
+
+    void scoresFollowTheCut()
+    {
+        const Scratch folder;
+        QString paths;
+        int number = 0;
+        for (const RecordingPtr& sound : synthesiseDemo().sounds) {
+            const auto path = folder / (std::to_string(++number) + ".wav");
+            save(*sound, path);
+            paths += QString(R"("%1" )").arg(textOf(path));
+        }
+        WindowDriver ui;
+        ui.openDemo();
+        ui.expectFileDialog(paths);
+        ui.choose("references");
+        ui.settle();
+        const auto worst = [&table = ui.child<QTreeWidget>("scores")](int column) {
+            return std::min({table.topLevelItem(0)->text(column).toDouble(),
+                             table.topLevelItem(1)->text(column).toDouble(),
+                             table.topLevelItem(2)->text(column).toDouble()});
+        };
+        QTRY_VERIFY_WITH_TIMEOUT(worst(1) > 10 && worst(2) > 10 && worst(3) > 10, 60'000);
+        ui.press("-");
+        QTRY_VERIFY_WITH_TIMEOUT(worst(1) < 10, 60'000);
+
+        ui.exportTo(folder / "ideal", [](QWidget& dialog) {
+            WindowDriver::select(*dialog.findChild<QWidget*>("content"), 3);
+        });
+        QCOMPARE(namesIn(folder / "ideal").first(), "ideal 1.wav");
+    }
+};
+
+QTEST_MAIN(EditTest)
+#include "EditTest.moc"

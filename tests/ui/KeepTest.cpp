@@ -1,0 +1,167 @@
+#include "core/audio/AudioReader.h"
+#include "core/audio/Demo.h"
+#include "core/project/Project.h"
+#include "tests/support/Fixtures.h"
+#include "tests/support/WindowDriver.h"
+
+#include <QCheckBox>
+#include <QListWidget>
+#include <QProcess>
+
+using namespace stemma;
+using namespace stemma::test;
+
+namespace {
+
+void choose(QWidget& dialog, const char* name, int index)
+{
+    WindowDriver::select(*dialog.findChild<QWidget*>(name), index);
+}
+
+} // namespace
+
+class KeepTest : public QObject {
+    Q_OBJECT
+
+    std::unique_ptr<Scratch> m_scratch;
+
+    std::filesystem::path file(const std::string& name) const { return *m_scratch / name; }
+
+    void openAndMute(WindowDriver& ui) const
+    {
+        ui.open(file("take.wav"));
+        ui.click(ui.onSource(2, &SourceRow::mute));
+    }
+
+public:
+    static void initMain() { isolateFromDesktop(); }
+
+private slots:
+    void init()
+    {
+        m_scratch = std::make_unique<Scratch>();
+        save(*synthesiseDemo().mixture, file("take.wav"), SampleFormat::Pcm24);
+    }
+
+    void aSavedProjectOpensWithoutAnalysingAndExportsTheSame()
+    {
+        WindowDriver first;
+        openAndMute(first);
+        QVERIFY(first.window.isWindowModified());
+        first.expectFileDialog(textOf(file("work")));
+        first.press("Ctrl+S");
+        first.exportTo(file("first"));
+        QVERIFY(!first.window.isWindowModified());
+        QCOMPARE(Files::recent().first(), textOf(file("work.stemma")));
+
+        WindowDriver second;
+        connect(&second.session, &Session::analysed, [] { QFAIL("it analysed again"); });
+        second.open(file("work.stemma"));
+        QVERIFY(second.document().sources() == first.document().sources());
+        second.exportTo(file("second"));
+        QVERIFY(bytesOf(file("first/source-2.wav")) == bytesOf(file("second/source-2.wav")));
+    }
+
+    void closingAsksAboutUnsavedWork()
+    {
+        WindowDriver ui;
+        openAndMute(ui);
+        ui.expectQuestion("Cancel");
+        ui.press("Ctrl+Q");
+        QVERIFY(ui.allDialogsCame());
+        QVERIFY(ui.window.isVisible());
+
+        ui.expectQuestion("Save");
+        ui.expectFileDialog(textOf(file("work.stemma")));
+        ui.press("Ctrl+Q");
+        waitUntil([&] { return !ui.window.isVisible(); });
+        QVERIFY(openProject(file("work.stemma")).source(2)->style.muted);
+    }
+
+    void aMovedRecordingIsAskedFor()
+    {
+        saveProject(Document(readRecording(file("take.wav"))), file("work.stemma"));
+        std::filesystem::rename(file("take.wav"), file("moved.wav"));
+        WindowDriver ui;
+        ui.expectQuestion("Find It…");
+        ui.expectFileDialog(textOf(file("moved.wav")));
+        ui.window.files().open(textOf(file("work.stemma")));
+        waitUntil([&] { return ui.session.isOpen(); });
+        QCOMPARE(ui.session.recording().path(), file("moved.wav"));
+    }
+
+    void workIsOfferedBackAfterAKill()
+    {
+        QProcess victim;
+        victim.start(STEMMA_VICTIM, {textOf(file("take.wav"))});
+        QVERIFY(victim.waitForReadyRead(60'000));
+        QVERIFY(Recovery::abandoned().isEmpty());
+        // The promise is that at most the last ten seconds are lost.
+        QTest::qWait(10'000);
+        victim.kill();
+        victim.waitForFinished();
+
+        WindowDriver ui;
+        ui.expectQuestion("Restore");
+        ui.window.files().offerRecovery();
+        ui.settle();
+        QVERIFY(ui.session.isOpen());
+        QCOMPARE(ui.document().source(1)->style.name, "Unsaved");
+        QVERIFY(ui.window.isWindowModified());
+    }
+
+    void theRemixAndTheCleanedCopyLeaveOutWhatIsMuted()
+    {
+        WindowDriver ui;
+        openAndMute(ui);
+        ui.exportTo(file("out"), [](QWidget& dialog) { choose(dialog, "content", 1); });
+        ui.exportTo(file("out"), [](QWidget& dialog) {
+            auto* list = dialog.findChild<QListWidget*>();
+            for (const int row : {0, 2}) {
+                list->setCurrentRow(row);
+                QTest::keyClick(list, Qt::Key_Space);
+            }
+        });
+        QCOMPARE(namesIn(file("out")), (QStringList{"remix.wav", "source-2.wav"}));
+        QCOMPARE_LT(sumError(file("out"), ui.session.recording()), sumTolerance);
+
+        ui.expectFileDialog(textOf(file("clean.wav")));
+        ui.press("Ctrl+Shift+E");
+        ui.settle();
+        const RecordingPtr cleaned = readRecording(file("clean.wav"));
+        QCOMPARE(cleaned->origin().format, ui.session.recording().origin().format);
+        QCOMPARE_LT(relativeError(samplesOf(*cleaned).cells(),
+                                  samplesOf(*readRecording(file("out/remix.wav"))).cells()),
+                    sumTolerance);
+    }
+
+    void aSelectionExportsAtAnotherDepthWithoutOneSource()
+    {
+        WindowDriver ui;
+        ui.open(file("take.wav"));
+        ui.drag(ui.inSpectrogram(1, 500), ui.inSpectrogram(3, 500));
+        ui.exportTo(file("out"), [](QWidget& dialog) {
+            choose(dialog, "content", 2);
+            choose(dialog, "format", 2);
+            QTest::keyClick(dialog.findChild<QCheckBox*>(), Qt::Key_Space);
+        });
+        const auto path = file("out/without source-1.wav");
+        const Index length = ui.focus.area()->samples.size();
+        QCOMPARE(readRecording(path)->length(), length);
+        COMPARE_NEAR(bytesOf(path).size(), 2 * length, 1000);
+    }
+
+    void replacingStemsAsksFirst()
+    {
+        WindowDriver ui;
+        ui.open(file("take.wav"));
+        saveBytes("mine", file("source-1.wav"));
+        ui.expectQuestion("Replace");
+        ui.exportTo(file(""));
+        QVERIFY(ui.allDialogsCame());
+        QCOMPARE(readRecording(file("source-1.wav"))->length(), ui.session.recording().length());
+    }
+};
+
+QTEST_MAIN(KeepTest)
+#include "KeepTest.moc"

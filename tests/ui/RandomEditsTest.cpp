@@ -1,0 +1,124 @@
+#include "tests/support/WindowDriver.h"
+
+#include <QAbstractItemModelTester>
+#include <QTest>
+
+#include <random>
+
+using namespace stemma;
+using namespace stemma::test;
+
+namespace {
+
+bool isPartition(const Document& document)
+{
+    std::vector<int> owners(document.componentCount());
+    for (const Source& source : document.sources()) {
+        for (const int component : source.components) {
+            ++owners[component];
+        }
+    }
+    return std::ranges::count(owners, 1) == std::ssize(owners);
+}
+
+class RandomUser {
+public:
+    explicit RandomUser(WindowDriver& ui) : m_ui(ui) {}
+
+    int below(Index count) { return static_cast<int>(m_random() % count); }
+
+    void act()
+    {
+        if (!m_ui.session.isAnalysed() || below(40) == 0) {
+            separateSomething();
+            return;
+        }
+        selectSomething();
+        const QStringList keys{"1", "2", "5", "0", "0", "Del", "Del",
+                               "X", "J", "M", "[", "+", "-",   "Ctrl+Z"};
+        const int choice = below(keys.size() + 4);
+        if (choice < keys.size()) {
+            m_ui.press(keys[choice]);
+        } else if (choice == keys.size()) {
+            m_ui.press("N");
+            WindowDriver::enter(QString::number(below(100)));
+        } else if (below(30) == 0) {
+            m_ui.choose("removeRegion");
+        } else {
+            m_ui.drag(m_ui.cutAt(m_ui.focus.layer()->cutHeight), m_ui.cutAt(below(100) / 99.0));
+        }
+    }
+
+private:
+    void selectSomething()
+    {
+        const std::vector<Source>& sources = m_ui.document().sources();
+        if (below(2) == 0) {
+            m_ui.focus.selectSources(
+                {sources[below(std::ssize(sources))].id, sources[below(std::ssize(sources))].id});
+        } else {
+            m_ui.focus.setLayer(below(std::ssize(m_ui.document().layers())));
+            m_ui.click(m_ui.onBranch(below(m_ui.focus.layer()->tree().root())),
+                       below(4) == 0 ? Qt::ControlModifier : Qt::NoModifier);
+        }
+    }
+
+    void separateSomething()
+    {
+        const double start = below(25) / 10.0;
+        m_ui.press(below(2) == 0 ? "Esc, T" : "Esc, B");
+        m_ui.settle();
+        m_ui.drag(m_ui.inSpectrogram(start, 100 + below(500)),
+                  m_ui.inSpectrogram(start + 0.5, 1000 + below(5000)));
+        m_ui.press("Ctrl+Return");
+        m_ui.settle();
+    }
+
+    WindowDriver& m_ui;
+    std::mt19937 m_random{5};
+};
+
+} // namespace
+
+class RandomEditsTest : public QObject {
+    Q_OBJECT
+
+public:
+    static void initMain() { isolateFromDesktop(); }
+
+private slots:
+    void stemsAlwaysAddUpAndUndoRestoresTheStart()
+    {
+        const Scratch folder;
+        constexpr Index length = 48'000;
+        save(*recordingOf(noise(2, length)), folder / "noise.wav");
+        WindowDriver ui({1280, 720});
+        const QAbstractItemModelTester tester(ui.sources.model());
+        Settings settings;
+        settings.components.count = 16;
+        ui.session.setSettings(settings, {});
+        ui.open(folder / "noise.wav");
+        const Document start = ui.document();
+
+        RandomUser user(ui);
+        QUndoStack& history = ui.session.history();
+        while (history.index() < 1000) {
+            const Document before = ui.document();
+            user.act();
+            if (ui.document() != before) {
+                QVERIFY(isPartition(ui.document()));
+                QCOMPARE_LT(sumError(ui.document(), {0, length}), sumTolerance);
+            }
+        }
+        const Document end = ui.document();
+        while (history.canUndo()) {
+            ui.press("Ctrl+Z");
+        }
+        QVERIFY(ui.document() == start);
+        history.setIndex(1000);
+        QVERIFY(ui.document() == end);
+    }
+};
+
+QTEST_MAIN(RandomEditsTest)
+#include "RandomEditsTest.moc"
