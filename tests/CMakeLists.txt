@@ -53,3 +53,8 @@ add_executable(unsaved-work support/UnsavedWork.cpp)
 target_link_libraries(unsaved-work PRIVATE stemma-session)
 target_compile_definitions(KeepTest PRIVATE STEMMA_VICTIM="$<TARGET_FILE:unsaved-work>")
 add_dependencies(KeepTest unsaved-work)
+
+add_executable(window-benchmark bench/WindowBenchmark.cpp)
+add_executable(guide-pictures guide/GuidePictures.cpp)
+target_link_libraries(window-benchmark PRIVATE stemma-window-driver)
+target_link_libraries(guide-pictures PRIVATE stemma-window-driver)

@@ -42,11 +42,14 @@ std::array<float, 3> channelsOf(Pixel pixel)
 /// A tint at a brightness from 0 to 1. The loudest points pale, which keeps their detail visible.
 Pixel lit(float red, float green, float blue, float brightness)
 {
-    const float rising = 1.3F * brightness * (0.35F + 0.65F * brightness) + 0.02F;
+    const float rising = 1.7F * brightness * (0.1F + 0.9F * brightness) + 0.02F;
     const float strength = rising < 1 ? rising : 1;
-    const float paleness = 2 * (rising - strength);
+    const float paleness = rising - strength;
+    // Dim tints are deepened, or they would turn to mud.
+    const float depth = 0.5F * (1 - strength) / 255;
     const auto channel = [=](float tint) {
-        return static_cast<Pixel>(static_cast<int>(tint * strength + (255 - tint) * paleness));
+        return static_cast<Pixel>(static_cast<int>(tint * strength * (1 - depth * (255 - tint)) +
+                                                   (255 - tint) * paleness));
     };
     return 0xFF000000U | channel(red) << 16U | channel(green) << 8U | channel(blue);
 }

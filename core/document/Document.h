@@ -52,6 +52,7 @@ public:
     SourceId freeId() const;
     /// How many sources would hold part of a layer if it were cut into these clusters.
     int sourceCount(int layer, int clusters) const;
+    bool isAllPinned(int layer) const { return unpinnedClusters(m_layers[layer], 1).empty(); }
 
     [[nodiscard]] Document withCutHeight(double fraction, int layer = 0) const;
     /// Moves the cut to give this many sources, or as near as the pins allow.

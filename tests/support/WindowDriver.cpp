@@ -168,14 +168,16 @@ QPoint WindowDriver::inSpectrogram(double seconds, double hz) const
 QPoint WindowDriver::onBranch(NodeId node) const
 {
     const Tree& branches = focus.layer()->tree();
-    const double height = branches.node(node).isLeaf() ? -0.5 : branches.relativeHeight(node);
+    const double height =
+        branches.node(node).isLeaf() ? -0.5 : TreeDrawing::levelOf(branches.relativeHeight(node));
     const QPointF at(tree.xPixel(tree.treeLayout().place(node).x), tree.yPixel(height));
     return tree.mapToGlobal(at.toPoint());
 }
 
 QPoint WindowDriver::cutAt(double height) const
 {
-    return tree.mapToGlobal(QPointF(tree.area().right() + 20, tree.yPixel(height)).toPoint());
+    return tree.mapToGlobal(
+        QPointF(tree.area().right() + 20, tree.yPixel(TreeDrawing::levelOf(height))).toPoint());
 }
 
 QPoint WindowDriver::onSource(SourceId id, QRect SourceRow::* part) const

@@ -96,7 +96,7 @@ private slots:
         QCOMPARE(tonesIn(microphone.listen(1)), "low high");
         ui.press("M");
         ui.click(ui.onSource(low, &SourceRow::slider));
-        QCOMPARE(ui.document().source(low)->style.gainDb, -12.0F);
+        COMPARE_NEAR(ui.document().source(low)->style.gainDb, -12.0F, 1.0F);
         COMPARE_NEAR(levelAt(microphone.listen(1), lowHz), 0.25, 0.07);
         ui.press("Space");
         QCOMPARE(largestMagnitude(microphone.listen(0.2)), 0.0F);

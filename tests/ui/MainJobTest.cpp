@@ -51,7 +51,7 @@ private slots:
 
         ui.doubleClick(ui.onSource(3, &SourceRow::name));
         WindowDriver::enter("Bird & <b>co");
-        ui.drag(ui.cutAt(0.1), ui.cutAt(1));
+        ui.drag(ui.cutAt(0.1), ui.cutAt(1.05));
         ui.exportTo(m_folder / "stems");
         QCOMPARE(namesIn(m_folder / "stems"), (QStringList{"Bird & _b_co.wav", "source-1.wav"}));
         QCOMPARE_LT(sumError(m_folder / "stems", *m_mixture), sumTolerance);

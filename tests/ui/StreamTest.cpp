@@ -27,7 +27,7 @@ private slots:
     void noChangeClicks()
     {
         // A ramp, so that a jump to any other position would be a step.
-        AudioBlock ramp(1, 4000);
+        AudioBlock ramp(1, 5000);
         std::ranges::generate(ramp.cells(), [level = 0.5F]() mutable { return level += 1e-4F; });
         const Document document(recordingOf(ramp));
         const auto at = [&](float gain) {
@@ -41,7 +41,8 @@ private slots:
                                        {at(1), whole, false, 1, 2000},
                                        {nullptr, whole, false, 1},
                                        {at(1), {0, 3700}, true, 1},
-                                       {at(1), {0, 700}, false, 1}}) {
+                                       {at(1), {0, 1610}, false, 1},
+                                       {at(0.1F), {0, 1610}, false, 1}}) {
             stream.setCue(cue);
             for (int block = 0; block < 3; ++block) {
                 const AudioBlock samples = stream.next(400).samples;

@@ -86,8 +86,7 @@ void ExportDialog::addSources()
         if (!source.holdsSound()) {
             continue;
         }
-        QPixmap swatch(12, 12);
-        swatch.fill(Theme::colourOf(source));
+        const QIcon swatch = Theme::swatchOf(source);
         auto* item = new QListWidgetItem(swatch, Words::name(source), m_stems);
         item->setData(Qt::UserRole, source.id);
         item->setCheckState(Qt::Checked);

@@ -21,7 +21,7 @@ QLabel* quietLabel(const QString& text)
 
 QWidget* dockTitle(const QString& title)
 {
-    auto* bar = withRole(new QFrame, "panel");
+    auto* bar = withRole(new QFrame, "dockTitle");
     auto* line = new QHBoxLayout(bar);
     line->setContentsMargins(12, 10, 12, 6);
     line->addWidget(withRole(plainLabel(title), "title"));

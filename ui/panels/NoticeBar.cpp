@@ -32,7 +32,7 @@ NoticeBar::NoticeBar() : m_text(plainLabel({})), m_action(withRole(new QPushButt
     loadIcon();
 
     auto* line = new QHBoxLayout(this);
-    line->setContentsMargins(10, 3, 4, 3);
+    line->setContentsMargins(12, 3, 4, 3);
     line->addWidget(m_text, 1);
     line->addWidget(m_action);
     line->addWidget(close);

@@ -17,7 +17,7 @@ namespace stemma {
 ReferencesPanel::ReferencesPanel(Workspace& workspace, const Commands& commands)
     : m_workspace(workspace), m_measure(new QComboBox), m_table(withRole(new QTreeWidget, "bare"))
 {
-    withRole(this, "panel");
+
     m_measure->setAccessibleName(tr("Measure"));
     m_measure->addItems({tr("SDR improvement, in dB"), tr("SI-SDR improvement, in dB")});
     m_measure->setFocusPolicy(Qt::TabFocus);
@@ -36,7 +36,7 @@ ReferencesPanel::ReferencesPanel(Workspace& workspace, const Commands& commands)
         m_table->setColumnWidth(column++, 50);
     }
 
-    auto* hear = new QToolButton;
+    auto* hear = withRole(new QToolButton, "menu");
     hear->setObjectName("hearIdeal");
     hear->setText(tr("Hear"));
     hear->setToolTip(tr("Hear the selected true source as an ideal mask would separate it"));
@@ -68,10 +68,7 @@ void ReferencesPanel::showTracks()
 {
     m_table->clear();
     for (const RecordingPtr& track : m_workspace.references.tracks()) {
-        auto* row = new QTreeWidgetItem(m_table, {toText(track->path().stem())});
-        QPixmap swatch(10, 10);
-        swatch.fill(Theme::numberedColour(m_table->topLevelItemCount()));
-        row->setIcon(0, swatch);
+        new QTreeWidgetItem(m_table, {toText(track->path().stem())});
     }
     m_table->setCurrentItem(m_table->topLevelItem(0));
     m_table->setFixedHeight(m_table->header()->sizeHint().height() + 4 +
@@ -83,10 +80,11 @@ void ReferencesPanel::showScores()
     const References::Scores& scores = m_workspace.references.scores();
     const auto measure = m_measure->currentIndex() == 0 ? &Measures::sdr : &Measures::siSdr;
     for (int track = 0; track < m_table->topLevelItemCount(); ++track) {
+        QTreeWidgetItem* row = m_table->topLevelItem(track);
+        row->setIcon(0, Theme::swatchOf(m_workspace.references.sourceOf(track)));
         int column = 1;
         for (const auto* list :
              {&scores.ofSources, &scores.ofBestGrouping, &scores.ofIdealBinaryMask}) {
-            QTreeWidgetItem* row = m_table->topLevelItem(track);
             row->setText(
                 column,
                 list->empty()

@@ -197,7 +197,7 @@ void SourceList::leaveEvent(QEvent* event)
 
 QWidget* sourcesPanel(SourceList* list, const Commands& commands)
 {
-    auto* panel = withRole(new QFrame, "panel");
+    auto* panel = new QFrame;
     auto* buttons = new QHBoxLayout;
     buttons->setContentsMargins(8, 4, 8, 6);
     for (const char* name : {"new", "split", "merge"}) {

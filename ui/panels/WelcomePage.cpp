@@ -28,6 +28,7 @@ WelcomePage::WelcomePage(const Commands& commands, Files& files)
     column->addSpacing(20);
 
     auto* open = withRole(new QPushButton(tr("Open a Recording…")), "primary");
+    setFocusProxy(open);
     auto* demo = new QPushButton(tr("Try the Demo"));
     demo->setObjectName("tryDemo");
     demo->setToolTip(tr("A marimba, a bird and a shaker, all at once"));

@@ -65,12 +65,13 @@ void BranchPlot::paintContent(QPainter& painter)
     const auto draw = [&](std::vector<double> curve, const QColor& colour) {
         std::ranges::transform(curve, curve.begin(),
                                [&](double value) { return heightOf(value / highest); });
-        drawEnvelope(painter, area(), curve, colour, false);
+        drawEnvelope(painter, area().adjusted(0, painter.fontMetrics().height(), 0, 0), curve,
+                     colour, false);
     };
     draw(m_whole, Theme::colours().border);
     draw(curveOf(*layer->region, leaves, points), m_drawnColour);
     painter.setPen(Theme::colours().quietText);
-    painter.drawText(area(), Qt::AlignRight | Qt::AlignTop, accessibleName());
+    painter.drawText(area(), Qt::AlignLeft | Qt::AlignTop, accessibleName());
 }
 
 SpectrumPlot::SpectrumPlot(Workspace& workspace) : BranchPlot(tr("Spectrum"), workspace)

@@ -30,6 +30,7 @@ SpectrogramPicture::SpectrogramPicture(Workspace& workspace) : m_workspace(works
     });
     connect(&workspace.view, &View::lookChanged, this, &SpectrogramPicture::request);
     connect(&workspace.focus, &Focus::hearingChanged, this, &SpectrogramPicture::recolour);
+    connect(&workspace.references, &References::scoresChanged, this, &SpectrogramPicture::recolour);
     connect(&workspace.focus, &Focus::pointedChanged, this, &SpectrogramPicture::recolour);
     connect(
         &m_worker, &Worker::failed, this,
@@ -143,8 +144,9 @@ Colouring SpectrogramPicture::colouring() const
     Colouring colouring{look.rangeDb, look.map, {}};
     if (idealMask()) {
         colouring.map.reset();
-        for (int number = 1; number <= std::ssize(m_referenceCaches); ++number) {
-            colouring.inks.push_back({Theme::numberedColour(number).rgb()});
+        for (int track = 0; track < std::ssize(m_referenceCaches); ++track) {
+            colouring.inks.push_back(
+                {Theme::colourOf(m_workspace.references.sourceOf(track)).rgb()});
         }
         return colouring;
     }

@@ -54,7 +54,7 @@ void TreeDrawing::arrange(const std::set<NodeId>& folded)
 QPointF TreeDrawing::pointOf(NodeId node) const
 {
     return {m_plot.xPixel(m_layout.place(node).x),
-            m_plot.yPixel(layer().tree().relativeHeight(node))};
+            m_plot.yPixel(levelOf(layer().tree().relativeHeight(node)))};
 }
 
 double TreeDrawing::stemTop(NodeId node) const
@@ -188,7 +188,7 @@ void TreeDrawing::paintBadges(QPainter& painter) const
     constexpr double size = 16;
     const Tree& tree = layer().tree();
     const std::vector<int> sources = sourceOfNodes();
-    const double cut = m_plot.yPixel(layer().cutHeight);
+    const double cut = cutPixel();
     for (NodeId node = 0; node <= tree.root(); ++node) {
         const NodeId parent = tree.node(node).parent;
         const double room =

@@ -2,7 +2,9 @@
 
 #include "core/display/TreeLayout.h"
 #include "ui/plots/Plot.h"
+
 #include "ui/session/Workspace.h"
+#include <cmath>
 
 namespace stemma {
 
@@ -14,6 +16,10 @@ public:
     static constexpr Span barHeights{-0.15, -0.02};
     static constexpr Span basisHeights{-0.86, -0.16};
 
+    /// Heights are drawn on a square-root scale, or the many low branches would run together.
+    static double levelOf(double height) { return std::sqrt(height); }
+    static double heightAt(double level) { return level * std::abs(level); }
+
     TreeDrawing(const Plot& plot, const Workspace& workspace) : m_plot(plot), m_workspace(workspace)
     {
     }
@@ -22,6 +28,7 @@ public:
     void arrange(const std::set<NodeId>& folded);
     const TreeLayout& layout() const { return m_layout; }
 
+    double cutPixel() const { return m_plot.yPixel(levelOf(layer().cutHeight)); }
     /// As a share of the region's.
     double energyOf(NodeId node) const { return m_energy[node]; }
 

@@ -122,7 +122,9 @@ void TreePlot::layOut()
         if (std::exchange(m_arrangedHeight, height()) != height()) {
             m_drawing.arrange(m_folded);
         }
-        ticks = {{0, "0"}, {0.5, QLocale().toString(0.5)}, {1, "1"}};
+        for (const double height : {0.0, 0.1, 0.5, 1.0}) {
+            ticks.insert(TreeDrawing::levelOf(height), QLocale().toString(height));
+        }
         const Span bases = TreeDrawing::basisHeights;
         const Ticks frequencies =
             frequencyTicks(m_workspace.view.axis(), {},
@@ -167,7 +169,7 @@ void TreePlot::paintOverlay(QPainter& painter)
 void TreePlot::paintCut(QPainter& painter) const
 {
     const QColor colour = Theme::colours().text;
-    const double y = std::round(yPixel(m_workspace.focus.layer()->cutHeight)) + 0.5;
+    const double y = std::round(m_drawing.cutPixel()) + 0.5;
     const QRectF handle(area().right() + 5, y - 9, handleWidth, 18);
     painter.setRenderHint(QPainter::Antialiasing);
     QPen dashes(colour, 1);
@@ -183,7 +185,7 @@ void TreePlot::paintCut(QPainter& painter) const
 
 bool TreePlot::isOnCut(QPointF point) const
 {
-    const double distance = std::abs(point.y() - yPixel(m_workspace.focus.layer()->cutHeight));
+    const double distance = std::abs(point.y() - m_drawing.cutPixel());
     return distance <= (point.x() > area().right() ? 12 : 4);
 }
 
@@ -250,7 +252,7 @@ void TreePlot::mouseMoveEvent(QMouseEvent* event)
     if (m_grip == Grip::None) {
         hover(event->position());
     } else if (m_grip == Grip::CutLine) {
-        m_workspace.edits.moveCut(yAt(event->position().y()), m_gesture);
+        m_workspace.edits.moveCut(TreeDrawing::heightAt(yAt(event->position().y())), m_gesture);
     } else if (m_moved && m_grip == Grip::Branch) {
         emit dragged(event->globalPosition().toPoint());
     } else if (m_moved) {
@@ -268,6 +270,11 @@ void TreePlot::mouseReleaseEvent(QMouseEvent* event)
         m_workspace.focus.selectBranch(m_pressedNode);
     } else if (grip == Grip::Background && !m_moved && event->button() == Qt::LeftButton) {
         m_workspace.focus.selectSources({});
+    } else if (grip == Grip::CutLine &&
+               m_workspace.session.document().isAllPinned(m_workspace.focus.layerIndex())) {
+        emit m_workspace.session.noticed(
+            {Notice::Kind::Hint, tr("Every source is pinned, so the cut changes nothing. Select a "
+                                    "source, and split it (X) or give it back to the cut (Del).")});
     }
 }
 

@@ -31,6 +31,16 @@ std::optional<int> References::trackOf(SourceId id) const
     return std::nullopt;
 }
 
+Source References::sourceOf(int track) const
+{
+    const Document& document = m_session.document();
+    const auto found =
+        std::ranges::find(document.sources(), std::optional(track),
+                          [this](const Source& source) { return trackOf(source.id); });
+    return found != document.sources().end() ? *found
+                                             : Source{document.sources().back().id + 1 + track};
+}
+
 FrameGrid References::grid() const
 {
     return m_session.isAnalysed() ? m_session.document().layers().back().region->analysis->grid()

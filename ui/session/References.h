@@ -28,6 +28,8 @@ public:
     const Scores& scores() const { return m_scores; }
     /// The track that a source was measured against.
     std::optional<int> trackOf(SourceId id) const;
+    /// The source that was measured against a track, whose colour it takes, or else an unused one.
+    Source sourceOf(int track) const;
     /// The grid of the ideal masks: that of the last analysis.
     FrameGrid grid() const;
 

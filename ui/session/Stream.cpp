@@ -62,6 +62,10 @@ Stream::Block Stream::next(Index count)
 
     const Index length =
         voice.performance ? std::min(count, cue.range.end - voice.position) : count;
+    // A range's last block may be too short for a fade, so a new mix waits for the one after it.
+    if (length < count && m_voice.performance && voice.position == m_voice.position) {
+        voice = m_voice;
+    }
     AudioBlock samples = voice.render(length);
     if (voice != m_voice) {
         fadeFrom(m_voice.render(length), samples);

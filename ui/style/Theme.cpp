@@ -67,8 +67,8 @@ QString styleSheetOf(const Colours& colours)
                                        {"@accent", colours.accent},
                                        {"@onAccent", Theme::textOn(colours.accent)},
                                        {"@tint", withAlpha(colours.accent, 48)},
-                                       {"@warning", colours.warning},
-                                       {"@error", colours.error}}) {
+                                       {"@warning", withAlpha(colours.warning, 64)},
+                                       {"@error", withAlpha(colours.error, 64)}}) {
         sheet.replace(name, colour.name(QColor::HexArgb));
     }
     return sheet;
@@ -119,20 +119,25 @@ QIcon Theme::icon(const QString& name)
     return icon;
 }
 
-QColor Theme::numberedColour(int number)
+QColor Theme::colourOf(const Source& source)
 {
     // After Okabe and Ito's set, which stays distinct with colour blindness, lightened for black.
     static constexpr std::array<QRgb, 9> palette{0xF5A623, 0x56B4E9, 0x14C49A, 0xE58BC0, 0xF0E442,
                                                  0x6B7CFF, 0xF2602B, 0xB8E6F0, 0xA855D8};
-    return palette.at((number - 1) % palette.size());
-}
 
-QColor Theme::colourOf(const Source& source)
-{
     if (source.style.colour) {
         return *source.style.colour;
     }
-    return source.id == restId ? QColor(0xB4BAC4) : numberedColour(source.id);
+    return source.id == restId ? QColor(0xB4BAC4) : palette.at((source.id - 1) % palette.size());
+}
+
+QIcon Theme::swatchOf(const Source& source)
+{
+    QPixmap swatch(12, 12);
+    swatch.fill(colourOf(source));
+    QIcon icon(swatch);
+    icon.addPixmap(swatch, QIcon::Selected);
+    return icon;
 }
 
 QColor Theme::onPanel(const QColor& colour)

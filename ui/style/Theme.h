@@ -40,9 +40,9 @@ public:
     /// One of resources/icons, in the colour of text.
     static QIcon icon(const QString& name);
 
-    /// The palette's colour for a number from 1, for black backgrounds such as the spectrogram's.
-    static QColor numberedColour(int number);
+    /// For black backgrounds, such as the spectrogram's.
     static QColor colourOf(const Source& source);
+    static QIcon swatchOf(const Source& source);
     /// The same hue, strong enough for a line on a panel.
     static QColor onPanel(const QColor& colour);
     /// Black or white, whichever reads on this colour.

@@ -48,6 +48,7 @@ MainWindow::MainWindow()
       m_notices(new NoticeBar), m_pages(new QStackedWidget)
 {
     setAcceptDrops(true);
+    setContentsMargins(6, 0, 6, 0);
     setWindowIcon(QIcon(":/icons/stemma.svg"));
     addToolBar(new TransportBar(m_workspace, m_commands, findChild<QMenu*>("speeds")));
     m_pages->addWidget(new WelcomePage(m_commands, m_files));
@@ -69,6 +70,7 @@ MainWindow::MainWindow()
     connect(&session.history(), &QUndoStack::cleanChanged, this, &MainWindow::showTitle);
     showTitle();
     m_commands.refresh();
+    m_pages->currentWidget()->setFocus();
     if (!restoreGeometry(QSettings().value("window/geometry").toByteArray())) {
         resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
     }
@@ -124,7 +126,7 @@ void MainWindow::addDocks()
     const auto add = [this](const char* name, const QString& title, QWidget* content) {
         auto* dock = new QDockWidget(title, this);
         dock->setObjectName(name);
-        dock->setWidget(content);
+        dock->setWidget(withRole(content, "dock"));
         dock->setTitleBarWidget(dockTitle(title));
         addDockWidget(Qt::RightDockWidgetArea, dock);
         dock->hide();

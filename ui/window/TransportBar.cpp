@@ -32,6 +32,7 @@ TransportBar::TransportBar(Workspace& workspace, const Commands& commands, QMenu
     speed->setAccessibleName(tr("Speed"));
     speed->setToolTip(tr("Slower playback is lower too, which brings birds and bats into hearing"));
     speed->setMenu(speeds);
+    withRole(speed, "menu");
     speed->setPopupMode(QToolButton::InstantPopup);
     const auto showSpeed = [this, speed] {
         speed->setText(tr("%L1×").arg(m_workspace.player.speed()));

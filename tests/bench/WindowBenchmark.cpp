@@ -1,0 +1,192 @@
+// Times the real window on a recording. docs/speed.md says what each figure means.
+
+#include "core/simd/VectorMath.h"
+#include "tests/support/SoundServer.h"
+#include "tests/support/WindowDriver.h"
+
+#include <QApplication>
+#include <QTest>
+#include <fmt/core.h>
+
+using namespace stemma;
+using namespace stemma::test;
+
+namespace {
+
+double millisecondsOf(const std::function<void()>& work)
+{
+    QElapsedTimer clock;
+    clock.start();
+    work();
+    return static_cast<double>(clock.nsecsElapsed()) / 1e6;
+}
+
+/// Unlike waitUntil(), it wakes for every event, and never sleeps through one.
+void spinUntil(const std::function<bool()>& condition)
+{
+    while (!condition()) {
+        QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    }
+}
+
+void report(const std::string& name, std::vector<double> milliseconds)
+{
+    std::ranges::sort(milliseconds);
+    fmt::print("{:<34} median {:6.1f} ms, 95% {:6.1f} ms, worst {:6.1f} ms\n", name,
+               milliseconds[milliseconds.size() / 2], milliseconds[milliseconds.size() * 95 / 100],
+               milliseconds.back());
+}
+
+/// Sweeps down and up between two sources and this many.
+QPoint cutAtStep(const WindowDriver& ui, int step)
+{
+    constexpr int mostSources = 20;
+    const int place = std::abs(step % (2 * mostSources - 4) - (mostSources - 2));
+    return ui.cutAt(ui.focus.layer()->tree().fractionFor(mostSources - place));
+}
+
+void timeCutMoves(WindowDriver& ui, int components)
+{
+    Settings settings;
+    settings.components.count = components;
+    ui.session.setSettings(settings, ui.session.channels());
+    ui.press("Ctrl+R");
+    ui.settle();
+    std::vector<double> times;
+    ui.grab(ui.cutAt(ui.focus.layer()->cutHeight));
+    for (int step = 0; step < 360; ++step) {
+        const int before = ui.focus.layer()->clusters;
+        const double time = millisecondsOf([&] {
+            ui.point(cutAtStep(ui, step));
+            // The plots draw into their buffers, and then the window is painted.
+            QApplication::processEvents();
+            QApplication::processEvents();
+        });
+        if (ui.focus.layer()->clusters != before) {
+            times.push_back(time);
+        }
+        QTest::qWait(5);
+    }
+    ui.release(cutAtStep(ui, 0));
+    report(fmt::format("cut redrawn, K = {}", components), times);
+}
+
+void timeEditsHeard(WindowDriver& ui, Microphone& microphone)
+{
+    ui.workspace.edits.setSourceCount(3);
+    ui.focus.selectSources({1, 2, 3});
+    ui.press("M");
+    ui.focus.selectSources({1});
+    std::vector<double> times;
+    for (int trial = 0; trial < 20; ++trial) {
+        microphone.listen(0.013 * trial);
+        times.push_back(millisecondsOf([&] {
+            ui.press("M");
+            spinUntil([&] { return largestMagnitude(microphone.take()) > 0; });
+        }));
+        ui.press("M");
+    }
+    report("edit heard", times);
+}
+
+void timeSelectionHeard(WindowDriver& ui, Microphone& microphone)
+{
+    ui.choose("removeRegion");
+    const double middle = ui.session.recording().seconds() / 2;
+    ui.workspace.view.show({middle - 5, middle + 5}, {});
+    ui.focus.selectSources({restId});
+    ui.press("M");
+    microphone.listen(0.1);
+    // With the rest muted, the first sound is the selection's own sources.
+    const double time = millisecondsOf([&] {
+        ui.drag(ui.inSpectrogram(middle - 2, 500), ui.inSpectrogram(middle + 2, 500));
+        ui.press("Ctrl+Return");
+        spinUntil([&] { return largestMagnitude(microphone.take()) > 0; });
+    });
+    fmt::print("4 s selected, separated and heard  {:.0f} ms\n", time);
+}
+
+/// Runs of digital silence, which a real recording does not have.
+int dropoutsIn(std::span<const float> heard)
+{
+    constexpr int shortestSamples = 24;
+    int dropouts = 0;
+    int run = 0;
+    for (const float sample : heard) {
+        run = sample == 0 ? run + 1 : 0;
+        dropouts += run == shortestSamples ? 1 : 0;
+    }
+    return dropouts;
+}
+
+void playUnderLoad(WindowDriver& ui, Microphone& microphone)
+{
+    // One source at another gain, so that every frame needs its masks.
+    ui.focus.selectSources({1, 2, 3});
+    ui.press("Del");
+    ui.focus.selectSources({2});
+    ui.press("[");
+    Settings endless;
+    endless.components.iterations = iterationLimits.highest;
+    ui.session.setSettings(endless, ui.session.channels());
+    microphone.listen(0.1);
+
+    std::vector<double> gaps;
+    QElapsedTimer sinceBeat;
+    QTimer heartbeat;
+    heartbeat.setTimerType(Qt::PreciseTimer);
+    heartbeat.callOnTimeout([&] { gaps.push_back(static_cast<double>(sinceBeat.restart())); });
+    QTimer hand;
+    int step = 0;
+    hand.callOnTimeout([&] { ui.point(cutAtStep(ui, ++step)); });
+
+    sinceBeat.start();
+    heartbeat.start(1);
+    ui.press("Ctrl+R");
+    ui.grab(ui.cutAt(ui.focus.layer()->cutHeight));
+    hand.start(33);
+    const QDeadlineTimer end(60'000);
+    spinUntil([&] { return end.hasExpired(); });
+    const std::vector<float> heard = microphone.take();
+    report("event loop away, under load", gaps);
+    fmt::print("dropouts in {:.1f} s, under load     {} (the analysis {})\n",
+               static_cast<double>(heard.size()) / Microphone::rateHz, dropoutsIn(heard),
+               ui.session.analyser().isBusy() ? "ran throughout" : "ended early");
+    ui.release(cutAtStep(ui, step));
+    ui.click("cancel");
+    ui.session.setSettings({}, ui.session.channels());
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    isolateFromDesktop();
+    const SoundServer server;
+    const QApplication application(argc, argv);
+    if (argc != 2) {
+        fmt::print(stderr, "usage: window-benchmark RECORDING\n");
+        return 2;
+    }
+    WindowDriver ui({1920, 1080});
+    const double shown = millisecondsOf([&] {
+        ui.window.files().open(QApplication::arguments().at(1));
+        spinUntil(
+            [&] { return !ui.spectrogram.picture().image().isNull() || !ui.notice().isEmpty(); });
+    });
+    if (!ui.session.isOpen()) {
+        fmt::print(stderr, "{}\n", ui.notice().toStdString());
+        return 1;
+    }
+    const double rest = millisecondsOf([&] { spinUntil([&] { return ui.session.isAnalysed(); }); });
+    fmt::print("first picture {:.0f} ms, separated {:.0f} ms\n", shown, shown + rest);
+
+    for (const int components : {60, 300, Settings().components.count}) {
+        timeCutMoves(ui, components);
+    }
+    Microphone microphone;
+    ui.press("L, Space");
+    timeEditsHeard(ui, microphone);
+    playUnderLoad(ui, microphone);
+    timeSelectionHeard(ui, microphone);
+}

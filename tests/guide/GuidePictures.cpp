@@ -1,0 +1,103 @@
+// Works the real window on the demo, and saves the pictures of docs/guide.md into a folder.
+
+#include "core/audio/Demo.h"
+#include "tests/support/SoundServer.h"
+#include "tests/support/WindowDriver.h"
+
+#include <QApplication>
+#include <QDir>
+#include <QLineEdit>
+#include <QTest>
+
+using namespace stemma;
+using namespace stemma::test;
+
+namespace {
+
+void savePicture(QWidget& widget, const char* name)
+{
+    QTest::qWait(100);
+    const QString path = QDir(QApplication::arguments().at(1)).filePath(QString(name) + ".png");
+    if (!widget.grab().save(path, nullptr, 0)) {
+        qFatal("cannot write %s", qPrintable(path));
+    }
+}
+
+void nameTheSounds(WindowDriver& ui)
+{
+    for (const auto& [name, seconds, hz] :
+         {std::tuple{"Marimba", 0.1, 220}, {"Shaker", 1.27, 12000}, {"Bird", 0.405, 2885}}) {
+        ui.click(ui.inSpectrogram(seconds, hz));
+        ui.press("F2");
+        WindowDriver::enter(name);
+    }
+    ui.press("Home");
+}
+
+void showExport(WindowDriver& ui)
+{
+    ui.expectDialog([](QWidget& dialog) {
+        dialog.findChild<QLineEdit*>("folder")->setText("~/Scene stems");
+        savePicture(dialog, "export");
+        QTest::keyClick(&dialog, Qt::Key_Escape);
+    });
+    ui.press("Ctrl+E");
+}
+
+void showReferences(WindowDriver& ui)
+{
+    const Scratch folder;
+    const Demo demo = synthesiseDemo();
+    QStringList paths;
+    for (const std::string name : {"marimba.wav", "bird.wav", "shaker.wav"}) {
+        save(*demo.sounds[paths.size()], folder / name);
+        paths << textOf(folder / name);
+    }
+    ui.workspace.references.load(paths);
+    waitUntil([&scores = ui.workspace.references.scores()] {
+        return !scores.ofSources.empty() && !scores.ofBestGrouping.empty();
+    });
+    ui.choose("idealBinary");
+    ui.settle();
+    savePicture(ui.window, "references");
+    ui.workspace.references.clear();
+    ui.press("Ctrl+2");
+}
+
+void showRegion(WindowDriver& ui)
+{
+    ui.choose("removeRegion");
+    ui.press("B");
+    ui.settle();
+    ui.drag(ui.inSpectrogram(2, 1800), ui.inSpectrogram(4.5, 5000));
+    ui.press("Ctrl+Return");
+    ui.settle();
+    ui.drag(ui.inSpectrogram(5.4, 1800), ui.inSpectrogram(7.6, 5000));
+    ui.settle();
+    savePicture(ui.window, "regions");
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    isolateFromDesktop();
+    const SoundServer server;
+    const QApplication application(argc, argv);
+    if (argc != 2) {
+        qFatal("usage: guide-pictures FOLDER");
+    }
+    WindowDriver ui({1280, 780});
+    ui.choose("dark");
+    ui.openDemo();
+    nameTheSounds(ui);
+    ui.point(ui.inSpectrogram(0.405, 2900));
+    ui.settle();
+    savePicture(ui.window, "window");
+
+    ui.choose("light");
+    showExport(ui);
+    showReferences(ui);
+    ui.session.history().setIndex(0);
+    showRegion(ui);
+}
