@@ -28,6 +28,7 @@ add_library(stemma-core STATIC
     display/Levels.cpp
     display/Portrait.cpp
     display/RowSampler.cpp
+    display/ShadeKernel.cpp
     display/Shares.cpp
     display/TreeLayout.cpp
     document/Document.cpp

@@ -5,13 +5,32 @@
 
 #include <atomic>
 #include <optional>
+#include <sys/resource.h>
 #include <thread>
+#include <unistd.h>
 
 // oneTBB rather than OpenMP: a loop ends when its work is done, not when every thread has arrived.
 // On a busy machine, OpenMP's barriers made NMF several times slower than one thread alone.
 namespace stemma {
 
+namespace {
+
 using tbb::global_control;
+
+std::atomic<bool> helpersGiveWay = false;
+
+} // namespace
+
+void giveWayToInteraction()
+{
+    // A third of a normal share of the processor: enough to go on while other programs are busy.
+    constexpr int niceness = 5;
+    thread_local bool done = false;
+    if (!std::exchange(done, true) && gettid() != getpid()) {
+        helpersGiveWay = true;
+        setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, getpid()) + niceness);
+    }
+}
 
 void setThreadCount(int threads)
 {
@@ -32,6 +51,8 @@ void parallelFor(Index count, const std::function<void(Index)>& task, const Prog
         const Index before = begun++;
         if (std::this_thread::get_id() == caller) {
             progress.report(before, count);
+        } else if (helpersGiveWay) {
+            giveWayToInteraction();
         }
         task(index);
     };

@@ -11,6 +11,10 @@ namespace stemma {
 void setThreadCount(int threads);
 int threadCount();
 
+/// For good, lets the calling thread and those that help in loops give way to the process's main
+/// thread and its sound.
+void giveWayToInteraction();
+
 /// Runs `task` for 0 to `count` - 1, in any order, and rethrows the first exception.
 /// Callers split work by the size of their data, never by the thread count, and combine results
 /// in task order. That is why the thread count cannot change a byte of any output.

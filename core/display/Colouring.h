@@ -38,9 +38,8 @@ struct Colouring {
     bool operator==(const Colouring&) const = default;
 };
 
-/// Colours a picture, into rows of pixels. With no shares, all of it has one ink or the map.
-/// Runs on all threads.
-void colour(const Levels& levels, const Shares* shares, const Colouring& colouring,
+/// Colours a picture, into rows of pixels. Runs on all threads.
+void colour(const Levels& levels, const Shares& shares, const Colouring& colouring,
             std::span<Pixel> pixels);
 
 } // namespace stemma

@@ -1,7 +1,7 @@
 #include "core/display/Shares.h"
 
 #include "core/display/RowSampler.h"
-#include "core/render/Masking.h"
+#include "core/display/ShadeKernel.h"
 #include "core/simd/VectorMath.h"
 
 namespace stemma {
@@ -55,11 +55,15 @@ ComponentShares::ComponentShares(const Document& document, const Viewport& viewp
             return viewport.hzAt(row) > area.lowHz && viewport.hzAt(row + 1) < area.highHz;
         });
         const Components& components = layer.region->analysis->components();
-        Patch patch{layer.firstComponent, columns, rows, Matrix(components.count(), viewport.rows),
+        Patch patch{layer.firstComponent, columns,
+                    Matrix(components.count(), paddedRows(viewport.rows)),
                     Matrix(columns.size(), components.count())};
         const RowSampler sampler(viewport, components.bins());
         for (int component = 0; component < components.count(); ++component) {
-            sampler.sample(components.spectra().row(component), patch.spectra.row(component));
+            const auto spectrum = patch.spectra.row(component);
+            sampler.sample(components.spectra().row(component), spectrum);
+            std::ranges::fill(spectrum.first(rows.begin), 0.0F);
+            std::ranges::fill(spectrum.subspan(rows.end), 0.0F);
         }
         for (Index column = columns.begin; column < columns.end; ++column) {
             const auto left = static_cast<double>(column);
@@ -70,34 +74,28 @@ ComponentShares::ComponentShares(const Document& document, const Viewport& viewp
     }
 }
 
-void ComponentShares::column(int column, std::span<const int> groupOfPart, Matrix& masks) const
+void ComponentShares::column(int column, std::span<const int> groupOfPart, Matrix& amplitudes) const
 {
     // Under any sound that shows, so the rest owns just the points that no region covers.
     constexpr float faint = 1e-11F;
-    // Sparse activations make most components too weak to tint a column.
-    constexpr float negligible = 1e-4F;
-    std::ranges::fill(masks.cells(), 0.0F);
-    std::ranges::fill(masks.row(groupOfPart.back()), faint);
+    std::ranges::fill(amplitudes.cells(), 0.0F);
+    std::ranges::fill(amplitudes.row(groupOfPart.back()), faint);
     for (const Patch& patch : m_patches) {
         if (!patch.columns.contains(column)) {
             continue;
         }
         const auto activations = patch.activations.row(column - patch.columns.begin);
-        const float least = negligible * largestMagnitude(activations);
-        for (Index leaf = 0; leaf < std::ssize(activations); ++leaf) {
-            if (activations[leaf] > least) {
-                addScaled(masks.row(groupOfPart[patch.firstComponent + leaf])
-                              .subspan(patch.rows.begin, patch.rows.size()),
-                          patch.spectra.row(leaf).subspan(patch.rows.begin), activations[leaf]);
-            }
+        const Index count = std::ssize(activations);
+        Table<ScaledRow> terms(amplitudes.rows(), count);
+        std::vector<Index> used(amplitudes.rows());
+        for (Index leaf = 0; leaf < count; ++leaf) {
+            const int group = groupOfPart[patch.firstComponent + leaf];
+            terms(group, used[group]++) = {patch.spectra.row(leaf).data(), activations[leaf]};
+        }
+        for (Index group = 0; group < amplitudes.rows(); ++group) {
+            addScaledRows(amplitudes.row(group), terms.row(group).first(used[group]));
         }
     }
-    // Squaring is near enough to any mask exponent for the eye, and costs far less than a power.
-    for (float& value : masks.cells()) {
-        value = std::max(value, faint / 1000);
-        value *= value;
-    }
-    normaliseMasks(masks);
 }
 
 IdealShares::IdealShares(std::vector<Levels> references, IdealMask kind)
@@ -105,19 +103,20 @@ IdealShares::IdealShares(std::vector<Levels> references, IdealMask kind)
 {
 }
 
-void IdealShares::column(int column, std::span<const int> groupOfPart, Matrix& masks) const
+void IdealShares::column(int column, std::span<const int> groupOfPart, Matrix& amplitudes) const
 {
-    Matrix ideal(std::ssize(m_references), masks.columns());
+    Matrix ideal(std::ssize(m_references), amplitudes.columns());
     for (Index reference = 0; reference < ideal.rows(); ++reference) {
         std::ranges::transform(
             m_references[reference].cells.row(column), ideal.row(reference).begin(),
             [](float level) { return std::pow(10.0F, level / (20 * levelsPerDb)); });
     }
     makeIdealMasks(m_kind, ideal);
-    std::ranges::fill(masks.cells(), 0.0F);
+    std::ranges::fill(amplitudes.cells(), 0.0F);
     for (Index reference = 0; reference < ideal.rows(); ++reference) {
-        addScaled(masks.row(groupOfPart[reference]), ideal.row(reference), 1);
+        addScaled(amplitudes.row(groupOfPart[reference]), ideal.row(reference), 1);
     }
+    raiseToPower(amplitudes.cells(), 0.5F);
 }
 
 std::optional<int> componentAt(const Document& document, double sample, double hz)

@@ -11,8 +11,9 @@ class Shares {
 public:
     virtual ~Shares() = default;
 
-    /// Writes one column's masks, into groups x rows. Safe to call from several threads.
-    virtual void column(int column, std::span<const int> groupOfPart, Matrix& masks) const = 0;
+    /// Writes one column's amplitudes, into groups x paddedRows(). A group's share goes with the
+    /// square, which is near enough to any mask for the eye. Safe to call from several threads.
+    virtual void column(int column, std::span<const int> groupOfPart, Matrix& amplitudes) const = 0;
 };
 
 /// The parts are a document's components, and last the rest. Spectra and activations are taken to
@@ -21,14 +22,13 @@ class ComponentShares : public Shares {
 public:
     ComponentShares(const Document& document, const Viewport& viewport);
 
-    void column(int column, std::span<const int> groupOfPart, Matrix& masks) const override;
+    void column(int column, std::span<const int> groupOfPart, Matrix& amplitudes) const override;
 
 private:
     struct Patch {
         int firstComponent;
         Range columns;
-        Range rows;
-        Matrix spectra;     ///< components x the picture's rows
+        Matrix spectra;     ///< components x the picture's padded rows
         Matrix activations; ///< The patch's columns x components
     };
 
@@ -40,7 +40,7 @@ class IdealShares : public Shares {
 public:
     IdealShares(std::vector<Levels> references, IdealMask kind);
 
-    void column(int column, std::span<const int> groupOfPart, Matrix& masks) const override;
+    void column(int column, std::span<const int> groupOfPart, Matrix& amplitudes) const override;
 
 private:
     std::vector<Levels> m_references;

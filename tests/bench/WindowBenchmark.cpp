@@ -94,8 +94,7 @@ void timeSelectionHeard(WindowDriver& ui, Microphone& microphone)
     ui.choose("removeRegion");
     const double middle = ui.session.recording().seconds() / 2;
     ui.workspace.view.show({middle - 5, middle + 5}, {});
-    ui.focus.selectSources({restId});
-    ui.press("M");
+    ui.workspace.edits.setMuted({restId}, true);
     microphone.listen(0.1);
     // With the rest muted, the first sound is the selection's own sources.
     const double time = millisecondsOf([&] {

@@ -8,6 +8,10 @@ namespace stemma {
 
 SourceModel::SourceModel(Workspace& workspace) : m_workspace(workspace)
 {
+    connect(&workspace.session, &Session::opened, this, [this] {
+        const Recording& recording = m_workspace.session.recording();
+        m_energy = recording.overview().over({0, recording.length()}).energy;
+    });
     connect(&workspace.focus, &Focus::selectionChanged, this, &SourceModel::follow);
     connect(&workspace.focus, &Focus::hearingChanged, this, &SourceModel::refreshRows);
     connect(&workspace.references, &References::scoresChanged, this, &SourceModel::refreshRows);
@@ -62,9 +66,7 @@ QModelIndex SourceModel::indexOf(SourceId id) const
 
 double SourceModel::share(const Source& source) const
 {
-    const Recording& recording = m_workspace.session.recording();
-    const double total = recording.overview().over({0, recording.length()}).energy;
-    return total > 0 ? energyOfSource(source, 1).front() / total : 0;
+    return m_energy > 0 ? energyOfSource(source, 1).front() / m_energy : 0;
 }
 
 std::vector<double> SourceModel::waveform(const Source& source, int steps) const

@@ -37,6 +37,7 @@ private:
 
     Workspace& m_workspace;
     std::vector<Source> m_sources;
+    double m_energy = 0; ///< Of the whole recording.
 };
 
 } // namespace stemma

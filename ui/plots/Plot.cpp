@@ -45,6 +45,7 @@ Plot::Plot(const QString& name, const QMargins& margins)
     setAccessibleName(name);
     setMouseTracking(true);
     m_plot->setAttribute(Qt::WA_TransparentForMouseEvents);
+    m_plot->setAttribute(Qt::WA_OpaquePaintEvent);
     m_plot->setFocusPolicy(Qt::NoFocus);
     m_plot->axisRect()->setAutoMargins(QCP::msNone);
     m_plot->axisRect()->setMargins(margins);

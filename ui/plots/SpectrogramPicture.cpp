@@ -61,7 +61,7 @@ const QImage& SpectrogramPicture::image()
         if (m_image.size() != QSize(viewport.columns, viewport.rows)) {
             m_image = QImage(viewport.columns, viewport.rows, QImage::Format_RGB32);
         }
-        colour(m_ready.levels, m_ready.shares.get(), wanted,
+        colour(m_ready.levels, *m_ready.shares, wanted,
                {reinterpret_cast<Pixel*>(m_image.bits()), m_ready.levels.cells.cells().size()});
     }
     return m_image;

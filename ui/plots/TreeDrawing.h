@@ -2,8 +2,8 @@
 
 #include "core/display/TreeLayout.h"
 #include "ui/plots/Plot.h"
-
 #include "ui/session/Workspace.h"
+
 #include <cmath>
 
 namespace stemma {

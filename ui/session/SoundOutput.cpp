@@ -14,7 +14,7 @@ namespace stemma {
 namespace {
 
 constexpr int blocksPerSecond = 50;
-constexpr int bufferMicroseconds = 70'000;
+constexpr int bufferMicroseconds = 100'000;
 constexpr int feedMilliseconds = 5;
 constexpr int lingerMilliseconds = 1500;
 // A wireless device can take seconds to wake.

@@ -1,5 +1,7 @@
 #include "ui/session/Worker.h"
 
+#include "core/base/Parallel.h"
+
 namespace stemma {
 
 Worker::Worker()
@@ -31,6 +33,7 @@ void Worker::start(const QString& title, const std::function<Delivery(const Prog
     job->clock.start();
     m_jobs.push_back(job);
     m_pool.start([this, job, work, rescue] {
+        giveWayToInteraction();
         const Progress progress([&job](double fraction) {
             job->fraction = fraction;
             return !job->cancelled;
