@@ -19,7 +19,7 @@ constexpr Index bytesPerValue = sizeof(float);
 
 Recording::Recording(int rateHz, int channels, Origin origin, Index memoryBytes)
     : m_rateHz(rateHz), m_channels(channels), m_origin(std::move(origin)),
-      m_freeMemoryBytes(memoryBytes), m_hash(XXH3_createState())
+      m_freeMemoryBytes(memoryBytes), m_channelSums(channels), m_hash(XXH3_createState())
 {
     if (XXH3_64bits_reset(m_hash.get()) != XXH_OK) {
         throw std::bad_alloc();
@@ -34,6 +34,29 @@ void Recording::FreeHash::operator()(XXH3_state_s* state) const
 std::string Recording::fingerprint() const
 {
     return fmt::format("{:016x}", XXH3_64bits_digest(m_hash.get()));
+}
+
+std::vector<float> Recording::dcOffsets() const
+{
+    // -26 dB. Any stretch of sound has some mean, and a smaller one does no harm.
+    constexpr double leastShare = 0.0025;
+    const auto length = static_cast<double>(m_length);
+    std::vector<float> means;
+    double energy = 0;
+    for (const double sum : m_channelSums) {
+        means.push_back(static_cast<float>(sum / length));
+        energy += sum * sum / length;
+    }
+    return energy > leastShare * m_energy ? means : std::vector<float>();
+}
+
+double Recording::energyIn(SampleRange range) const
+{
+    double energy = m_overview.over(range).energy;
+    for (const double offset : dcOffsets()) {
+        energy -= offset * offset * static_cast<double>(range.size());
+    }
+    return std::max(energy, 0.0);
 }
 
 void Recording::append(const AudioBlock& block)
@@ -54,7 +77,16 @@ void Recording::append(std::span<const float> interleaved)
     }
     m_overview.append(interleaved, m_channels);
     XXH3_64bits_update(m_hash.get(), interleaved.data(), interleaved.size_bytes());
-    m_peak = std::max(m_peak, m_overview.over(piece.range).peak);
+    const Overview::Level level = m_overview.over(piece.range);
+    m_peak = std::max(m_peak, level.peak);
+    m_energy += level.energy;
+    for (int channel = 0; channel < m_channels; ++channel) {
+        double sum = 0;
+        for (Index value = channel; value < std::ssize(interleaved); value += m_channels) {
+            sum += interleaved[value];
+        }
+        m_channelSums[channel] += sum;
+    }
     m_length = piece.range.end;
     m_pieces.push_back(std::move(piece));
 }

@@ -38,6 +38,10 @@ public:
     double seconds() const { return static_cast<double>(m_length) / m_rateHz; }
     /// The largest absolute sample.
     float peak() const { return m_peak; }
+    /// Each channel's mean, if together they are a fault of the recorder; otherwise empty.
+    std::vector<float> dcOffsets() const;
+    /// The sum of squares over all channels, less that of any DC offsets.
+    double energyIn(SampleRange range) const;
     const Overview& overview() const { return m_overview; }
     /// The XXH3 hash of the samples, in hexadecimal. Editing a file's metadata does not change it.
     std::string fingerprint() const;
@@ -71,6 +75,8 @@ private:
     Index m_freeMemoryBytes;
     Index m_length = 0;
     float m_peak = 0;
+    std::vector<double> m_channelSums;
+    double m_energy = 0;
     Overview m_overview;
     std::unique_ptr<XXH3_state_s, FreeHash> m_hash;
     std::vector<Piece> m_pieces;

@@ -21,7 +21,7 @@ Ramp rampThrough(Pixel colour);
 /// How the sound of one group of parts is drawn.
 struct Ink {
     Pixel colour = 0xFFFFFFFF;
-    /// What is left of the sound's amplitude in the picture; 0 hides it.
+    /// Scales the sound's share of a point, up to all of it; 0 hides it.
     float gain = 1;
 
     bool operator==(const Ink&) const = default;

@@ -82,7 +82,7 @@ void shadeOnTarget(const Matrix& amplitudes, std::span<const Ink> inks,
         }
         Floats light = hn::LoadU(d, &brightness[first]);
         if (dims) {
-            light = light + all(perNeper) * hn::Log(d, kept / total + all(1e-12F));
+            light = light + all(perNeper) * hn::Log(d, hn::Min(kept / total + all(1e-12F), all(1)));
         }
         light = hn::Min(hn::Max(light, all(0)), all(1));
         auto* out = reinterpret_cast<std::int32_t*>(&pixels[first]);

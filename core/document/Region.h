@@ -12,7 +12,7 @@ struct Excerpt {
     Index offset = 0; ///< Where it starts in the whole recording.
 };
 
-/// Of the whole recording, the excerpt is the recording itself.
+/// It leaves out any DC offset, which would outweigh every sound, and thump once it was masked.
 Excerpt excerptOf(const RecordingPtr& recording, const Area& area, const Progress& progress = {});
 
 /// An area of a recording, taken into components.

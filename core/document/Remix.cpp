@@ -15,13 +15,23 @@ Gains gainsBy(const Document& document, GainOf gainOf)
     return gains;
 }
 
-float restGain(const Document& document, const Gains& gains)
+/// The position of the source that keeps whatever no component holds, such as a DC offset: the
+/// rest, or else the heaviest.
+Index keeperOf(const Document& document)
 {
-    return document.sources().front().id == restId ? gains.front() : 0;
+    return std::ranges::max_element(document.sources(), {},
+                                    [&](const Source& source) {
+                                        return source.id == restId
+                                                   ? HUGE_VAL
+                                                   : document.weight(source.components);
+                                    }) -
+           document.sources().begin();
 }
 
-/// The rest is the recording less its regions, so a region adds only what its sources differ by.
-Mix mixOf(const Document& document, const Layer& layer, const std::vector<Gains>& outputs)
+/// The whole recording is taken at the keeper's gain, so a region adds only what its sources
+/// differ by.
+Mix mixOf(const Document& document, const Layer& layer, const std::vector<Gains>& outputs,
+          Index keeper)
 {
     const std::vector<int> owners = document.sourceIndexOfComponents();
     std::vector<int> present;
@@ -37,8 +47,7 @@ Mix mixOf(const Document& document, const Layer& layer, const std::vector<Gains>
     mix.gains = Matrix(std::ssize(outputs), std::ssize(present));
     for (Index output = 0; output < mix.gains.rows(); ++output) {
         for (Index group = 0; group < mix.gains.columns(); ++group) {
-            mix.gains(output, group) =
-                outputs[output][present[group]] - restGain(document, outputs[output]);
+            mix.gains(output, group) = outputs[output][present[group]] - outputs[output][keeper];
         }
     }
     return mix;
@@ -70,12 +79,9 @@ std::optional<std::size_t> remainderOf(const Document& document, const std::vect
     if (total != gainsWithout(document, {})) {
         return std::nullopt;
     }
-    const auto largest =
-        std::ranges::max_element(document.sources(), {}, [&](const Source& source) {
-            return source.id == restId ? HUGE_VAL : document.weight(source.components);
-        });
-    const auto index = largest - document.sources().begin();
-    return std::ranges::max_element(outputs, {}, [&](const Gains& gains) { return gains[index]; }) -
+    const Index keeper = keeperOf(document);
+    return std::ranges::max_element(outputs, {},
+                                    [&](const Gains& gains) { return gains[keeper]; }) -
            outputs.begin();
 }
 
@@ -106,10 +112,11 @@ Gains gainsWithout(const Document& document, const std::set<SourceId>& ids)
 std::vector<AudioBlock> renderSources(const Document& document, const std::vector<Gains>& outputs,
                                       SampleRange range)
 {
+    const Index keeper = keeperOf(document);
     const AudioBlock input = document.recording()->read(range);
     std::vector blocks(outputs.size(), AudioBlock(input.rows(), input.columns()));
     for (std::size_t output = 0; output < outputs.size(); ++output) {
-        addScaled(blocks[output].cells(), input.cells(), restGain(document, outputs[output]));
+        addScaled(blocks[output].cells(), input.cells(), outputs[output][keeper]);
     }
     for (const Layer& layer : document.layers()) {
         const Region& region = *layer.region;
@@ -119,7 +126,7 @@ std::vector<AudioBlock> renderSources(const Document& document, const std::vecto
         }
         std::vector<AudioBlock> parts =
             region.renderer.render({part.begin - region.offset, part.end - region.offset},
-                                   mixOf(document, layer, outputs));
+                                   mixOf(document, layer, outputs, keeper));
         for (std::size_t output = 0; output < outputs.size(); ++output) {
             addFaded(blocks[output], range.begin, parts[output], part, region);
         }

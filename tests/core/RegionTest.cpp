@@ -51,7 +51,10 @@ private slots:
 
     void theEdgesFade()
     {
-        const AudioBlock steady(1, 160'000, 0.5F);
+        // So slow a wave that only a step would show between two samples.
+        AudioBlock steady(1, 160'000);
+        std::ranges::generate(steady.cells(),
+                              [phase = 0.0F]() mutable { return std::sin(phase += 0.001F) / 2; });
         const AudioBlock rest =
             restOf(withRegion(Document(recordingOf(steady)), {m_area.samples, 0, 8000, {0}}));
         for (Index sample = 1; sample < rest.columns(); ++sample) {
@@ -80,6 +83,27 @@ private slots:
         const auto inside = rest.row(1).subspan(16'000, 16'000);
         COMPARE_NEAR(amplitudeAt(inside, 500, rateHz), 0.25, 1e-4);
         COMPARE_NEAR(amplitudeAt(inside, 3000, rateHz), 0.0, 1e-4);
+    }
+
+    void aDcOffsetStaysWholeInOneSource()
+    {
+        const Demo demo = synthesiseDemo();
+        AudioBlock shifted = samplesOf(*demo.mixture);
+        std::ranges::for_each(shifted.cells(), [](float& sample) { sample += 2; });
+        const Document empty(recordingOf(shifted, demo.mixture->rateHz()));
+        const SampleRange middle{100'000, 200'000};
+        for (const SampleRange samples : {middle, {0, shifted.columns()}}) {
+            const Document document =
+                empty.withRegion(analyseRegion(empty.recording(), {samples, 0, 22050, {0}}, {}));
+            QCOMPARE(document.layers()[0].clusters, 3);
+            QCOMPARE_LT(sumError(document, middle), sumTolerance);
+            for (const Source& source : document.sources()) {
+                const AudioBlock stem =
+                    renderSources(document, {gainsOfOnly(document, {source.id})}, middle)[0];
+                const double mean = amplitudeAt(stem.cells(), 0, rateHz) / 2;
+                COMPARE_NEAR(mean, source.id == document.sources().front().id ? 2.0 : 0.0, 0.001);
+            }
+        }
     }
 
     void regionsAccumulateUnlessTheyOverlap()

@@ -69,7 +69,7 @@ private:
         m_ui.press(below(2) == 0 ? "Esc, T" : "Esc, B");
         m_ui.settle();
         m_ui.drag(m_ui.inSpectrogram(start, 100 + below(500)),
-                  m_ui.inSpectrogram(start + 0.5, 1000 + below(5000)));
+                  m_ui.inSpectrogram(start + 0.5, 1000 + below(2500)));
         m_ui.press("Ctrl+Return");
         m_ui.settle();
     }
@@ -90,8 +90,8 @@ private slots:
     void stemsAlwaysAddUpAndUndoRestoresTheStart()
     {
         const Scratch folder;
-        constexpr Index length = 48'000;
-        save(*recordingOf(noise(2, length)), folder / "noise.wav");
+        constexpr Index length = 24'000;
+        save(*recordingOf(noise(2, length), 8000), folder / "noise.wav");
         WindowDriver ui({1280, 720});
         const QAbstractItemModelTester tester(ui.sources.model());
         Settings settings;

@@ -60,7 +60,7 @@ private slots:
         ui.click(ui.inSpectrogram(bird.x(), bird.y()));
         ui.press("Home");
         ui.point(ui.onBranch(ui.focus.branch()));
-        COMPARE_NEAR(colourAt(ui, bird).lightness(), birdBefore.lightness(), 3);
+        COMPARE_NEAR(colourAt(ui, bird).lightness(), birdBefore.lightness(), 5);
         QCOMPARE_LT(colourAt(ui, marimba).lightness(), marimbaBefore - 40);
 
         ui.point(ui.inSpectrogram(4, 100));

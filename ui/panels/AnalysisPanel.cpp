@@ -60,8 +60,9 @@ QSize AnalysisPanel::sizeHint() const
 
 QSize AnalysisPanel::minimumSizeHint() const
 {
-    // On a low screen the settings scroll, and leave the sources some room.
-    return {260, std::min(sizeHint().height(), std::max(90, window()->height() * 2 / 5))};
+    // On a low screen the settings scroll, and leave the other docks their room.
+    constexpr int othersHeight = 520;
+    return {260, std::min(sizeHint().height(), std::max(90, window()->height() - othersHeight))};
 }
 
 QWidget* AnalysisPanel::makePreset()
@@ -197,7 +198,7 @@ void AnalysisPanel::addWindow()
 
 void AnalysisPanel::addChannels()
 {
-    auto* button = new QPushButton;
+    auto* button = withRole(new QPushButton, "field");
     auto* menu = new QMenu(button);
     button->setMenu(menu);
     connect(menu, &QMenu::aboutToShow, this, [menu, &session = m_workspace.session] {
@@ -274,7 +275,7 @@ void AnalysisPanel::showState()
     m_button->setEnabled(layer != nullptr
                              ? layer->region->analysis->settings != session.settings() ||
                                    layer->region->area.channels != session.channels()
-                             : session.isOpen());
+                             : session.isOpen() && !session.analyser().isBusy());
 }
 
 } // namespace stemma

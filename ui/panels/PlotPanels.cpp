@@ -29,7 +29,8 @@ struct Panel {
         header->addWidget(title);
         header->addSpacing(12);
         auto* column = new QVBoxLayout(frame);
-        column->setContentsMargins(0, 0, 0, 0);
+        // The plots are square, and would cover the round corners.
+        column->setContentsMargins(0, 0, 0, 4);
         column->setSpacing(0);
         column->addLayout(header);
         for (QWidget* plot : plots) {
@@ -42,7 +43,7 @@ QString describeSelection(const Workspace& workspace)
 {
     const Focus& focus = workspace.focus;
     if (focus.sources().empty()) {
-        return PlotPanels::tr("Click a branch");
+        return PlotPanels::tr("Nothing");
     }
     if (focus.isOnSources()) {
         return focus.sources().size() == 1

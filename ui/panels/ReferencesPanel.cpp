@@ -70,6 +70,7 @@ void ReferencesPanel::showTracks()
     for (const RecordingPtr& track : m_workspace.references.tracks()) {
         new QTreeWidgetItem(m_table, {toText(track->path().stem())});
     }
+    showScores();
     m_table->setCurrentItem(m_table->topLevelItem(0));
     m_table->setFixedHeight(m_table->header()->sizeHint().height() + 4 +
                             std::min(m_table->topLevelItemCount(), 5) * m_table->sizeHintForRow(0));

@@ -10,7 +10,7 @@ SourceModel::SourceModel(Workspace& workspace) : m_workspace(workspace)
 {
     connect(&workspace.session, &Session::opened, this, [this] {
         const Recording& recording = m_workspace.session.recording();
-        m_energy = recording.overview().over({0, recording.length()}).energy;
+        m_energy = recording.energyIn({0, recording.length()});
     });
     connect(&workspace.focus, &Focus::selectionChanged, this, &SourceModel::follow);
     connect(&workspace.focus, &Focus::hearingChanged, this, &SourceModel::refreshRows);
@@ -112,12 +112,17 @@ void SourceModel::refreshRows()
     }
 }
 
-std::vector<double> SourceModel::energyOf(const std::vector<int>& components, int steps) const
+std::vector<double> SourceModel::energyOf(const std::vector<int>& components, SampleRange span,
+                                          int steps) const
 {
     const Document& document = m_workspace.session.document();
-    const auto length = static_cast<double>(document.recording()->length());
+    const auto length = static_cast<double>(span.size());
     std::vector<double> energy(steps);
     for (const Layer& layer : document.layers()) {
+        const SampleRange samples = layer.region->area.samples;
+        if (samples.intersection(span) != samples) {
+            continue;
+        }
         const Table<double>& overTime = m_workspace.session.portrait(layer).energyOverTime;
         std::vector<double> moments(Portrait::moments);
         for (const int component : components) {
@@ -127,10 +132,9 @@ std::vector<double> SourceModel::energyOf(const std::vector<int>& components, in
             }
         }
         // A moment's energy is shared between the two steps that it may lie across.
-        const SampleRange samples = layer.region->area.samples;
         const double width =
             static_cast<double>(samples.size()) / Portrait::moments / length * steps;
-        double start = static_cast<double>(samples.begin) / length * steps;
+        double start = static_cast<double>(samples.begin - span.begin) / length * steps;
         for (const double moment : moments) {
             const int step = std::min(static_cast<int>(start), steps - 1);
             const double inStep = std::clamp((step + 1 - start) / width, 0.0, 1.0);
@@ -144,17 +148,24 @@ std::vector<double> SourceModel::energyOf(const std::vector<int>& components, in
 
 std::vector<double> SourceModel::energyOfSource(const Source& source, int steps) const
 {
-    if (source.id != restId) {
-        return energyOf(source.components, steps);
-    }
     const Recording& recording = m_workspace.session.recording();
+    if (source.id != restId) {
+        // Over its own regions only: in the whole of a long recording, it would be one spike.
+        SampleRange span{recording.length(), 0};
+        for (const int component : source.components) {
+            const SampleRange samples =
+                m_workspace.session.document().layerOf(component).region->area.samples;
+            span = {std::min(span.begin, samples.begin), std::max(span.end, samples.end)};
+        }
+        return energyOf(source.components, span, steps);
+    }
     std::vector<int> all(m_workspace.session.document().componentCount());
     std::iota(all.begin(), all.end(), 0);
-    std::vector<double> energy = energyOf(all, steps);
+    std::vector<double> energy = energyOf(all, {0, recording.length()}, steps);
     for (Index step = 0; step < steps; ++step) {
         const SampleRange samples{recording.length() * step / steps,
                                   recording.length() * (step + 1) / steps};
-        energy[step] = std::max(0.0, recording.overview().over(samples).energy - energy[step]);
+        energy[step] = std::max(0.0, recording.energyIn(samples) - energy[step]);
     }
     return energy;
 }

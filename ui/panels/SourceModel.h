@@ -23,7 +23,7 @@ public:
 
     /// Of the recording's energy.
     double share(const Source& source) const;
-    /// The source's loudness at even steps through the recording, from 0 to 1.
+    /// The source's loudness at even steps through its regions, from 0 to 1.
     std::vector<double> waveform(const Source& source, int steps) const;
     /// How it does against the references; empty without any.
     QString score(const Source& source) const;
@@ -31,8 +31,9 @@ public:
 private:
     void follow();
     void refreshRows();
-    /// The energy of some components at even steps through the recording.
-    std::vector<double> energyOf(const std::vector<int>& components, int steps) const;
+    /// The energy of some components at even steps through a span that holds their regions.
+    std::vector<double> energyOf(const std::vector<int>& components, SampleRange span,
+                                 int steps) const;
     std::vector<double> energyOfSource(const Source& source, int steps) const;
 
     Workspace& m_workspace;

@@ -3,6 +3,7 @@
 #include "core/display/RowSampler.h"
 #include "core/simd/VectorMath.h"
 #include "ui/plots/Ticks.h"
+#include "ui/session/Words.h"
 #include "ui/style/Painting.h"
 #include "ui/style/Theme.h"
 
@@ -62,16 +63,26 @@ void BranchPlot::paintContent(QPainter& painter)
         }
     }
     const double highest = std::max(std::ranges::max(m_whole), 1e-30);
-    const auto draw = [&](std::vector<double> curve, const QColor& colour) {
+    const std::vector<double> selected = curveOf(*layer->region, leaves, points);
+    // A faint selection is raised, or its shape would not show beside the whole.
+    constexpr double leastShare = 0.3;
+    const double peak = std::ranges::max(selected);
+    const double raised =
+        peak > 0 && peak < leastShare * highest / 2 ? leastShare * highest / peak : 1;
+    const auto draw = [&](std::vector<double> curve, double gain, const QColor& colour) {
         std::ranges::transform(curve, curve.begin(),
-                               [&](double value) { return heightOf(value / highest); });
+                               [&](double value) { return heightOf(gain * value / highest); });
         drawEnvelope(painter, area().adjusted(0, painter.fontMetrics().height(), 0, 0), curve,
                      colour, false);
     };
-    draw(m_whole, Theme::colours().border);
-    draw(curveOf(*layer->region, leaves, points), m_drawnColour);
+    draw(m_whole, 1, Theme::colours().border);
+    draw(selected, raised, m_drawnColour);
     painter.setPen(Theme::colours().quietText);
-    painter.drawText(area(), Qt::AlignLeft | Qt::AlignTop, accessibleName());
+    painter.drawText(area(), Qt::AlignLeft | Qt::AlignTop,
+                     raised > 1
+                         ? tr("%1, drawn at %2")
+                               .arg(accessibleName(), Words::decibels(20 * std::log10(raised), 0))
+                         : accessibleName());
 }
 
 SpectrumPlot::SpectrumPlot(Workspace& workspace) : BranchPlot(tr("Spectrum"), workspace)

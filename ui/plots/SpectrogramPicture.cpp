@@ -7,8 +7,14 @@ namespace {
 
 constexpr std::chrono::milliseconds patience{60};
 constexpr Pixel unheardGrey = 0xFF70757D;
-/// -24 dB: what is not pointed at stays as context.
-constexpr float dimmed = 0.06F;
+/// -20 dB: what is not pointed at stays as context.
+constexpr float dimmed = 0.1F;
+
+/// A light branch owns little of any point, so its share is raised until it shows.
+float gainToShow(double weight)
+{
+    return static_cast<float>(std::clamp(0.25 / (weight + 1e-12), 1.0, 100.0));
+}
 
 } // namespace
 
@@ -167,6 +173,7 @@ std::vector<Ink> SpectrogramPicture::inksOfComponents() const
     const Gains heard = remixGains(document, focus.soloed());
     const bool onlySelection =
         m_workspace.view.look().picture == Picture::Selection && !focus.sources().empty();
+    const float lit = gainToShow(document.weight(focus.pointed()));
     const auto inkOf = [&](std::size_t source, bool selected, bool pointed) {
         Ink ink{Theme::colourOf(document.sources()[source]).rgb()};
         const std::array<bool, 4> audible{true, heard[source] > 0, selected, !selected};
@@ -174,7 +181,7 @@ std::vector<Ink> SpectrogramPicture::inksOfComponents() const
             ink.colour = unheardGrey;
         }
         if (!focus.pointed().empty()) {
-            ink.gain = pointed ? 1 : dimmed;
+            ink.gain = pointed ? lit : dimmed;
         } else if (onlySelection) {
             ink.gain = selected ? 1 : 0;
         }

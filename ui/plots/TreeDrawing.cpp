@@ -103,8 +103,10 @@ void TreeDrawing::paintBranches(QPainter& painter) const
         const double top = snap(stemTop(node) - width / 2);
         painter.fillRect(QRectF(left, top, width, snap(point.y()) - top), colour);
         if (const NodeId parent = tree.node(node).parent; parent != noNode) {
+            // Thinner where merges crowd, or a chain of them would be one blot.
+            const double depth = snap(std::min(std::max((point.y() - top) / 2, 1.0), width));
             painter.fillRect(
-                QRectF(QPointF(left, top), QPointF(snap(pointOf(parent).x()), top + width))
+                QRectF(QPointF(left, top), QPointF(snap(pointOf(parent).x()), top + depth))
                     .normalized(),
                 colour);
         }
@@ -125,7 +127,7 @@ void TreeDrawing::paintColumns(QPainter& painter) const
     const std::vector<int> sources = sourceOfNodes();
     const std::vector<NodeId>& nodes = m_layout.columns();
     const double strongest =
-        m_energy[std::ranges::max(nodes, {}, [this](NodeId node) { return m_energy[node]; })];
+        std::ranges::max(std::span(m_energy).first(layer().tree().leafCount()));
     const double gap = m_plot.xPixel(1) - m_plot.xPixel(0) > 5 ? 1 : 0;
     const auto boxOf = [&](double left, double right, Span span) {
         return QRectF(
@@ -146,7 +148,8 @@ void TreeDrawing::paintColumns(QPainter& painter) const
             reinterpret_cast<QRgb*>(image.scanLine(row))[column] = ramp[m_bases(column, row)];
         }
         const double height =
-            barHeights.size() * std::sqrt(m_energy[nodes[column]] / (strongest + 1e-300));
+            barHeights.size() *
+            std::sqrt(std::min(1.0, m_energy[nodes[column]] / (strongest + 1e-300)));
         painter.fillRect(boxOf(column, column + 1, {barHeights.low, barHeights.low + height})
                              .adjusted(0, -1, -gap, 0),
                          Theme::onPanel(colour));

@@ -16,7 +16,7 @@ constexpr int handleWidth = 40;
 } // namespace
 
 TreePlot::TreePlot(Workspace& workspace)
-    : Plot(tr("Tree"), {labelWidth, 0, handleWidth + 14, 10}), m_workspace(workspace),
+    : Plot(tr("Tree"), {labelWidth, 0, handleWidth + 14, 6}), m_workspace(workspace),
       m_drawing(*this, workspace)
 {
     setObjectName("tree");

@@ -28,7 +28,7 @@ struct Look {
     Picture picture = Picture::BySource;
     ColourMap map = ColourMap::Ember;
     bool logarithmic = true;
-    int rangeDb = 80;
+    int rangeDb = 90;
     Tool tool = Tool::TimeRange;
 };
 

@@ -82,23 +82,23 @@ void TransportBar::addSourceCount()
     count->setButtonSymbols(QAbstractSpinBox::NoButtons);
     count->setAlignment(Qt::AlignCenter);
     count->setFixedWidth(52);
-    count->setEnabled(false);
+
     typeThenReturnFocus(count);
     const auto show = [this, count] {
         const QSignalBlocker quiet(count);
         count->setEnabled(m_workspace.session.isAnalysed());
         count->setRange(count->isEnabled() ? componentLimits.lowest : 0, componentLimits.highest);
+        count->setSpecialValueText(count->isEnabled() ? "" : "–");
         count->setValue(count->isEnabled() ? m_workspace.edits.sourceCount() : 0);
     };
-    count->setSpecialValueText("–");
+    show();
     connect(count, &QSpinBox::valueChanged, this, [this, show](int value) {
         m_workspace.edits.setSourceCount(value);
         show();
     });
     connect(&m_workspace.session, &Session::documentChanged, this, show);
     connect(&m_workspace.focus, &Focus::layerChanged, this, show);
-    connect(&m_workspace.session, &Session::opened, count,
-            [count] { count->setSpecialValueText({}); });
+
     addWidget(quietLabel(tr("Sources") + " "));
     addAction(m_commands["fewer"]);
     addWidget(count);
