@@ -16,7 +16,7 @@ from sklearn.decomposition import NMF
 
 PEER = "scikit-learn, the paper's NMF alone"
 PAPER = ["--preset", "paper"]
-RUNS = {
+RUNS: dict[str, list[str]] = {
     "paper preset": PAPER,
     "paper preset, 250 accelerated iterations":
         PAPER + ["--solver", "accelerated", "--iterations", "250"],
