@@ -3,6 +3,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets)
 
 add_executable(stemma-cli
+    cli/BatchCommand.cpp
     cli/Delivery.cpp
     cli/EvaluateCommand.cpp
     cli/ExportCommand.cpp

@@ -10,6 +10,7 @@ pkg_check_modules(sndfile REQUIRED IMPORTED_TARGET sndfile)
 
 add_library(stemma-core STATIC
     audio/Area.cpp
+    audio/AreaRequest.cpp
     audio/AudioReader.cpp
     audio/AudioWriter.cpp
     audio/Demo.cpp
@@ -17,7 +18,12 @@ add_library(stemma-core STATIC
     audio/Recording.cpp
     audio/SoundFile.cpp
     base/AtomicFile.cpp
+    base/FileLock.cpp
     base/Parallel.cpp
+    batch/Batch.cpp
+    batch/Inputs.cpp
+    batch/ResultFolder.cpp
+    batch/Room.cpp
     cues/Cues.cpp
     cues/Outlines.cpp
     cues/Rows.cpp
@@ -36,10 +42,14 @@ add_library(stemma-core STATIC
     document/Inheritance.cpp
     document/Region.cpp
     document/Remix.cpp
+    events/Events.cpp
+    events/EventTables.cpp
+    events/Swells.cpp
     export/CleanedCopy.cpp
     export/Export.cpp
     export/FileNames.cpp
     export/Matrices.cpp
+    export/Order.cpp
     learned/Affinities.cpp
     learned/LearnedMasks.cpp
     learned/MaskCues.cpp

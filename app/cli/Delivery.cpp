@@ -7,34 +7,13 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
-
 namespace stemma::cli {
-namespace {
-
-std::vector<Output> outputsOf(const Delivery& delivery, const Document& document)
-{
-    if (delivery.without) {
-        return {outputWithout(document, sourceNamed(document, *delivery.without))};
-    }
-    if (delivery.remix) {
-        return {remixOutput(remixGains(document))};
-    }
-    std::vector<Output> chosen;
-    chosen.reserve(delivery.only.size());
-    for (const std::string& name : delivery.only) {
-        chosen.push_back(stemOutput(document, sourceNamed(document, name)));
-    }
-    return chosen.empty() ? stemOutputs(document) : chosen;
-}
-
-} // namespace
 
 void Delivery::check(const std::filesystem::path& recording) const
 {
     for (const auto& path : {cleanedCopy, matrices, project}) {
         if (!path.empty()) {
-            requireReplaceable(path, recording, options.overwrite);
+            requireReplaceable(path, recording, order.options.overwrite);
         }
     }
     if (!matrices.empty() && (matrices == cleanedCopy || matrices == project)) {
@@ -46,23 +25,22 @@ void Delivery::check(const std::filesystem::path& recording) const
     }
 }
 
-Delivery::Written Delivery::write(const Document& document, ProgressLine& line) const
+Fulfilment Delivery::write(const Document& document, ProgressLine& line) const
 {
-    Written written;
+    const ExportOptions& options = order.options;
+    Fulfilment written;
     if (!options.folder.empty()) {
-        written.stems =
-            exportOutputs(document, outputsOf(*this, document), options, line.stage("Writing"));
-        written.all = written.stems.paths;
+        written = fulfil(order, document, line.stage("Writing"));
         line.warnOfGain(written.stems.gain);
     }
     if (!cleanedCopy.empty()) {
         const Gains gains =
-            without ? outputsOf(*this, document).front().gains : remixGains(document);
+            order.without ? order.outputsOf(document).front().gains : remixGains(document);
         if (const Index clipped = saveCleanedCopy(document, gains, cleanedCopy, options.overwrite,
                                                   line.stage("Cleaning"))) {
             line.warn(fmt::format("{}: {} samples clipped", cleanedCopy.string(), clipped));
         }
-        written.all.push_back(cleanedCopy);
+        written.paths.push_back(cleanedCopy);
     }
     for (std::size_t layer = 0; !matrices.empty() && layer < document.layers().size(); ++layer) {
         std::filesystem::path path = matrices;
@@ -71,11 +49,11 @@ Delivery::Written Delivery::write(const Document& document, ProgressLine& line) 
                                               matrices.extension().string()));
         }
         exportMatrices(document, document.layers()[layer], path, options.overwrite);
-        written.all.push_back(path);
+        written.paths.push_back(path);
     }
     if (!project.empty()) {
         saveProject(document, project);
-        written.all.push_back(project);
+        written.paths.push_back(project);
     }
     return written;
 }
@@ -85,17 +63,6 @@ void printPaths(const std::vector<std::filesystem::path>& paths)
     for (const auto& path : paths) {
         fmt::print("{}\n", path.string());
     }
-}
-
-SampleRange TimeRange::of(const Recording& recording) const
-{
-    const auto sampleAt = [&](double seconds) {
-        return std::llround(std::min(seconds, recording.seconds()) * recording.rateHz());
-    };
-    Area area = Area::wholeOf(recording);
-    area.samples = {sampleAt(startSeconds.value_or(0)),
-                    sampleAt(endSeconds.value_or(recording.seconds()))};
-    return area.within(recording).samples;
 }
 
 } // namespace stemma::cli

@@ -10,11 +10,11 @@ void ExportCommand::run() const
     const Document document = openProject(project, recording, line.stage("Reading"));
     line.warnOf(*document.recording());
     Delivery ranged = delivery;
-    ranged.options.range = time.of(*document.recording());
+    ranged.order.options.range = time.of(*document.recording()).samples;
     ranged.check(document.recording()->path());
-    const Delivery::Written written = ranged.write(document, line);
+    const Fulfilment written = ranged.write(document, line);
     line.clear();
-    printPaths(written.all);
+    printPaths(written.paths);
 }
 
 } // namespace stemma::cli

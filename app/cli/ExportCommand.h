@@ -1,13 +1,14 @@
 #pragma once
 
 #include "app/cli/Delivery.h"
+#include "core/audio/AreaRequest.h"
 
 namespace stemma::cli {
 
 struct ExportCommand {
     std::filesystem::path project;
     std::filesystem::path recording; ///< Empty to look where the project says.
-    TimeRange time;
+    AreaRequest time;
     Delivery delivery;
 
     void run() const;

@@ -1,5 +1,6 @@
 #include "app/cli/SeparateCommand.h"
 
+#include "app/cli/BatchCommand.h"
 #include "core/export/FileNames.h"
 
 #include <nlohmann/json.hpp>
@@ -8,19 +9,6 @@
 
 namespace stemma::cli {
 namespace {
-
-Area areaOf(const SeparateCommand& command, const Recording& recording)
-{
-    Area area = Area::wholeOf(recording);
-    area.samples = command.time.of(recording);
-    area.lowHz = command.lowHz.value_or(area.lowHz);
-    area.highHz = command.highHz.value_or(area.highHz);
-    if (!command.channels.empty()) {
-        area.channels = command.channels;
-        std::ranges::for_each(area.channels, [](int& channel) { --channel; });
-    }
-    return area;
-}
 
 nlohmann::ordered_json describe(const Document& document, const ExportResult& written,
                                 double seconds)
@@ -49,19 +37,24 @@ nlohmann::ordered_json describe(const Document& document, const ExportResult& wr
 
 void SeparateCommand::run() const
 {
-    const auto began = std::chrono::steady_clock::now();
+    const std::filesystem::path& input = inputs.front();
+if (std::error_code error; subfolders || skipExisting || inputs.size() > 1 || is_directory(input, error)) {
+ runBatch(*this);
+ return;
+}
+const auto began = std::chrono::steady_clock::now();
     ProgressLine line;
     const RecordingPtr recording = line.read(input);
     delivery.check(input);
     // There is always a first stem, so the commonest refusal need not wait for the analysis.
-    if (!delivery.options.folder.empty() && delivery.only.empty() && !delivery.without) {
-        const ExportOptions& options = delivery.options;
+    if (const Order& order = delivery.order; !order.options.folder.empty() && order.stems && order.only.empty() && !order.without) {
+        const ExportOptions& options = order.options;
         requireReplaceable(options.folder / (stemName({.id = 1}) + fileExtension(options.format)),
                            input, options.overwrite);
     }
     const Document document = Document(recording).withRegion(
-        analyseRegion(recording, areaOf(*this, *recording), settings, line.stage("Analysing")));
-    const Delivery::Written written = delivery.write(document, line);
+        analyseRegion(recording, area.of(*recording), settings, line.stage("Analysing")));
+    const Fulfilment written = delivery.write(document, line);
     line.clear();
 
     if (json) {
@@ -69,7 +62,7 @@ void SeparateCommand::run() const
             document, written.stems,
             std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count()));
     } else {
-        printPaths(written.all);
+        printPaths(written.paths);
     }
 }
 

@@ -1,18 +1,18 @@
 #pragma once
 
 #include "app/cli/Delivery.h"
+#include "core/audio/AreaRequest.h"
 
 namespace stemma::cli {
 
 struct SeparateCommand {
-    std::filesystem::path input;
+    std::vector<std::filesystem::path> inputs;
     Settings settings;
-    TimeRange time;
-    std::optional<double> lowHz;
-    std::optional<double> highHz;
-    std::vector<int> channels; ///< From 1; all if empty.
+    AreaRequest area;
     Delivery delivery;
-    bool json = false;
+    bool subfolders = false;
+bool skipExisting = false;
+bool json = false;
 
     void run() const;
 };

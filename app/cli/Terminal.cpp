@@ -1,6 +1,7 @@
 #include "app/cli/Terminal.h"
 
 #include "core/audio/AudioReader.h"
+#include "core/export/Export.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -8,7 +9,6 @@
 
 #include <array>
 #include <atomic>
-#include <cmath>
 #include <csignal>
 
 namespace stemma::cli {
@@ -67,7 +67,7 @@ std::vector<RecordingPtr> ProgressLine::readFolder(const std::filesystem::path& 
 void ProgressLine::warn(const std::string& warning)
 {
     clear();
-    fmt::print(stderr, "stemma-cli: warning: {}\n", warning);
+printError("warning: " + warning);
 }
 
 void ProgressLine::warnOf(const Recording& recording)
@@ -80,8 +80,7 @@ void ProgressLine::warnOf(const Recording& recording)
 void ProgressLine::warnOfGain(double gain)
 {
     if (gain < 1) {
-        warn(fmt::format("all stems are {:.3g} dB quieter, so that none clips",
-                         -20 * std::log10(gain)));
+        warn(gainWarning(gain));
     }
 }
 
@@ -91,6 +90,11 @@ void ProgressLine::show(const std::string& text)
         static_cast<void>(std::fprintf(stderr, "\r\033[K%s", text.c_str()));
         m_shown = text;
     }
+}
+
+void printError(const std::string& message)
+{
+    static_cast<void>(std::fprintf(stderr, "stemma-cli: %s\n", message.c_str()));
 }
 
 void exitBySignal()

@@ -35,6 +35,8 @@ private:
     std::string m_shown;
 };
 
+void printError(const std::string& message);
+
 /// Ends the process by the signal that cancelled the work, as shells expect.
 void exitBySignal();
 

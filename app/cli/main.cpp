@@ -36,22 +36,28 @@ CLI::Option* addInteger(CLI::App& command, const std::string& name, Target& targ
         ->check(CLI::Range(limits.lowest, limits.highest));
 }
 
+template <typename Target>
+CLI::Option* addFraction(CLI::App& command, const std::string& name, Target& target, const std::string& help)
+{
+    const auto take = [&target, name](double fraction) {
+        if (!(fraction >= 0 && fraction <= 1)) {
+            throw CLI::ValidationError(name, "must be from 0 to 1");
+        }
+        target = fraction;
+    };
+    return command.add_option_function<double>(name, take, help);
+}
+
 void addCutOptions(CLI::App& command, CutSettings& cut)
 {
     const auto cutByCount = [&cut](int count) { cut = {count, std::nullopt}; };
-    const auto cutByHeight = [&cut](double fraction) {
-        if (!(fraction >= 0 && fraction <= 1)) {
-            throw CLI::ValidationError("--threshold", "must be from 0 to 1");
-        }
-        cut.threshold = fraction;
-    };
+    
     auto* sources =
         command
             .add_option_function<int>("--sources", cutByCount,
                                       "Cut into this many sources; estimated by default")
             ->check(CLI::Range(componentLimits.lowest, componentLimits.highest));
-    command
-        .add_option_function<double>("--threshold", cutByHeight,
+    addFraction(command, "--threshold", cut.threshold,
                                      "Cut at this fraction of the tallest merge, from 0 to 1")
         ->excludes(sources);
 }
@@ -168,18 +174,26 @@ CLI::Option* addOutputOptions(CLI::App& command, ExportOptions& options)
 
 void addDeliveryOptions(CLI::App& command, Delivery& delivery)
 {
-    CLI::Option* folder = addOutputOptions(command, delivery.options);
-    auto* only = command.add_option("--only", delivery.only, "Write just this source. Repeatable")
+    CLI::Option* folder = addOutputOptions(command, delivery.order.options);
+    auto* only = command.add_option("--only", delivery.order.only, "Write just this source. Repeatable")
                      ->type_name("NAME")
                      ->allow_extra_args(false)
                      ->needs(folder);
-    const auto leaveOut = [&delivery](const std::string& name) { delivery.without = name; };
+    const auto leaveOut = [&delivery](const std::string& name) { delivery.order.without = name; };
     command
         .add_option_function<std::string>("--without", leaveOut,
                                           "Write the recording without this source")
         ->type_name("NAME")
         ->excludes(only);
-    addFile(command, "--cleaned-copy", delivery.cleanedCopy,
+    const auto takeKinds = [&order = delivery.order](const std::vector<std::string>& kinds) {
+ order.stems = std::ranges::count(kinds, "stems") > 0;
+ order.events = std::ranges::count(kinds, "events") > 0;
+ order.clips = std::ranges::count(kinds, "clips") > 0;
+};
+command.add_option_function<std::vector<std::string>>("--write", takeKinds, "Stems by default; tables of events; a clip of each event. Such as events,clips")
+ ->delimiter(',')->allow_extra_args(false)->check(CLI::IsMember({"stems", "events", "clips"}))->needs(folder);
+addFraction(command, "--event-threshold", delivery.order.eventThreshold, "The least score of an event, from 0 to 1");
+addFile(command, "--cleaned-copy", delivery.cleanedCopy,
             "Write the mix in the recording's own format, with its metadata");
     addFile(command, "--matrices", delivery.matrices,
             "Write the factors and the tree as a NumPy .npz file");
@@ -187,7 +201,7 @@ void addDeliveryOptions(CLI::App& command, Delivery& delivery)
 
 void requireAnOutput(const Delivery& delivery)
 {
-    if (delivery.options.folder.empty() && delivery.cleanedCopy.empty() &&
+    if (delivery.order.options.folder.empty() && delivery.cleanedCopy.empty() &&
         delivery.matrices.empty() && delivery.project.empty()) {
         throw CLI::RequiredError("--output");
     }
@@ -196,17 +210,25 @@ void requireAnOutput(const Delivery& delivery)
 void addSeparate(CLI::App& app, SeparateCommand& separate)
 {
     CLI::App& command = *app.add_subcommand("separate", "Split a recording into stems");
-    addFile(command, "input", separate.input, "A WAV, AIFF, CAF, FLAC or Ogg file")->required();
+    const auto takeInputs = [&separate](const std::vector<std::string>& paths) {
+ if (std::ranges::count(paths, "") > 0) {
+   throw CLI::ValidationError("input", "is empty");
+ }
+ separate.inputs.assign(paths.begin(), paths.end());
+};
+command.add_option_function<std::vector<std::string>>("input", takeInputs, "WAV, AIFF, CAF, FLAC or Ogg files, or folders of them")->type_name("PATH")->required();
+command.add_flag("--subfolders", separate.subfolders, "Give even a single input a folder of its own");
+command.add_flag("--skip-existing", separate.skipExisting, "Leave finished inputs alone; implies --subfolders");
     addDeliveryOptions(command, separate.delivery);
     addFile(command, "--save-project", separate.delivery.project,
             "Write a .stemma project for the window");
     command.add_flag("--json", separate.json, "Describe the result as one JSON object");
-    addAmount(command, "--start", separate.time.startSeconds,
+    addAmount(command, "--start", separate.area.startSeconds,
               "Separate from this second on; what lies outside goes to rest.wav");
-    addAmount(command, "--end", separate.time.endSeconds, "Separate up to this second");
-    addAmount(command, "--low", separate.lowHz, "Separate from this frequency up, in Hz");
-    addAmount(command, "--high", separate.highHz, "Separate up to this frequency, in Hz");
-    command.add_option("--channels", separate.channels, "Separate only these, such as 1,2")
+    addAmount(command, "--end", separate.area.endSeconds, "Separate up to this second");
+    addAmount(command, "--low", separate.area.lowHz, "Separate from this frequency up, in Hz");
+    addAmount(command, "--high", separate.area.highHz, "Separate up to this frequency, in Hz");
+    command.add_option("--channels", separate.area.channels, "Separate only these, such as 1,2")
         ->delimiter(',')
         ->allow_extra_args(false)
         ->check(CLI::PositiveNumber);
@@ -223,7 +245,7 @@ void addExport(CLI::App& app, ExportCommand& exporting)
     addFile(command, "project", exporting.project, "A .stemma file")->required();
     addDeliveryOptions(command, exporting.delivery);
     command
-        .add_flag("--remix", exporting.delivery.remix,
+        .add_flag("--remix", exporting.delivery.order.remix,
                   "Write the mix, with the project's gains and mutes")
         ->excludes("--only")
         ->excludes("--without");
@@ -290,7 +312,7 @@ int run(int argc, char** argv)
 
 int fail(int status, const char* message, const char* advice = "")
 {
-    static_cast<void>(std::fprintf(stderr, "stemma-cli: %s%s\n", message, advice));
+    printError(std::string(message) + advice);
     return status;
 }
 

@@ -11,6 +11,11 @@ namespace stemma {
 inline constexpr std::array recordingExtensions{".wav", ".bwf",  ".rf64", ".aif", ".aiff", ".aifc",
                                                 ".caf", ".flac", ".ogg",  ".oga", ".opus"};
 
+bool isNamedLikeRecording(const std::filesystem::path& path);
+
+/// Samples times channels, as the file's header has it; 0 if that does not say.
+Index declaredValues(const std::filesystem::path& path);
+
 /// The visible files in a folder that are named like recordings, sorted. Throws FileError if the
 /// folder cannot be read or has none.
 std::vector<std::filesystem::path> recordingsIn(const std::filesystem::path& folder);

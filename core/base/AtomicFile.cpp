@@ -53,6 +53,13 @@ void AtomicFile::commit()
     m_temporary.clear();
 }
 
+void writeWhole(const std::filesystem::path& path, std::string_view bytes)
+{
+AtomicFile file(path);
+file.write(bytes);
+file.commit();
+}
+
 std::string lastSystemError()
 {
     return std::generic_category().message(errno);

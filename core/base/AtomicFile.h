@@ -26,6 +26,9 @@ private:
     int m_descriptor = -1;
 };
 
+/// Through an AtomicFile.
+void writeWhole(const std::filesystem::path& path, std::string_view bytes);
+
 /// The operating system's words for the call that has just failed.
 std::string lastSystemError();
 

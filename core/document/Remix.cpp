@@ -33,21 +33,11 @@ Index keeperOf(const Document& document)
 Mix mixOf(const Document& document, const Layer& layer, const std::vector<Gains>& outputs,
           Index keeper)
 {
-    const std::vector<int> owners = document.sourceIndexOfComponents();
-    std::vector<int> present;
-    Mix mix;
-    for (Index component = layer.components().begin; component < layer.components().end;
-         ++component) {
-        const auto group = std::ranges::find(present, owners[component]) - present.begin();
-        if (group == std::ssize(present)) {
-            present.push_back(owners[component]);
-        }
-        mix.groupOfComponent.push_back(static_cast<int>(group));
-    }
-    mix.gains = Matrix(std::ssize(outputs), std::ssize(present));
+    const Grouping grouping = groupingOf(document, layer);
+    Mix mix{grouping.groupOfLeaf, Matrix(std::ssize(outputs), std::ssize(grouping.sources))};
     for (Index output = 0; output < mix.gains.rows(); ++output) {
         for (Index group = 0; group < mix.gains.columns(); ++group) {
-            mix.gains(output, group) = outputs[output][present[group]] - outputs[output][keeper];
+            mix.gains(output, group) = outputs[output][grouping.sources[group]] - outputs[output][keeper];
         }
     }
     return mix;
@@ -107,6 +97,20 @@ Gains gainsWithout(const Document& document, const std::set<SourceId>& ids)
 {
     return gainsBy(document,
                    [&](const Source& source) { return ids.contains(source.id) ? 0.0F : 1.0F; });
+}
+
+Grouping groupingOf(const Document& document, const Layer& layer)
+{
+    const std::vector<int> owners = document.sourceIndexOfComponents();
+    Grouping grouping;
+    for (const int owner : std::span(owners).subspan(layer.firstComponent, layer.components().size())) {
+        const auto group = std::ranges::find(grouping.sources, owner) - grouping.sources.begin();
+        if (group == std::ssize(grouping.sources)) {
+            grouping.sources.push_back(owner);
+        }
+        grouping.groupOfLeaf.push_back(static_cast<int>(group));
+    }
+    return grouping;
 }
 
 std::vector<AudioBlock> renderSources(const Document& document, const std::vector<Gains>& outputs,

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <deque>
 
 namespace stemma {
@@ -96,6 +97,11 @@ std::vector<std::string> idealNames(const std::vector<RecordingPtr>& references)
         return "ideal " + track->path().stem().string();
     });
     return names;
+}
+
+std::string gainWarning(double gain)
+{
+    return fmt::format("all stems are {:.3g} dB quieter, so that none clips", -20 * std::log10(gain));
 }
 
 ExportResult exportTracks(Tracks tracks, const std::vector<std::string>& names,

@@ -39,6 +39,9 @@ struct ExportResult {
     double gain = 1;
 };
 
+/// In words, for a gain under 1.
+std::string gainWarning(double gain);
+
 /// Writes tracks that were made from `recording`. No file appears until all are complete.
 /// Runs on all threads. Throws FileError, or Cancelled.
 ExportResult exportTracks(Tracks tracks, const std::vector<std::string>& names,

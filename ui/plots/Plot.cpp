@@ -71,9 +71,7 @@ void Plot::saveAs(const QString& path)
     if (!drawn || !picture.open(QIODevice::ReadOnly)) {
         throw FileError(toPath(path), "cannot be drawn in the temporary folder");
     }
-    AtomicFile output(toPath(path));
-    output.write(picture.readAll().toStdString());
-    output.commit();
+    writeWhole(toPath(path), picture.readAll().toStdString());
 }
 
 double Plot::xPixel(double x) const

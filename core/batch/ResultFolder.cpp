@@ -1,0 +1,99 @@
+#include "core/batch/ResultFolder.h"
+
+#include "core/export/FileNames.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+#include <xxhash.h>
+
+#include <fstream>
+
+namespace stemma {
+namespace {
+
+namespace fs = std::filesystem;
+using Json = nlohmann::ordered_json;
+
+fs::path makeDraft(const fs::path& target)
+{
+    // By a hash, because the name itself may leave no room for more.
+    const std::string name = target.filename();
+    fs::path draft = target.parent_path() / fmt::format(".stemma-{:x}.part", XXH3_64bits(name.data(), name.size()));
+    makeFolder(draft);
+    return draft;
+}
+
+std::string textOf(const Record& record)
+{
+    Json events = Json::array();
+    for (const auto& [name, event] : record.events) {
+        events.push_back({{"source", name}, {"start", event.startSeconds}, {"end", event.endSeconds},
+                          {"low", event.lowHz}, {"high", event.highHz}, {"score", event.score}});
+    }
+    return Json{{"version", 1}, {"signature", record.signature}, {"files", record.files}, {"events", events}}
+               .dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+bool staysInside(const fs::path& file)
+{
+    return file.is_relative() && std::ranges::count(file, "..") == 0;
+}
+
+} // namespace
+
+std::optional<Record> Record::in(const fs::path& folder)
+{
+    try {
+        const Json json = Json::parse(std::ifstream(folder / ResultFolder::recordName));
+        Record record{json.at("signature"), json.at("files"), {}};
+        for (const Json& event : json.at("events")) {
+            record.events.push_back({event.at("source"),
+                 {0, event.at("start"), event.at("end"), event.at("low"), event.at("high"), event.at("score")}});
+        }
+        return std::ranges::all_of(record.files, staysInside) ? std::optional(record) : std::nullopt;
+    } catch (const Json::exception&) {
+        return std::nullopt;
+    }
+}
+
+ResultFolder::ResultFolder(fs::path target)
+    : m_target(std::move(target)), m_draft(makeDraft(m_target)), m_lock(m_draft / recordName, false)
+{
+    if (isOurs()) {
+        for (const fs::directory_entry& entry : fs::directory_iterator(m_draft)) {
+            if (entry.path().filename() != recordName) {
+                fs::remove_all(entry.path());
+            }
+        }
+    }
+}
+
+ResultFolder::~ResultFolder()
+{
+    if (std::error_code error; isOurs() && !m_published) {
+        fs::remove_all(m_draft, error);
+    }
+}
+
+void ResultFolder::publish(const Record& record)
+{
+    m_lock.write(textOf(record));
+    if (!fs::exists(m_target)) {
+        fs::rename(m_draft, m_target);
+        m_published = true;
+        return;
+    }
+    // The record goes first and comes back last, so that a kill leaves the folder unfinished.
+    const Record earlier = Record::in(m_target).value_or(Record());
+    fs::remove(m_target / recordName);
+    for (const std::string& file : earlier.files) {
+        fs::remove(m_target / file);
+    }
+    for (const fs::path file : record.files) {
+        makeFolder((m_target / file).parent_path());
+        fs::rename(m_draft / file, m_target / file);
+    }
+    fs::rename(m_draft / recordName, m_target / recordName);
+}
+
+} // namespace stemma

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/base/FileLock.h"
+#include "core/export/Order.h"
+
+namespace stemma {
+
+/// What a finished folder says of itself.
+struct Record {
+    /// Tells the recording from others of its name.
+    std::string signature;
+    std::vector<std::string> files; ///< Relative to the folder.
+    NamedEvents events;
+
+    /// Empty if the folder has no sound record.
+    static std::optional<Record> in(const std::filesystem::path& folder);
+};
+
+/// One recording's results. They are made in a hidden folder, which a lock keeps to one worker and
+/// which the next attempt clears if that one was killed. A folder with a record is complete.
+class ResultFolder {
+public:
+    static constexpr const char* recordName = "stemma-result.json";
+
+    /// Throws FileError.
+    explicit ResultFolder(std::filesystem::path target);
+    ~ResultFolder();
+    ResultFolder(const ResultFolder&) = delete;
+    ResultFolder& operator=(const ResultFolder&) = delete;
+
+    /// False if another worker is at it.
+    bool isOurs() const { return m_lock.isHeld(); }
+    /// Where to write.
+    const std::filesystem::path& draft() const { return m_draft; }
+    /// Puts the draft in the target's place. The files of an earlier record go, and no others.
+    void publish(const Record& record);
+
+private:
+    std::filesystem::path m_target;
+    std::filesystem::path m_draft;
+    FileLock m_lock;
+    bool m_published = false;
+};
+
+} // namespace stemma

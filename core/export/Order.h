@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/events/EventTables.h"
+#include "core/export/Export.h"
+
+#include <array>
+
+namespace stemma {
+
+/// Audacity's labels and Raven's selection table.
+inline constexpr std::array eventTableNames{"events.labels.txt", "events.selections.txt"};
+
+/// What to write of a document into one folder.
+struct Order {
+    ExportOptions options;
+    bool stems = true;
+    bool events = false;
+    /// Each event's own sound, in the folder `clips`. It brings the tables of events with it.
+    bool clips = false;
+    double eventThreshold = defaultEventThreshold;
+
+    /// Names of sources. They narrow the events too.
+    std::vector<std::string> only = {};
+    std::optional<std::string> without = {};
+    bool remix = false;
+
+    bool needsEvents() const { return events || clips; }
+    /// Throws SettingsError if a name is no source's.
+    std::vector<Output> outputsOf(const Document& document) const;
+};
+
+struct Fulfilment {
+    ExportResult stems;
+    NamedEvents events;
+    /// Stems, tables and clips.
+    std::vector<std::filesystem::path> paths;
+};
+
+/// Throws FileError, SettingsError, or Cancelled.
+Fulfilment fulfil(const Order& order, const Document& document, const Progress& progress = {});
+
+} // namespace stemma
