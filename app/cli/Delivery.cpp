@@ -6,16 +6,21 @@
 #include "core/project/Project.h"
 
 #include <fmt/core.h>
+#include <strings.h>
 
 namespace stemma::cli {
 
-void Delivery::check(const std::filesystem::path& recording) const
+void Delivery::check(const Recording& recording) const
 {
     for (const auto& path : {cleanedCopy, matrices, project}) {
         if (!path.empty()) {
-            requireReplaceable(path, recording, order.options.overwrite);
+            requireReplaceable(path, recording.path(), order.options.overwrite);
+makeFolder(std::filesystem::absolute(path).parent_path());
         }
     }
+if (const std::string extension = cleanedCopyExtension(recording); !cleanedCopy.empty() && strcasecmp(cleanedCopy.extension().c_str(), extension.c_str()) != 0) {
+ throw SettingsError(fmt::format("a cleaned copy of this recording needs a name that ends in \"{}\"", extension));
+}
     if (!matrices.empty() && (matrices == cleanedCopy || matrices == project)) {
         throw SettingsError("two outputs have the same name");
     }
@@ -35,7 +40,7 @@ Fulfilment Delivery::write(const Document& document, ProgressLine& line) const
     }
     if (!cleanedCopy.empty()) {
         const Gains gains =
-            order.without ? order.outputsOf(document).front().gains : remixGains(document);
+            order.without.empty() ? remixGains(document) : order.outputsOf(document).front().gains;
         if (const Index clipped = saveCleanedCopy(document, gains, cleanedCopy, options.overwrite,
                                                   line.stage("Cleaning"))) {
             line.warn(fmt::format("{}: {} samples clipped", cleanedCopy.string(), clipped));

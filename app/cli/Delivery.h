@@ -14,7 +14,7 @@ struct Delivery {
     std::filesystem::path project;
 
     /// Refuses what is sure to be refused later, so that the user need not wait for it.
-    void check(const std::filesystem::path& recording) const;
+    void check(const Recording& recording) const;
 
     /// Prints any warnings.
     Fulfilment write(const Document& document, ProgressLine& line) const;

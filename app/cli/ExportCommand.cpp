@@ -11,7 +11,7 @@ void ExportCommand::run() const
     line.warnOf(*document.recording());
     Delivery ranged = delivery;
     ranged.order.options.range = time.of(*document.recording()).samples;
-    ranged.check(document.recording()->path());
+    ranged.check(*document.recording());
     const Fulfilment written = ranged.write(document, line);
     line.clear();
     printPaths(written.paths);

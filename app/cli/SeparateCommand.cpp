@@ -45,9 +45,12 @@ if (std::error_code error; subfolders || skipExisting || inputs.size() > 1 || is
 const auto began = std::chrono::steady_clock::now();
     ProgressLine line;
     const RecordingPtr recording = line.read(input);
-    delivery.check(input);
+    delivery.check(*recording);
+if (!delivery.cleanedCopy.empty() && delivery.order.without.empty()) {
+ throw SettingsError("--cleaned-copy needs --without, to say what to take out");
+}
     // There is always a first stem, so the commonest refusal need not wait for the analysis.
-    if (const Order& order = delivery.order; !order.options.folder.empty() && order.stems && order.only.empty() && !order.without) {
+    if (const Order& order = delivery.order; !order.options.folder.empty() && order.stems && order.only.empty() && order.without.empty()) {
         const ExportOptions& options = order.options;
         requireReplaceable(options.folder / (stemName({.id = 1}) + fileExtension(options.format)),
                            input, options.overwrite);

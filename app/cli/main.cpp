@@ -179,10 +179,7 @@ void addDeliveryOptions(CLI::App& command, Delivery& delivery)
                      ->type_name("NAME")
                      ->allow_extra_args(false)
                      ->needs(folder);
-    const auto leaveOut = [&delivery](const std::string& name) { delivery.order.without = name; };
-    command
-        .add_option_function<std::string>("--without", leaveOut,
-                                          "Write the recording without this source")
+    command.add_option("--without", delivery.order.without, "Write the recording without this source. Repeatable")->allow_extra_args(false)
         ->type_name("NAME")
         ->excludes(only);
     const auto takeKinds = [&order = delivery.order](const std::vector<std::string>& kinds) {

@@ -22,7 +22,7 @@ double copiesOf(const Batch& batch)
 {
     const Order& order = batch.order;
     double stems = batch.settings.cut.sources.value_or(2);
-    if (order.without || !order.only.empty()) {
+    if (!order.without.empty() || !order.only.empty()) {
         stems = std::max(1.0, static_cast<double>(order.only.size()));
     }
     return (order.stems ? stems : 0) + (order.clips ? stems / 10 : 0);

@@ -7,6 +7,33 @@
 
 namespace stemma {
 
+namespace {
+
+/// For another tree over the same components, the user's own count. Otherwise the pinned sources,
+/// and those of the likely clusters that they do not already stand for.
+int countFor(const Region& region, const std::vector<SourceId>& pins, const Document& earlier)
+{
+    for (int index = 0; index < std::ssize(earlier.layers()); ++index) {
+        const Layer& layer = earlier.layers()[index];
+        if (layer.region->analysis->decomposition == region.analysis->decomposition) {
+            return earlier.sourceCount(index, layer.clusters);
+        }
+    }
+    std::set<SourceId> pinned(pins.begin(), pins.end());
+    pinned.erase(0);
+    const Tree& tree = region.tree();
+    const auto isMostlyFree = [&](NodeId cluster) {
+        double free = 0;
+        for (const NodeId leaf : tree.leaves(cluster)) {
+            free += pins[leaf] == 0 ? tree.node(leaf).weight : 0;
+        }
+        return 2 * free >= tree.node(cluster).weight;
+    };
+    return static_cast<int>(std::ssize(pinned) + std::ranges::count_if(tree.cutInto(region.analysis->likelySources), isMostlyFree));
+}
+
+} // namespace
+
 std::vector<int> Layer::componentsUnder(NodeId node) const
 {
     std::vector<int> under;
@@ -190,7 +217,7 @@ Document Document::withRegion(const RegionPtr& region) const
     const CutSettings& cut = region->analysis->settings.cut;
     return cut.threshold
                ? next.withCutHeight(*cut.threshold, layer)
-               : next.withSourceCount(cut.sources.value_or(region->analysis->likelySources), layer);
+               : next.withSourceCount(cut.sources.value_or(countFor(*region, pins, *this)), layer);
 }
 
 Document Document::withoutLayer(int layer) const

@@ -4,6 +4,49 @@
 
 namespace stemma {
 
+namespace {
+
+/// Moves one end out of the other interval, if that takes less than half of either.
+template <typename T>
+bool trim(T& low, T& high, T otherLow, T otherHigh)
+{
+    const T shared = std::min(high, otherHigh) - std::max(low, otherLow);
+    if (2 * shared >= std::min(high - low, otherHigh - otherLow)) {
+        return false;
+    }
+    if (low < otherLow) {
+        high = otherLow;
+    } else {
+        low = otherHigh;
+    }
+    return true;
+}
+
+} // namespace
+
+Area besideRegions(const Document& document, Area area)
+{
+    for (const Layer& layer : document.layers()) {
+        const Area& other = layer.region->area;
+        if (area.overlaps(other) &&
+            !trim(area.samples.begin, area.samples.end, other.samples.begin, other.samples.end)) {
+            trim(area.lowHz, area.highHz, other.lowHz, other.highHz);
+        }
+    }
+    return area;
+}
+
+bool losesPins(const Document& document, const Area& area)
+{
+    const auto isLost = [&](int component) {
+        const Area& other = document.layerOf(component).region->area;
+        return area.overlaps(other) && (other.samples.intersection(area.samples) != other.samples || other.lowHz < area.lowHz || other.highHz > area.highHz || !std::ranges::includes(area.channels, other.channels));
+    };
+    return std::ranges::any_of(document.sources(), [&](const Source& source) {
+        return source.pinned && std::ranges::any_of(source.components, isLost);
+    });
+}
+
 NodeId commonBranch(const Layer& layer, std::span<const int> components)
 {
     const Tree& tree = layer.tree();

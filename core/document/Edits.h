@@ -13,6 +13,13 @@ namespace stemma {
 /// rest alone.
 [[nodiscard]] Document merge(const Document& document, const std::set<SourceId>& ids);
 
+/// Trims an area where it only grazes a region, in time or in frequency, so that a selection which
+/// is a little too wide does not replace its neighbour.
+Area besideRegions(const Document& document, Area area);
+
+/// Whether a region over this area would replace one that has pinned sources and reaches beyond it.
+bool losesPins(const Document& document, const Area& area);
+
 /// The lowest node of a layer that holds all of these components of it.
 NodeId commonBranch(const Layer& layer, std::span<const int> components);
 

@@ -43,20 +43,25 @@ Mix mixOf(const Document& document, const Layer& layer, const std::vector<Gains>
     return mix;
 }
 
-void addFaded(AudioBlock& sum, Index sumStart, AudioBlock& part, SampleRange range,
-              const Region& region)
+/// How much of a region's sound is taken at each sample of one channel. Where its fade meets that
+/// of a neighbour in its band, the two cross over, or the sound there would be taken twice.
+std::vector<float> fadeOf(const Document& document, const Region& region, int channel, SampleRange range)
 {
-    for (Index row = 0; row < part.rows(); ++row) {
-        const auto samples = part.row(row);
-        for (const SampleRange edge : {range.intersection({range.begin, region.area.samples.begin}),
-                                       range.intersection({region.area.samples.end, range.end})}) {
-            for (Index sample = edge.begin; sample < edge.end; ++sample) {
-                samples[sample - range.begin] *= region.fadeAt(sample);
+    std::vector<float> own(range.size());
+    std::vector<float> all(range.size());
+    for (const Layer& layer : document.layers()) {
+        const Region& other = *layer.region;
+        const Area reached{other.reach(), other.area.lowHz, other.area.highHz, other.area.channels};
+        if (reached.overlaps({range, region.area.lowHz, region.area.highHz, {channel}})) {
+            for (Index sample = 0; sample < range.size(); ++sample) {
+                const float fade = other.fadeAt(range.begin + sample);
+                own[sample] += &other == &region ? fade : 0;
+                all[sample] += fade;
             }
         }
-        addScaled(sum.row(region.area.channels[row]).subspan(range.begin - sumStart, range.size()),
-                  samples, 1);
     }
+    std::ranges::transform(own, all, own.begin(), [](float part, float total) { return part / std::max(total, 1.0F); });
+    return own;
 }
 
 /// The output to find by subtraction, if the outputs add up to the recording.
@@ -131,9 +136,15 @@ std::vector<AudioBlock> renderSources(const Document& document, const std::vecto
         std::vector<AudioBlock> parts =
             region.renderer.render({part.begin - region.offset, part.end - region.offset},
                                    mixOf(document, layer, outputs, keeper));
-        for (std::size_t output = 0; output < outputs.size(); ++output) {
-            addFaded(blocks[output], range.begin, parts[output], part, region);
-        }
+        for (Index row = 0; row < std::ssize(region.area.channels); ++row) {
+ const int channel = region.area.channels[row];
+ const std::vector<float> fade = fadeOf(document, region, channel, part);
+ for (std::size_t output = 0; output < outputs.size(); ++output) {
+   const auto samples = parts[output].row(row);
+   std::ranges::transform(samples, fade, samples.begin(), std::multiplies());
+   addScaled(blocks[output].row(channel).subspan(part.begin - range.begin, part.size()), samples, 1);
+ }
+}
     }
     return blocks;
 }

@@ -91,6 +91,42 @@ std::vector<Range> differences(const AudioBlock& a, const AudioBlock& b)
     return runs;
 }
 
+/// Writes `after` in place of `before`. A cell that is the same in both keeps its bytes, which in a
+/// 32-bit or 64-bit file hold more than a float does.
+void patch(SNDFILE* file, int format, Index position, const AudioBlock& before, const AudioBlock& after,
+           const std::filesystem::path& path)
+{
+    const auto require = [&](bool done) {
+        if (!done) {
+            throw FileError(path, std::string("cannot be edited: ") + sf_strerror(file));
+        }
+    };
+    const auto seek = [&] { require(sf_seek(file, position, SEEK_SET) == position); };
+    const Index width = (format & SF_FORMAT_SUBMASK) == SF_FORMAT_DOUBLE ? 8 : integerBits(format) / 8;
+    const Index size = width < 4 ? 0 : width * std::ssize(after.cells());
+    const auto readBytes = [&] {
+        std::vector<char> bytes(size);
+        seek();
+        require(sf_read_raw(file, bytes.data(), size) == size);
+        return bytes;
+    };
+    const std::vector<char> original = readBytes();
+    seek();
+    writeSamples(file, format, after, 1, path);
+    if (size == 0) {
+        return;
+    }
+    std::vector<char> bytes = readBytes();
+    for (Index cell = 0; cell < size / width; ++cell) {
+        const auto [sample, channel] = std::div(cell, after.rows());
+        if (before(channel, sample) == after(channel, sample)) {
+            std::copy_n(&original[cell * width], width, &bytes[cell * width]);
+        }
+    }
+    seek();
+    require(sf_write_raw(file, bytes.data(), size) == size);
+}
+
 void patchCopy(const Recording& recording, const std::filesystem::path& path, const Stream& stream,
                const Progress& progress)
 {
@@ -103,13 +139,9 @@ void patchCopy(const Recording& recording, const std::filesystem::path& path, co
     SoundFile samples = openSamples(copy, info);
     Index position = 0;
     stream([&](const AudioBlock& block) {
-        for (const Range run :
-             differences(block, recording.read({position, position + block.columns()}))) {
-            if (sf_seek(samples.get(), position + run.begin, SEEK_SET) < 0) {
-                throw FileError(path,
-                                std::string("cannot be edited: ") + sf_strerror(samples.get()));
-            }
-            writeSamples(samples.get(), info.format, block.columnsIn(run), 1, path);
+        const AudioBlock before = recording.read({position, position + block.columns()});
+        for (const Range run : differences(block, before)) {
+            patch(samples.get(), info.format, position + run.begin, before.columnsIn(run), block.columnsIn(run), path);
         }
         position += block.columns();
     });

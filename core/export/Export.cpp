@@ -73,9 +73,11 @@ Output stemOutput(const Document& document, SourceId id)
     return {stemName(*document.source(id)), gainsOfOnly(document, {id})};
 }
 
-Output outputWithout(const Document& document, SourceId id)
+Output outputWithout(const Document& document, const std::set<SourceId>& ids)
 {
-    return {"without " + stemName(*document.source(id)), gainsWithout(document, {id})};
+ std::vector<std::string> names;
+ std::ranges::transform(ids, std::back_inserter(names), [&](SourceId id) { return stemName(*document.source(id)); });
+    return {fmt::format("without {}", fmt::join(names, ", ")), gainsWithout(document, ids)};
 }
 
 Output remixOutput(const Gains& gains)

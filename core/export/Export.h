@@ -19,7 +19,7 @@ SourceId sourceNamed(const Document& document, const std::string& name);
 /// One for every source that holds any sound. They add up to the recording, whatever is muted.
 std::vector<Output> stemOutputs(const Document& document);
 Output stemOutput(const Document& document, SourceId id);
-Output outputWithout(const Document& document, SourceId id);
+Output outputWithout(const Document& document, const std::set<SourceId>& ids);
 Output remixOutput(const Gains& gains);
 
 std::vector<std::string> namesOf(const std::vector<Output>& outputs);

@@ -10,18 +10,24 @@
 namespace stemma {
 namespace {
 
+std::set<SourceId> sourcesNamed(const Document& document, const std::vector<std::string>& names)
+{
+    std::set<SourceId> ids;
+    for (const std::string& name : names) {
+        ids.insert(sourceNamed(document, name));
+    }
+    return ids;
+}
+
 NamedEvents eventsOf(const Order& order, const Document& document, const Progress& progress)
 {
-    std::set<SourceId> only;
-    for (const std::string& name : order.only) {
-        only.insert(sourceNamed(document, name));
-    }
-    const SourceId leftOut = order.without ? sourceNamed(document, *order.without) : restId;
+    const std::set<SourceId> only = sourcesNamed(document, order.only);
+    const std::set<SourceId> leftOut = sourcesNamed(document, order.without);
     const Recording& recording = *document.recording();
     const SampleRange range = order.options.range.value_or(SampleRange{0, recording.length()});
     NamedEvents events;
     for (const Event& event : scoringAtLeast(findEvents(document, progress), order.eventThreshold)) {
-        if ((only.empty() || only.contains(event.source)) && event.source != leftOut &&
+        if ((only.empty() || only.contains(event.source)) && !leftOut.contains(event.source) &&
             range.contains(std::llround(event.startSeconds * recording.rateHz()))) {
             events.push_back({stemName(*document.source(event.source)), event});
         }
@@ -56,8 +62,8 @@ void writeClips(const Order& order, const Document& document, Fulfilment& result
 
 std::vector<Output> Order::outputsOf(const Document& document) const
 {
-    if (without) {
-        return {outputWithout(document, sourceNamed(document, *without))};
+    if (!without.empty()) {
+        return {outputWithout(document, sourcesNamed(document, without))};
     }
     if (remix) {
         return {remixOutput(remixGains(document))};

@@ -21,7 +21,7 @@ struct Order {
 
     /// Names of sources. They narrow the events too.
     std::vector<std::string> only = {};
-    std::optional<std::string> without = {};
+    std::vector<std::string> without = {};
     bool remix = false;
 
     bool needsEvents() const { return events || clips; }

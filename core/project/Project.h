@@ -17,6 +17,9 @@ public:
 /// Atomic. Throws FileError, and never replaces the recording.
 void saveProject(const Document& document, const std::filesystem::path& path);
 
+/// The file name of a project's recording, or the project's own if it cannot be read.
+std::filesystem::path recordingNameIn(const std::filesystem::path& path);
+
 /// If `recording` is given, it stands in for the one that the project names. Its shape must be the
 /// same; if its samples are not, it carries a warning. Throws FileError, or Cancelled.
 Document openProject(const std::filesystem::path& path, const std::filesystem::path& recording = {},

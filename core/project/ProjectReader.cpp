@@ -157,12 +157,17 @@ Source sourceFrom(const Json& json)
     return source;
 }
 
+Json manifestOf(const Archive& archive)
+{
+    // Copying a deeply nested value would overflow the stack.
+    const auto isShallow = [](int depth, Json::parse_event_t, const Json&) { return depth < 16; };
+    return Json::parse(fileIn(archive, manifestName), isShallow, false);
+}
+
 Document read(const fs::path& path, const fs::path& standIn, const Progress& progress)
 {
     const Archive archive = readArchive(path);
-    // Copying a deeply nested value would overflow the stack.
-    const auto isShallow = [](int depth, Json::parse_event_t, const Json&) { return depth < 16; };
-    const Json manifest = Json::parse(fileIn(archive, manifestName), isShallow, false);
+    const Json manifest = manifestOf(archive);
     require(manifest.is_object(), "project.json cannot be parsed");
     require(field<std::string>(manifest, "format") == formatName, "it is of another format");
     if (const int version = field(manifest, "version", 1, 1'000'000); version > formatVersion) {
@@ -195,6 +200,15 @@ Document read(const fs::path& path, const fs::path& standIn, const Progress& pro
 }
 
 } // namespace
+
+fs::path recordingNameIn(const fs::path& path)
+{
+    try {
+        return fs::path(field<std::string>(field<Json>(manifestOf(readArchive(path)), "recording"), "path")).filename();
+    } catch (const std::exception&) {
+        return path.filename();
+    }
+}
 
 Document openProject(const fs::path& path, const fs::path& recording, const Progress& progress)
 {

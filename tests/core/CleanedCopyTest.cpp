@@ -46,11 +46,12 @@ QByteArray broadcastWave()
                      chunk("cue ", bytes<quint32>(1) + QByteArray(24, 1)));
 }
 
-Document documentOf(const std::filesystem::path& path)
+Document documentOf(const std::filesystem::path& path, const std::vector<int>& channels = {0, 1})
 {
     const RecordingPtr recording = readRecording(path);
     Area area = Area::wholeOf(*recording);
     area.samples = edited;
+area.channels = channels;
     Settings settings;
     settings.components.count = 6;
     settings.cut.sources = 2;
@@ -130,6 +131,31 @@ private slots:
         QCOMPARE_LT(relativeError(samplesOf(*cleaned).cells(),
                                   renderSources(document, {gains}, {0, length})[0].cells()),
                     std::ldexp(2.1, -bits));
+    }
+
+    void anUntouchedChannelKeepsBitsThatAFloatCannotHold()
+    {
+        const Scratch folder;
+        const auto valuesIn = [](const std::filesystem::path& path) {
+            SF_INFO info{};
+            std::vector<double> values(2L * length);
+            sf_readf_double(SoundFile(sf_open(path.c_str(), SFM_READ, &info)).get(), values.data(), length);
+            return values;
+        };
+        for (const int encoding : {SF_FORMAT_PCM_32, SF_FORMAT_DOUBLE}) {
+            std::vector<double> values(2L * length);
+            std::ranges::transform(noise(2, length).cells(), values.begin(), [](double value) { return value / 3; });
+            SF_INFO info{0, 16000, 2, SF_FORMAT_WAV | encoding, 0, 0};
+            sf_writef_double(SoundFile(sf_open((folder / "take.wav").c_str(), SFM_WRITE, &info)).get(), values.data(), length);
+            const Document document = documentOf(folder / "take.wav", {0});
+            saveCleanedCopy(document, gainsOfOnly(document, {restId}), folder / "clean.wav", true);
+
+            const std::vector<double> before = valuesIn(folder / "take.wav");
+            const std::vector<double> after = valuesIn(folder / "clean.wav");
+            for (Index sample = edited.begin; sample < edited.end; ++sample) {
+                QVERIFY(after[2 * sample] == 0 && after[2 * sample + 1] == before[2 * sample + 1]);
+            }
+        }
     }
 
     void clippingIsCountedAndDoesNotWrap()

@@ -27,11 +27,12 @@ private slots:
         const Scratch folder;
         const Document muted = withMuted(m_document, 1);
         const SampleRange whole{0, demoAnalysis()->recording().length()};
-        SourceId id = 0;
-        for (const auto& path : exportStems(muted, {folder / ""}).paths) {
-            const Gains alone = gainsOfOnly(muted, {++id});
+        int source = 0;
+for (const auto& path : exportStems(muted, {folder / ""}).paths) {
+            Mix alone{muted.sourceIndexOfComponents(), Matrix(1, 3)};
+alone.gains(0, source++) = 1;
             QCOMPARE_LT(relativeError(samplesOf(*readRecording(path)).cells(),
-                                      renderSources(muted, {alone}, whole)[0].cells()),
+                                      Renderer(demoAnalysis()).render(whole, alone)[0].cells()),
                         sumTolerance);
         }
         QCOMPARE_LT(sumError(folder / "", demoAnalysis()->recording()), sumTolerance);
@@ -69,7 +70,7 @@ private slots:
     {
         const Scratch folder;
         exportOutputs(m_document, {stemOutput(m_document, 2)}, {folder / ""});
-        exportOutputs(m_document, {outputWithout(m_document, 2)}, {folder / ""});
+        exportOutputs(m_document, {outputWithout(m_document, {2})}, {folder / ""});
         QCOMPARE(namesIn(folder / ""), (QStringList{"source-2.wav", "without source-2.wav"}));
         QCOMPARE_LT(sumError(folder / "", demoAnalysis()->recording()), sumTolerance);
     }

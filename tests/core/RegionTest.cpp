@@ -1,6 +1,8 @@
 #include "core/audio/Demo.h"
+#include "core/document/Edits.h"
 #include "core/document/Remix.h"
 #include "core/metrics/Ceilings.h"
+#include "core/simd/VectorMath.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Sounds.h"
 
@@ -118,6 +120,27 @@ private slots:
         QCOMPARE(replaced.layers().size(), 2U);
         QVERIFY(replaced.layers()[0].region == two.layers()[1].region);
         QVERIFY(replaced.withoutLayer(1).withoutLayer(0) == m_empty);
+    }
+
+    void aGrazingAreaIsTrimmedAndTheSeamIsTakenOnce()
+    {
+        const Document one = withMuted(withRegion(m_empty, m_area), 1);
+        const Area grazing{{79'000, 100'000}, 0, 8000, {0, 1}};
+        const Area trimmed = besideRegions(one, grazing);
+        QVERIFY(trimmed.samples == SampleRange(80'000, 100'000));
+        QVERIFY(losesPins(one, grazing));
+        QVERIFY(!losesPins(one, trimmed) && !losesPins(one, m_area));
+        const AudioBlock rest = restOf(withRegion(one, trimmed));
+        QCOMPARE_LT(largestMagnitude(rest.columnsIn({60'000, 100'000}).cells()), 1e-6F);
+    }
+
+    void analysingAgainDoesNotShatterWhatIsNotPinned()
+    {
+        const Document merged = merge(Document(demoAnalysis()), {1, 2});
+        Settings other;
+        other.components.seed = 3;
+        const Area whole = Area::wholeOf(*merged.recording());
+        QCOMPARE(merged.withRegion(analyseRegion(merged.recording(), whole, other)).sources().size(), 2U);
     }
 
     void anAreaOutsideTheRecordingIsRefused()

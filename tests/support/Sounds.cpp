@@ -15,6 +15,19 @@
 
 namespace stemma::test {
 
+namespace {
+
+AudioBlock sumOf(const std::vector<AudioBlock>& blocks)
+{
+    AudioBlock sum(blocks.front().rows(), blocks.front().columns());
+    for (const AudioBlock& block : blocks) {
+        addScaled(sum.cells(), block.cells(), 1);
+    }
+    return sum;
+}
+
+} // namespace
+
 AudioBlock noise(Index channels, Index samples, unsigned seed)
 {
     std::mt19937 random(seed);
@@ -88,11 +101,20 @@ double sumError(const Document& document, SampleRange range)
     for (const Source& source : document.sources()) {
         stems.push_back(gainsOfOnly(document, {source.id}));
     }
-    AudioBlock sum(document.recording()->channels(), range.size());
-    for (const AudioBlock& stem : renderSources(document, stems, range)) {
-        addScaled(sum.cells(), stem.cells(), 1);
-    }
-    return relativeError(sum.cells(), document.recording()->read(range).cells());
+    const AudioBlock sum = sumOf(renderSources(document, stems, range));
+    double error = relativeError(sum.cells(), document.recording()->read(range).cells());
+// That sum holds whatever the masks are, since one source takes what the others leave.
+for (const Layer& layer : document.layers()) {
+  const Grouping grouping = groupingOf(document, layer);
+  const SampleRange start{0, 2L * layer.region->analysis->grid().windowSamples()};
+  Mix mix{grouping.groupOfLeaf, Matrix(std::ssize(grouping.sources), std::ssize(grouping.sources))};
+  for (Index group = 0; group < mix.gains.rows(); ++group) {
+     mix.gains(group, group) = 1;
+  }
+  const AudioBlock excerpt = layer.region->analysis->recording().read(start);
+  error = std::max(relativeError(sumOf(layer.region->renderer.render(start, mix)).cells(), excerpt.cells()), error);
+}
+return error;
 }
 
 Document withName(const Document& document, SourceId id, const std::string& name)

@@ -54,6 +54,32 @@ private slots:
         QCOMPARE(ui.document().source(4)->components, std::vector{leaves[1]});
     }
 
+    void aBadgeOnTheCutDragsItsBranch()
+    {
+        WindowDriver ui;
+        ui.openDemo();
+        const NodeId branch = ui.focus.layer()->tree().cutInto(3).back();
+        const QPoint badge(ui.onBranch(branch).x(), ui.cutAt(ui.focus.layer()->cutHeight).y());
+        ui.drag(badge, ui.onSource(1, &SourceRow::name));
+        QCOMPARE(ui.session.history().undoText(), "Assign to Source 1");
+    }
+
+    void aFinishedAnalysisWaitsForTheNameBeingTyped()
+    {
+        WindowDriver ui;
+        ui.openDemo();
+        const RegionPtr first = ui.focus.layer()->region;
+        ui.click(ui.onSource(2, &SourceRow::name));
+        ui.press("F2");
+        ui.choose("analyse");
+        QTest::qWait(1000);
+        QVERIFY(ui.focus.layer()->region == first);
+        WindowDriver::enter("Mine");
+        ui.settle();
+        QVERIFY(ui.focus.layer()->region != first);
+        QCOMPARE(ui.document().source(2)->style.name, "Mine");
+    }
+
     void gainAndColourAreOneStepEach()
     {
         WindowDriver ui;
@@ -164,7 +190,7 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(worst(1) < 10, 60'000);
 
         ui.exportTo(folder / "ideal", [](QWidget& dialog) {
-            WindowDriver::select(*dialog.findChild<QWidget*>("content"), 3);
+            WindowDriver::select(*dialog.findChild<QWidget*>("content"), 5);
         });
         QCOMPARE(namesIn(folder / "ideal").first(), "ideal 1.wav");
     }

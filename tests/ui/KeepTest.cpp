@@ -48,15 +48,15 @@ private slots:
         WindowDriver first;
         openAndMute(first);
         QVERIFY(first.window.isWindowModified());
-        first.expectFileDialog(textOf(file("work")));
+        first.expectFileDialog(textOf(file("work 1.2")));
         first.press("Ctrl+S");
         first.exportTo(file("first"));
         QVERIFY(!first.window.isWindowModified());
-        QCOMPARE(Files::recent().first(), textOf(file("work.stemma")));
+        QCOMPARE(Files::recent().first(), textOf(file("work 1.2.stemma")));
 
         WindowDriver second;
         connect(&second.session, &Session::analysed, [] { QFAIL("it analysed again"); });
-        second.open(file("work.stemma"));
+        second.open(file("work 1.2.stemma"));
         QVERIFY(second.document().sources() == first.document().sources());
         second.exportTo(file("second"));
         QVERIFY(bytesOf(file("first/source-2.wav")) == bytesOf(file("second/source-2.wav")));
@@ -125,7 +125,8 @@ private slots:
         QCOMPARE(namesIn(file("out")), (QStringList{"remix.wav", "source-2.wav"}));
         QCOMPARE_LT(sumError(file("out"), ui.session.recording()), sumTolerance);
 
-        ui.expectFileDialog(textOf(file("clean.wav")));
+        ui.click(ui.onSource(2, &SourceRow::solo));
+ui.expectFileDialog(textOf(file("clean.wav")));
         ui.press("Ctrl+Shift+E");
         ui.settle();
         const RecordingPtr cleaned = readRecording(file("clean.wav"));

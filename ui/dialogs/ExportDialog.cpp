@@ -135,7 +135,7 @@ std::vector<Output> ExportDialog::outputs() const
         return {remixOutput(m_heard.gains)};
     }
     if (content() == Content::AllButOne) {
-        return {outputWithout(m_document, m_leftOut->currentData().toInt())};
+        return {outputWithout(m_document, {m_leftOut->currentData().toInt()})};
     }
     std::vector<Output> stems;
     for (int row = 0; row < m_stems->count(); ++row) {

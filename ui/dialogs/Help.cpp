@@ -25,7 +25,8 @@ QString rowsOf(const QMenu& menu, const QString& prefix)
 {
     QString rows;
     for (const QAction* action : menu.actions()) {
-        const QString text = prefix + action->text().remove('&').remove(u'…');
+        const QString name = action->data().isValid() ? action->data().toString() : action->text();
+const QString text = prefix + QString(name).remove('&').remove(u'…');
         if (const QMenu* submenu = QMenu::menuInAction(action)) {
             rows += rowsOf(*submenu, text + " ");
         } else if (!action->shortcut().isEmpty()) {

@@ -27,7 +27,11 @@ SourceList::SourceList(Workspace& workspace)
     setVerticalScrollMode(ScrollPerPixel);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setMinimumSize(260, 124);
-    connect(&workspace.focus, &Focus::selectionChanged, this, &SourceList::showSelection);
+    workspace.session.analyser().deferWhile([this] {
+  return state() == EditingState || QGuiApplication::mouseButtons() != Qt::NoButton;
+});
+connect(&workspace.session, &Session::analysed, this, &SourceList::showRegion);
+connect(&workspace.focus, &Focus::selectionChanged, this, &SourceList::showSelection);
     connect(&workspace.references, &References::tracksChanged, this, &QListView::doItemsLayout);
 }
 
@@ -83,6 +87,13 @@ void SourceList::drop(QPoint point)
     if (const std::optional<SourceId> target = targetAt(point)) {
         m_workspace.edits.assignTo(*target);
     }
+}
+
+void SourceList::showRegion()
+{
+    const std::vector<int> rows = groupingOf(m_workspace.session.document(), *m_workspace.focus.layer()).sources;
+    scrollTo(m_model.index(std::ranges::max(rows)));
+    scrollTo(m_model.index(std::ranges::min(rows)));
 }
 
 void SourceList::showSelection()

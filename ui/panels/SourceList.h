@@ -43,7 +43,8 @@ private:
         int gesture;
     };
 
-    void showSelection();
+    void showRegion();
+void showSelection();
     /// The source that a drop there would go into; an unused id for a new one.
     std::optional<SourceId> targetAt(QPoint screenPoint) const;
 

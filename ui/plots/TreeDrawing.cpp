@@ -186,8 +186,9 @@ void TreeDrawing::paintHighlight(QPainter& painter, const std::vector<int>& comp
     painter.restore();
 }
 
-void TreeDrawing::paintBadges(QPainter& painter) const
+std::map<NodeId, QRectF> TreeDrawing::badges() const
 {
+std::map<NodeId, QRectF> boxes;
     constexpr double size = 16;
     const Tree& tree = layer().tree();
     const std::vector<int> sources = sourceOfNodes();
@@ -201,16 +202,36 @@ void TreeDrawing::paintBadges(QPainter& painter) const
             (parent == noNode || sources[parent] == mixed)) {
             const QPointF point = pointOf(node);
             const double y = std::max(stemTop(node), std::min(cut, point.y()));
-            drawBadge(painter,
-                      {std::round(point.x() - size / 2), std::round(y - size / 2), size, size},
-                      m_workspace.session.document().sources()[sources[node]]);
+            boxes[node] = {std::round(point.x() - size / 2), std::round(y - size / 2), size, size};
         }
     }
+return boxes;
+}
+
+void TreeDrawing::paintBadges(QPainter& painter) const
+{
+    const std::vector<int> sources = sourceOfNodes();
+    for (const auto& [node, box] : badges()) {
+        drawBadge(painter, box, m_workspace.session.document().sources()[sources[node]]);
+    }
+}
+
+NodeId TreeDrawing::badgeAt(QPointF point) const
+{
+    for (const auto& [node, box] : badges()) {
+        if (box.contains(point) && m_plot.area().contains(point.toPoint())) {
+            return node;
+        }
+    }
+    return noNode;
 }
 
 NodeId TreeDrawing::nodeAt(QPointF point) const
 {
-    const double column = m_plot.xAt(point.x());
+    if (const NodeId badge = badgeAt(point); badge != noNode) {
+return badge;
+}
+const double column = m_plot.xAt(point.x());
     if (!m_plot.area().contains(point.toPoint()) || column < 0 ||
         column >= static_cast<double>(m_layout.columns().size())) {
         return noNode;

@@ -186,7 +186,7 @@ void TreePlot::paintCut(QPainter& painter) const
 bool TreePlot::isOnCut(QPointF point) const
 {
     const double distance = std::abs(point.y() - m_drawing.cutPixel());
-    return distance <= (point.x() > area().right() ? 12 : 4);
+    return distance <= (point.x() > area().right() ? 12 : 4) && m_drawing.badgeAt(point) == noNode;
 }
 
 void TreePlot::hover(QPointF point)

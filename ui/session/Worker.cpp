@@ -2,6 +2,8 @@
 
 #include "core/base/Parallel.h"
 
+#include <QTimer>
+
 namespace stemma {
 
 Worker::Worker()
@@ -56,7 +58,11 @@ void Worker::finish(const std::shared_ptr<Job>& job, const Delivery& delivery)
     if (job->cancelled) {
         return;
     }
-    std::erase(m_jobs, job);
+    if (m_defers()) {
+ QTimer::singleShot(50, this, [this, job, delivery] { finish(job, delivery); });
+ return;
+}
+std::erase(m_jobs, job);
     try {
         delivery();
     } catch (const std::bad_alloc&) {

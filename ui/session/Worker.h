@@ -35,7 +35,10 @@ public:
         start(title, job, rescue);
     }
 
-    /// Voids every job so far. It does not wait for the running one to notice.
+    /// A finished job waits while this holds, so that its value does not cut into a gesture.
+void deferWhile(const std::function<bool()>& condition) { m_defers = condition; }
+
+/// Voids every job so far. It does not wait for the running one to notice.
     void cancel();
 
     bool isBusy() const { return !m_jobs.empty(); }
@@ -66,7 +69,8 @@ private:
     void finish(const std::shared_ptr<Job>& job, const Delivery& delivery);
 
     std::deque<std::shared_ptr<Job>> m_jobs;
-    QThreadPool m_pool;
+    std::function<bool()> m_defers = [] { return false; };
+QThreadPool m_pool;
 };
 
 } // namespace stemma

@@ -92,6 +92,8 @@ Command& Commands::add(QMenu* menu, const QString& name, const QString& text,
 {
     auto* action = new QAction(text, &m_window);
     action->setObjectName(name);
+// For the list of keys: the text itself may come to name a source.
+action->setData(text);
     menu->addAction(action);
     connect(action, &QAction::triggered, this, [this, run] {
         run();

@@ -120,7 +120,7 @@ void Files::offerRecovery()
         const QString when =
             QLocale().toString(QFileInfo(path).lastModified(), QLocale::ShortFormat);
         const Answer answer = ask(
-            m_window, tr("Stemma stopped before your work was saved."),
+            m_window, tr("Stemma stopped before your work on %1 was saved.").arg(toText(recordingNameIn(toPath(path)))),
             tr("A copy from %1 was kept. If you cancel, it is offered again next time.").arg(when),
             tr("&Restore"), tr("&Discard"));
         if (answer != Answer::No) {
@@ -163,8 +163,8 @@ void Files::saveCleanedCopy()
     const QString path = chooseOutput(tr("Save Cleaned Copy"), tr(" cleaned") + extension,
                                       {tr("Sound (*%1)").arg(extension)});
     if (!path.isEmpty()) {
-        m_workspace.saver.saveCleanedCopy(
-            remixGains(m_workspace.session.document(), m_workspace.focus.soloed()), path);
+        // Solo is for listening: one left on by mistake would silence the whole take.
+m_workspace.saver.saveCleanedCopy(remixGains(m_workspace.session.document()), path);
     }
 }
 
@@ -219,7 +219,17 @@ QString Files::chooseOutput(const QString& title, const QString& ending, const Q
     dialog.setDefaultSuffix(suffixOf(filters.first()));
     connect(&dialog, &QFileDialog::filterSelected, &dialog,
             [&](const QString& filter) { dialog.setDefaultSuffix(suffixOf(filter)); });
-    return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().constFirst() : QString();
+    if (dialog.exec() != QDialog::Accepted) {
+ return {};
+}
+// The dialog takes whatever follows a dot, as in "take 1.2", for a suffix.
+QString path = dialog.selectedFiles().constFirst();
+const auto hasSuffix = [&](const QString& filter) { return path.endsWith(suffixOf(filter), Qt::CaseInsensitive); };
+if (std::ranges::any_of(filters, hasSuffix)) {
+ return path;
+}
+path += suffixOf(dialog.selectedNameFilter());
+return !QFileInfo::exists(path) || ask(m_window, tr("Replace this file?"), path, tr("&Replace")) == Answer::Yes ? path : QString();
 }
 
 } // namespace stemma

@@ -72,7 +72,8 @@ MainWindow::MainWindow()
     m_commands.refresh();
     m_pages->currentWidget()->setFocus();
     if (!restoreGeometry(QSettings().value("window/geometry").toByteArray())) {
-        resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
+        constexpr QSize frame(8, 48);
+resize(QSize(1440, 900).boundedTo(screen()->availableSize() - frame));
     }
 }
 

@@ -1,5 +1,6 @@
 #include "ui/window/Menus.h"
 
+#include "core/document/Edits.h"
 #include "ui/dialogs/Help.h"
 #include "ui/plots/Plot.h"
 #include "ui/window/Files.h"
@@ -138,7 +139,11 @@ void Menus::addEditMenu()
 
     menu->addSeparator();
     m_commands
-        .add(menu, "separate", tr("&Separate Selection"), [&] { session.analyse(*focus.area()); })
+        .add(menu, "separate", tr("&Separate Selection"), [&] {
+ Area area = *focus.area();
+ area.channels = session.channels();
+ focus.selectArea(besideRegions(session.document(), area));
+ session.analyse(*focus.area()); })
         .keys({tr("Ctrl+Return")})
         .tip(tr("Separate only this part, and leave the rest untouched"))
         .enabledWhen(m_hasArea);
