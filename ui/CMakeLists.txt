@@ -6,6 +6,8 @@ set(CMAKE_AUTOMOC ON)
 
 # All of the window's state and work, with no widgets.
 add_library(stemma-session STATIC
+    session/BatchRun.cpp
+    session/EventTrack.cpp
     session/Focus.cpp
     session/Player.cpp
     session/Recovery.cpp
@@ -22,8 +24,10 @@ add_library(stemma-session STATIC
 target_link_libraries(stemma-session PUBLIC Stemma::core Qt6::Multimedia PRIVATE PkgConfig::swresample)
 
 add_library(stemma-ui STATIC
+    dialogs/BatchDialog.cpp
     dialogs/ExportDialog.cpp
     dialogs/Help.cpp
+    dialogs/OutputFields.cpp
     dialogs/Question.cpp
     panels/AnalysisPanel.cpp
     panels/Controls.cpp
@@ -37,6 +41,7 @@ add_library(stemma-ui STATIC
     panels/SourceModel.cpp
     panels/WelcomePage.cpp
     plots/BranchPlots.cpp
+    plots/EventMarks.cpp
     plots/OverviewPlot.cpp
     plots/Plot.cpp
     plots/SpectrogramPicture.cpp

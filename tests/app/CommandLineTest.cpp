@@ -3,11 +3,11 @@
 #include "core/export/Matrices.h"
 #include "core/project/Archive.h"
 #include "tests/support/Fixtures.h"
+#include "tests/support/Programs.h"
 #include "tests/support/Sounds.h"
 
 #include <QJsonArray>
-#include <QJsonDocument>
-#include <QProcess>
+
 
 using namespace stemma;
 using namespace stemma::test;
@@ -15,23 +15,7 @@ using namespace stemma::test;
 class CommandLineTest : public QObject {
     Q_OBJECT
 
-    struct Outcome {
-        int status;
-        QByteArray output;
-        QByteArray errors;
-
-        QJsonObject json() const { return QJsonDocument::fromJson(output).object(); }
-    };
-
-    Outcome run(const QString& arguments) const
-    {
-        QProcess process;
-        process.setWorkingDirectory(m_scratch.path());
-        process.start(STEMMA_CLI, QProcess::splitCommand(arguments));
-        process.waitForFinished(-1);
-        return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1,
-                process.readAllStandardOutput(), process.readAllStandardError()};
-    }
+    Outcome run(const QString& arguments) const { return runIn(m_scratch, STEMMA_CLI, arguments); }
 
     Scratch m_scratch;
     const Demo m_demo = synthesiseDemo();
@@ -168,7 +152,9 @@ private slots:
         add("export text.wav -o out", 1, "text.wav: is damaged, or not a Stemma project");
         add("separate short.wav -o out --only bird", 2, "no source is called");
         add("separate short.wav -o out --start 9", 2, "time range");
-        add("separate short.wav", 2, "--output");
+        add("separate short.wav --cleaned-copy c.wav", 2, "needs --without");
+add("separate short.wav --without source-1 --cleaned-copy c.flac", 2, "ends in \".wav\"");
+add("separate short.wav", 2, "--output");
         add("separate short.wav -o out --sources 0", 2, "--sources");
         add("separate short.wav -o out --threshold nan", 2, "--threshold");
         add("separate short.wav -o out --sources 2 --threshold 0.5", 2, "excludes");

@@ -1,6 +1,8 @@
 #include "ui/dialogs/ExportDialog.h"
 
 #include "core/export/FileNames.h"
+#include "core/export/Order.h"
+#include "ui/dialogs/OutputFields.h"
 #include "ui/dialogs/Question.h"
 #include "ui/panels/Controls.h"
 #include "ui/session/Words.h"
@@ -9,10 +11,8 @@
 #include <QCheckBox>
 #include <QComboBox>
 #include <QDialogButtonBox>
-#include <QFileDialog>
 #include <QFormLayout>
 #include <QLabel>
-#include <QLineEdit>
 #include <QListWidget>
 #include <QPushButton>
 
@@ -34,8 +34,8 @@ ExportDialog::ExportDialog(Workspace& workspace, QWidget* parent)
     : QDialog(parent), m_workspace(workspace), m_document(workspace.session.document()),
       m_heard(workspace.focus.performance()), m_form(new QFormLayout(this)),
       m_content(new QComboBox), m_stems(new QListWidget), m_leftOut(new QComboBox),
-      m_format(new QComboBox), m_onlySelection(new QCheckBox(tr("Only the selected &time"))),
-      m_folder(new QLineEdit), m_summary(quietLabel({}))
+       m_onlySelection(new QCheckBox(tr("Only the selected &time"))),
+       m_summary(quietLabel({}))
 {
     setWindowTitle(tr("Export Sound"));
     m_form->setSizeConstraint(QLayout::SetFixedSize);
@@ -43,7 +43,7 @@ ExportDialog::ExportDialog(Workspace& workspace, QWidget* parent)
     m_form->setSpacing(10);
     m_content->setObjectName("content");
     m_content->addItems({tr("One file for each source"), tr("The mix, as you hear it"),
-                         tr("Everything but one source")});
+                         tr("Everything but one source"), tr("Tables of events, for Audacity and Raven"), tr("Tables of events, and a clip of each")});
     if (!workspace.references.tracks().empty()) {
         m_content->addItems({tr("Ideal binary mask, for each reference"),
                              tr("Ideal ratio mask, for each reference")});
@@ -51,18 +51,10 @@ ExportDialog::ExportDialog(Workspace& workspace, QWidget* parent)
     m_form->addRow(tr("&What"), m_content);
     addSources();
 
-    m_format->setObjectName("format");
-    for (const auto& [text, format] :
-         {std::pair{tr("WAV, 32-bit float (exact)"), SampleFormat::Float},
-          {tr("WAV, 24-bit"), SampleFormat::Pcm24},
-          {tr("WAV, 16-bit"), SampleFormat::Pcm16},
-          {tr("FLAC, 24-bit"), SampleFormat::Flac}}) {
-        m_format->addItem(text, static_cast<int>(format));
-    }
-    m_form->addRow(tr("F&ormat"), m_format);
     m_form->addRow(QString(), m_onlySelection);
     m_form->setRowVisible(m_onlySelection, workspace.focus.area().has_value());
-    addFolder();
+    m_output = new OutputFields(*m_form, workspace.session.outputBase() + tr(" stems"));
+
     m_summary->setWordWrap(true);
     m_form->addRow(QString(), m_summary);
 
@@ -72,11 +64,11 @@ ExportDialog::ExportDialog(Workspace& workspace, QWidget* parent)
     m_export->setDefault(true);
     connect(buttons, &QDialogButtonBox::accepted, this, &ExportDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    for (const QComboBox* choice : {m_content, m_leftOut, m_format}) {
+    for (const QComboBox* choice : {m_content, m_leftOut}) {
         connect(choice, &QComboBox::currentIndexChanged, this, &ExportDialog::preview);
     }
     connect(m_stems, &QListWidget::itemChanged, this, &ExportDialog::preview);
-    connect(m_folder, &QLineEdit::textChanged, this, &ExportDialog::preview);
+    connect(m_output, &OutputFields::changed, this, &ExportDialog::preview);
     preview();
 }
 
@@ -101,29 +93,6 @@ void ExportDialog::addSources()
     m_form->addRow(tr("&Leave out"), m_leftOut);
 }
 
-void ExportDialog::addFolder()
-{
-    m_folder->setObjectName("folder");
-    m_folder->setAccessibleName(tr("Folder"));
-    m_folder->setMinimumWidth(340);
-    m_folder->setText(m_workspace.session.outputBase() + tr(" stems"));
-    auto* browse = new QPushButton(tr("C&hoose…"));
-    browse->setAutoDefault(false);
-    connect(browse, &QPushButton::clicked, this, [this] {
-        const QString folder = QFileDialog::getExistingDirectory(
-            this, tr("Export To"), QFileInfo(m_folder->text()).path());
-        if (!folder.isEmpty()) {
-            m_folder->setText(folder);
-        }
-    });
-    auto* line = new QHBoxLayout;
-    line->addWidget(m_folder, 1);
-    line->addWidget(browse);
-    auto* label = new QLabel(tr("&Folder"));
-    label->setBuddy(m_folder);
-    m_form->addRow(label, line);
-}
-
 ExportDialog::Content ExportDialog::content() const
 {
     return static_cast<Content>(m_content->currentIndex());
@@ -146,20 +115,36 @@ std::vector<Output> ExportDialog::outputs() const
     return stems;
 }
 
-std::vector<std::string> ExportDialog::names() const
+std::vector<std::filesystem::path> ExportDialog::paths() const
 {
-    return isIdeal() ? idealNames(m_workspace.references.tracks()) : namesOf(outputs());
+    const ExportOptions chosen = options();
+    if (isEvents()) {
+        return pathsFor({eventTableNames.begin(), eventTableNames.end()}, chosen.folder, "");
+    }
+    return pathsFor(isIdeal() ? idealNames(m_workspace.references.tracks()) : namesOf(outputs()), chosen.folder, fileExtension(chosen.format));
+}
+
+QString ExportDialog::remixInWords() const
+{
+    const Focus& focus = m_workspace.focus;
+    if (focus.isAuditioning()) {
+        return tr("It holds the ideal stem that you are hearing.");
+    }
+    if (focus.listening() == Listening::Selection || focus.listening() == Listening::AllButSelection) {
+        return focus.listening() == Listening::Selection ? tr("It holds only the selection.") : tr("It holds everything but the selection.");
+    }
+    QStringList heard;
+    for (std::size_t index = 0; index < m_heard.gains.size(); ++index) {
+        if (m_heard.gains[index] > 0) {
+            heard << Words::name(m_heard.document.sources()[index]);
+        }
+    }
+    return heard.isEmpty() ? tr("It is silent.") : tr("It holds %1.").arg(fewOf(heard));
 }
 
 ExportOptions ExportDialog::options() const
 {
-    // A relative folder means one beside the recording, and "~" what it does in a shell.
-    const QString typed = m_folder->text();
-    const QString folder =
-        typed == "~" || typed.startsWith("~/") ? QDir::homePath() + typed.mid(1) : typed;
-    ExportOptions options{
-        toPath(QFileInfo(m_workspace.session.outputBase()).dir().absoluteFilePath(folder)),
-        static_cast<SampleFormat>(m_format->currentData().toInt())};
+    ExportOptions options = m_output->options(QFileInfo(m_workspace.session.outputBase()).dir());
     if (m_onlySelection->isChecked()) {
         options.range = m_workspace.focus.area()->samples;
     }
@@ -171,23 +156,28 @@ void ExportDialog::preview()
     m_form->setRowVisible(m_stems, content() == Content::Stems);
     m_form->setRowVisible(m_leftOut, content() == Content::AllButOne);
     QStringList files;
-    for (const auto& path : pathsFor(names(), {}, fileExtension(options().format))) {
-        files << toText(path);
+    for (const auto& path : paths()) {
+ files << toText(path.filename());
     }
     QString summary =
         files.isEmpty() ? tr("Tick at least one source.") : tr("Writes %1.").arg(fewOf(files));
     if (content() == Content::Stems && files.size() == m_stems->count()) {
         summary += " " + tr("They add up to the recording, whatever the gains and mutes.");
     }
-    m_summary->setText(summary);
-    m_export->setEnabled(!files.isEmpty() && !m_folder->text().isEmpty());
+    if (content() == Content::Remix) {
+ summary += " " + remixInWords();
+} else if (isEvents()) {
+ summary += " " + tr("They list the events that score at least %L1.").arg(m_workspace.events.threshold());
+}
+m_summary->setText(summary);
+    m_export->setEnabled(!files.isEmpty() && !m_output->typedFolder().isEmpty());
 }
 
 void ExportDialog::accept()
 {
     ExportOptions chosen = options();
     QStringList existing;
-    for (const auto& path : pathsFor(names(), chosen.folder, fileExtension(chosen.format))) {
+    for (const auto& path : paths()) {
         if (QFileInfo::exists(toText(path))) {
             existing << toText(path.filename());
         }
@@ -197,7 +187,15 @@ void ExportDialog::accept()
                                 fewOf(existing), tr("&Replace")) != Answer::Yes) {
         return;
     }
-    if (isIdeal()) {
+    if (isEvents()) {
+ const Order order{chosen, false, true, content() == Content::EventsAndClips, m_workspace.events.threshold()};
+ m_workspace.saver.exportSound([order, document = m_document](const Progress& progress) {
+    std::vector<std::filesystem::path> written = fulfil(order, document, progress).paths;
+    // A table first, since the notice names the first file's folder.
+    std::ranges::reverse(written);
+    return ExportResult{written};
+ });
+} else if (isIdeal()) {
         const IdealMask kind =
             content() == Content::IdealBinary ? IdealMask::Binary : IdealMask::Ratio;
         m_workspace.saver.exportSound(

@@ -8,10 +8,12 @@ class QCheckBox;
 class QComboBox;
 class QFormLayout;
 class QLabel;
-class QLineEdit;
+
 class QListWidget;
 
 namespace stemma {
+
+class OutputFields;
 
 /// Asks what to export and where, and starts the job.
 class ExportDialog : public QDialog {
@@ -23,17 +25,20 @@ public:
     void accept() override;
 
 private:
-    enum class Content { Stems, Remix, AllButOne, IdealBinary, IdealRatio };
+    enum class Content { Stems, Remix, AllButOne, Events, EventsAndClips, IdealBinary, IdealRatio };
 
     void addSources();
-    void addFolder();
+    
     Content content() const;
     bool isIdeal() const
     {
         return content() == Content::IdealBinary || content() == Content::IdealRatio;
     }
-    std::vector<Output> outputs() const;
-    std::vector<std::string> names() const;
+    bool isEvents() const { return content() == Content::Events || content() == Content::EventsAndClips; }
+std::vector<Output> outputs() const;
+    /// Those that are known beforehand: not the clips.
+std::vector<std::filesystem::path> paths() const;
+QString remixInWords() const;
     ExportOptions options() const;
     void preview();
 
@@ -45,9 +50,9 @@ private:
     QComboBox* m_content;
     QListWidget* m_stems;
     QComboBox* m_leftOut;
-    QComboBox* m_format;
+    
     QCheckBox* m_onlySelection;
-    QLineEdit* m_folder;
+    OutputFields* m_output = nullptr;
     QLabel* m_summary;
     QPushButton* m_export = nullptr;
 };

@@ -63,7 +63,10 @@ QWidget* PlotPanels::spectrogram(SpectrogramPlot* plot, QWidget* overview) const
     for (const char* name : {"range", "box", "pan", "zoomWhole"}) {
         panel.header->addWidget(m_commands.button(name));
     }
-    panel.header->addStretch();
+    panel.header->addSpacing(12);
+panel.header->addWidget(m_commands.button("events", Qt::ToolButtonTextOnly));
+panel.header->addWidget(thresholdBox());
+panel.header->addStretch();
     for (const char* name : {"mixture", "bySource", "oneSource"}) {
         panel.header->addWidget(m_commands.button(name, Qt::ToolButtonTextOnly));
     }
@@ -136,6 +139,24 @@ QWidget* PlotPanels::rangeBox() const
     typeThenReturnFocus(box);
     QObject::connect(box, &QSpinBox::valueChanged, box,
                      [&view = m_workspace.view](int db) { view.set(&Look::rangeDb, db); });
+    return box;
+}
+
+QWidget* PlotPanels::thresholdBox() const
+{
+    auto* box = new QDoubleSpinBox;
+    EventTrack& track = m_workspace.events;
+    box->setObjectName("eventThreshold");
+    box->setAccessibleName(tr("Least score of an event"));
+    box->setToolTip(tr("The least score of an event. Lower finds fainter ones, and more false ones."));
+    box->setRange(0, 1);
+    box->setSingleStep(0.05);
+    box->setPrefix("≥ ");
+    box->setValue(track.threshold());
+    box->hide();
+    typeThenReturnFocus(box);
+    QObject::connect(box, &QDoubleSpinBox::valueChanged, &track, &EventTrack::setThreshold);
+    QObject::connect(&track, &EventTrack::changed, box, [box, &track] { box->setVisible(track.isShown()); });
     return box;
 }
 

@@ -22,7 +22,8 @@ public:
 
 private:
     QWidget* rangeBox() const;
-    QWidget* regionBox() const;
+    QWidget* thresholdBox() const;
+QWidget* regionBox() const;
     QWidget* cutBox() const;
 
     Workspace& m_workspace;

@@ -4,6 +4,7 @@
 #include "ui/session/Words.h"
 #include "ui/window/Commands.h"
 
+#include <QGuiApplication>
 #include <QLabel>
 #include <QMouseEvent>
 #include <QScopedValueRollback>

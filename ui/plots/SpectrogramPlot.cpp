@@ -1,6 +1,7 @@
 #include "ui/plots/SpectrogramPlot.h"
 
 #include "core/document/Edits.h"
+#include "ui/plots/EventMarks.h"
 #include "ui/plots/Ticks.h"
 #include "ui/session/Words.h"
 #include "ui/style/Theme.h"
@@ -24,7 +25,8 @@ SpectrogramPlot::SpectrogramPlot(Workspace& workspace)
     connect(&m_picture, &SpectrogramPicture::changed, this, changed);
     connect(&workspace.view, &View::moved, this, changed);
     connect(&workspace.view, &View::lookChanged, this, changed);
-    connect(&workspace.focus, &Focus::layerChanged, this, changed);
+    connect(&workspace.events, &EventTrack::changed, this, changed);
+connect(&workspace.focus, &Focus::layerChanged, this, changed);
     connect(&workspace.focus, &Focus::areaChanged, this, changed);
     connect(&workspace.player, &Player::moved, this, &SpectrogramPlot::followPlayhead);
 }
@@ -82,9 +84,10 @@ void SpectrogramPlot::paintContent(QPainter& painter)
         const bool exact = box.toRect() == area();
         painter.drawImage(exact ? QRectF(area()) : box, image);
     }
-    const Document& document = m_workspace.session.document();
-    for (const Layer& layer : document.layers()) {
-        if (document.source(restId) != nullptr) {
+    paintEvents(painter, *this, m_workspace);
+const Document& document = m_workspace.session.document();
+ for (const Layer& layer : document.layers()) {
+ if (document.source(restId) != nullptr) {
             const bool current = &layer == m_workspace.focus.layer();
             painter.setPen(QPen(withAlpha(Qt::white, current ? 210 : 110), 1, Qt::DashLine));
             painter.drawRect(boxOf(layer.region->area).adjusted(0, 0, -1, -1));

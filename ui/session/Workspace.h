@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/session/Focus.h"
+#include "ui/session/EventTrack.h"
 #include "ui/session/Player.h"
 #include "ui/session/Recovery.h"
 #include "ui/session/References.h"
@@ -18,7 +19,8 @@ struct Workspace {
     SourceEdits edits{session, focus};
     View view{session};
     Player player{session, focus};
-    References references{session};
+    EventTrack events{session, focus, view, player};
+References references{session};
     Saver saver{session};
     Recovery recovery{session};
 };

@@ -77,7 +77,8 @@ Commands::Commands(Workspace& workspace, QWidget& window) : m_window(window)
     connect(&workspace.focus, &Focus::hearingChanged, this, &Commands::refresh);
     connect(&workspace.focus, &Focus::areaChanged, this, &Commands::refresh);
     connect(&workspace.player, &Player::stateChanged, this, &Commands::refresh);
-    connect(&workspace.view, &View::lookChanged, this, &Commands::refresh);
+    connect(&workspace.events, &EventTrack::changed, this, &Commands::refresh);
+connect(&workspace.view, &View::lookChanged, this, &Commands::refresh);
     connect(&workspace.references, &References::tracksChanged, this, &Commands::refresh);
     connect(&workspace.session.history(), &QUndoStack::indexChanged, this, &Commands::refresh);
     connect(&Theme::instance(), &Theme::changed, this, [this] {

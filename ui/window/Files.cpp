@@ -4,6 +4,7 @@
 #include "core/export/CleanedCopy.h"
 #include "core/export/FileNames.h"
 #include "core/project/Project.h"
+#include "ui/dialogs/BatchDialog.h"
 #include "ui/dialogs/ExportDialog.h"
 #include "ui/dialogs/Question.h"
 #include "ui/plots/Plot.h"
@@ -11,6 +12,7 @@
 
 #include <QDateTime>
 #include <QFileDialog>
+#include <QMimeData>
 #include <QSettings>
 
 namespace stemma {
@@ -57,6 +59,21 @@ QStringList Files::recent()
     return QSettings().value(recentKey).toStringList();
 }
 
+QStringList Files::droppedIn(const QMimeData& data)
+{
+    QStringList paths;
+    for (const QUrl& url : data.urls()) {
+        paths << QDir::cleanPath(url.toLocalFile());
+    }
+    paths.removeAll(QString());
+    return paths;
+}
+
+QStringList Files::chooseRecordings(QWidget& parent, const QString& title)
+{
+    return QFileDialog::getOpenFileNames(&parent, title, lastFolder(), chooseRecordingFilter(), nullptr, shortFilters);
+}
+
 void Files::remember(const QString& path)
 {
     if (path.isEmpty() || path.startsWith(Session::dataFolder())) {
@@ -90,11 +107,16 @@ void Files::openDemo()
     settleUnsavedWork([this] { m_workspace.session.openDemo(); });
 }
 
+void Files::separateMany(const QStringList& paths)
+{
+    BatchDialog dialog(m_workspace, &m_window);
+    dialog.add(paths);
+    dialog.exec();
+}
+
 void Files::loadReferences()
 {
-    const QStringList paths =
-        QFileDialog::getOpenFileNames(&m_window, tr("Choose the True Sources"), lastFolder(),
-                                      chooseRecordingFilter(), nullptr, shortFilters);
+    const QStringList paths = chooseRecordings(m_window, tr("Choose the True Sources"));
     if (!paths.isEmpty()) {
         m_workspace.references.load(paths);
     }

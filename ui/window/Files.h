@@ -2,6 +2,7 @@
 
 #include "ui/session/Workspace.h"
 
+class QMimeData;
 class QWidget;
 
 namespace stemma {
@@ -17,11 +18,15 @@ public:
 
     /// Newest first.
     static QStringList recent();
+/// The local files and folders among what is dragged.
+static QStringList droppedIn(const QMimeData& data);
+static QStringList chooseRecordings(QWidget& parent, const QString& title);
 
     void chooseAndOpen();
     void open(const QString& path);
     void openDemo();
-    void loadReferences();
+    void separateMany(const QStringList& paths = {});
+void loadReferences();
     /// Offers back the newest work that a crash left behind, if there is any.
     void offerRecovery();
 

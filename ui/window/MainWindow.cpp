@@ -35,12 +35,6 @@ namespace {
 
 constexpr int dockWidth = 300;
 
-QString droppedFile(const QDropEvent* event)
-{
-    const QList<QUrl> urls = event->mimeData()->urls();
-    return urls.size() == 1 ? urls.first().toLocalFile() : QString();
-}
-
 } // namespace
 
 MainWindow::MainWindow()
@@ -253,7 +247,7 @@ void MainWindow::closeEvent(QCloseEvent* event)
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event)
 {
-    if (!droppedFile(event).isEmpty()) {
+    if (!Files::droppedIn(*event->mimeData()).isEmpty()) {
         event->setDropAction(Qt::CopyAction);
         event->accept();
     }
@@ -265,7 +259,12 @@ void MainWindow::dropEvent(QDropEvent* event)
     event->accept();
     // Later, so that a question about unsaved work does not hold up the program dragged from.
     QMetaObject::invokeMethod(
-        this, [this, path = droppedFile(event)] { m_files.open(path); }, Qt::QueuedConnection);
+        this, [this, paths = Files::droppedIn(*event->mimeData())] {
+ if (paths.size() == 1 && !QFileInfo(paths.first()).isDir()) {
+ m_files.open(paths.first());
+} else {
+ m_files.separateMany(paths);
+} }, Qt::QueuedConnection);
 }
 
 } // namespace stemma

@@ -45,8 +45,9 @@ void Menus::addFileMenu(Files& files)
         recent->setEnabled(!recent->isEmpty());
     });
     m_commands.add(menu, "demo", tr("Open &Demo"), [&files] { files.openDemo(); });
-    m_commands
-        .add(menu, "references", tr("Load Re&ferences…"), [&files] { files.loadReferences(); })
+    m_commands.add(menu, "batch", tr("Separate Man&y…"), [&files] { files.separateMany(); })
+ .keys({tr("Ctrl+B")}).tip(tr("Separate whole folders with the present settings"));
+m_commands.add(menu, "references", tr("Load Re&ferences…"), [&files] { files.loadReferences(); })
         .tip(tr("Measure the separation against the true sources, if you have them"))
         .enabledWhen(m_isOpen);
 

@@ -38,7 +38,8 @@ private:
     void addSoundCommands(QMenu* menu);
     void addTreeMenu();
     void addPlayMenu();
-    void addDeviceMenu(QMenu* parent);
+    void addEventCommands(QMenu* menu);
+void addDeviceMenu(QMenu* parent);
     void addViewMenu();
     void addLookCommands(QMenu* menu);
     void addHelpMenu();

@@ -1,0 +1,84 @@
+#include "core/audio/AudioReader.h"
+#include "core/display/Shares.h"
+#include "core/events/Swells.h"
+#include "core/export/Order.h"
+#include "tests/support/Fixtures.h"
+#include "tests/support/Sounds.h"
+
+using namespace stemma;
+using namespace stemma::test;
+
+namespace {
+
+/// The demo's marimba, by its first note.
+SourceId marimbaOf(const Document& document)
+{
+    return document.sources()[document.sourceIndexOfComponents()[componentAt(document, 4410, 220).value()]].id;
+}
+
+} // namespace
+
+class EventsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void swellsHaveTheirEdgesAndBridgeShortGaps()
+    {
+        std::vector powers(300, 1e-4F);
+        for (const Range loud : {Range{0, 20}, {100, 130}, {132, 150}, {290, 300}}) {
+            std::ranges::fill(std::span(powers).subspan(loud.begin, loud.size()), 1.0F);
+        }
+        const std::vector<Swell> swells = swellsOf(powers, 0.02);
+        QCOMPARE(swells.size(), 3U);
+        QVERIFY(swells[0].frames == Range(0, 20));
+        QVERIFY(swells[1].frames == Range(100, 150));
+        QVERIFY(swells[2].frames == Range(290, 300));
+        COMPARE_NEAR(swells[1].prominenceDb, 40.0F, 0.01F);
+    }
+
+    void steadySoundAndSilenceHaveNoEvents()
+    {
+        for (const AudioBlock& sound : {noise(1, 48'000), AudioBlock(1, 48'000), AudioBlock(1, 1)}) {
+            const Events events = findEvents(Document(analyse(recordingOf(sound), {})));
+            QCOMPARE(scoringAtLeast(events, defaultEventThreshold).size(), 0U);
+        }
+    }
+
+    void everyNoteOfTheMarimbaIsFoundInItsPlace()
+    {
+        const Document document(demoAnalysis());
+        Events notes = scoringAtLeast(findEvents(document), 0.3);
+        std::erase_if(notes, [&](const Event& event) { return event.source != marimbaOf(document); });
+        QCOMPARE(notes.size(), 16U);
+        for (std::size_t note = 0; note < notes.size(); ++note) {
+            COMPARE_NEAR(notes[note].startSeconds, 0.5 * static_cast<double>(note), 0.05);
+        }
+        QVERIFY(notes[2].lowHz < 440 && notes[2].highHz > 440 && notes[2].highHz < 1400);
+    }
+
+    void tablesKeepNamesAsText()
+    {
+        const NamedEvents events{{"=1+1\t\"Vögel\", 鳥\n", {1, 1.5, 2.25, 300, 4000, 0.75}}};
+        QCOMPARE(audacityLabels(events), "1.500\t2.250\t'=1+1 \"Vögel\", 鳥 \n\\\t300.0\t4000.0\n");
+        QVERIFY(ravenSelections(events).ends_with(
+            "Score\n1\tSpectrogram 1\t1\t1.500\t2.250\t300.0\t4000.0\t'=1+1 \"Vögel\", 鳥 \t0.75\n"));
+        QCOMPARE(csvRows("@a.wav", events), "\"'@a.wav\",\"'=1+1 \"\"Vögel\"\", 鳥 \",1.500,2.250,300.0,4000.0,0.75\r\n");
+    }
+
+    void aClipIsItsSourceAroundItsEvent()
+    {
+        const Scratch folder;
+        const SourceId id = marimbaOf(Document(demoAnalysis()));
+        const Document document = withName(Document(demoAnalysis()), id, "../up");
+        const Fulfilment written = fulfil({{folder / ""}, false, false, true, 0.3, {"../up"}}, document);
+        QCOMPARE(namesIn(folder / ""), (QStringList{"clips", "events.labels.txt", "events.selections.txt"}));
+        QCOMPARE(namesIn(folder / "clips").size(), 16);
+
+        const RecordingPtr clip = readRecording(written.paths[3]);
+        const Index start = std::llround((written.events[3].event.startSeconds - 0.1) * clip->rateHz());
+        QVERIFY(samplesOf(*clip) == renderSources(document, {gainsOfOnly(document, {id})}, {start, start + clip->length()})[0]);
+    }
+};
+
+QTEST_GUILESS_MAIN(EventsTest)
+#include "EventsTest.moc"

@@ -1,0 +1,190 @@
+#include "ui/dialogs/BatchDialog.h"
+
+#include "ui/dialogs/OutputFields.h"
+#include "ui/dialogs/Question.h"
+#include "ui/panels/Controls.h"
+#include "ui/style/Theme.h"
+#include "ui/window/Files.h"
+
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QDropEvent>
+#include <QFileDialog>
+#include <QFormLayout>
+#include <QHeaderView>
+#include <QLabel>
+#include <QMimeData>
+#include <QPainter>
+#include <QPushButton>
+#include <QStyledItemDelegate>
+#include <QTreeView>
+
+namespace stemma {
+namespace {
+
+enum Content { Stems, StemsAndEvents, OnlyEvents, EventsAndClips };
+enum Existing { Skip, Replace };
+
+class ProgressDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        QStyledItemDelegate::paint(painter, option, index);
+        if (const QVariant fraction = index.data(BatchRun::fractionRole); fraction.isValid()) {
+            QRectF bar(option.rect.left() + 4, option.rect.center().y() - 2, 160, 6);
+            painter->fillRect(bar, Theme::colours().border);
+            bar.setWidth(bar.width() * fraction.toDouble());
+            painter->fillRect(bar, Theme::colours().accent);
+        }
+    }
+};
+
+QWidget* tableOf(BatchRun& run)
+{
+    auto* table = new QTreeView;
+    table->setAccessibleName(BatchDialog::tr("Recordings"));
+    table->setModel(&run);
+    table->setRootIsDecorated(false);
+    table->setUniformRowHeights(true);
+    table->setTextElideMode(Qt::ElideMiddle);
+    table->setItemDelegateForColumn(BatchRun::Result, new ProgressDelegate(table));
+    table->header()->resizeSection(BatchRun::Name, 300);
+    return table;
+}
+
+} // namespace
+
+BatchDialog::BatchDialog(Workspace& workspace, QWidget* parent)
+    : QDialog(parent), m_workspace(workspace), m_content(new QComboBox), m_existing(new QComboBox),
+      m_status(quietLabel({})), m_start(new QPushButton)
+{
+    setWindowTitle(tr("Separate Many Recordings"));
+    setAcceptDrops(true);
+    m_status->setObjectName("status");
+    m_status->setWordWrap(true);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+    buttons->addButton(m_start, QDialogButtonBox::ActionRole);
+    auto* foot = new QHBoxLayout;
+    foot->addWidget(m_status, 1);
+    foot->addWidget(buttons);
+
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(18, 18, 18, 14);
+    column->setSpacing(10);
+    column->addLayout(makeAdders());
+    column->addWidget(tableOf(m_run), 1);
+    column->addWidget(makeChoices());
+    column->addLayout(foot);
+    m_start->setObjectName("start");
+    m_start->setDefault(true);
+    resize(760, 580);
+
+    connect(buttons, &QDialogButtonBox::rejected, this, &BatchDialog::reject);
+    connect(m_start, &QPushButton::clicked, this, [this] { m_run.worker().isBusy() ? m_run.stop() : start(); });
+    connect(&m_run.worker(), &Worker::failed, this, [this](const QString& message) { m_error = message; });
+    connect(&m_run.worker(), &Worker::busyChanged, this, &BatchDialog::showState);
+    connect(&m_run, &BatchRun::modelReset, this, &BatchDialog::showState);
+    connect(&m_run, &BatchRun::dataChanged, this, &BatchDialog::showState);
+    connect(m_output, &OutputFields::changed, this, &BatchDialog::showState);
+    showState();
+}
+
+void BatchDialog::add(const QStringList& paths)
+{
+    if (paths.isEmpty()) {
+        return;
+    }
+    if (m_output->typedFolder().isEmpty()) {
+        const QFileInfo first(paths.first());
+        m_output->setFolder(first.isDir() ? QDir::cleanPath(paths.first()) + tr(" separated")
+                                          : first.dir().filePath(tr("Separated")));
+    }
+    m_error.clear();
+    m_run.add(paths, m_output->typedFolder());
+}
+
+void BatchDialog::reject()
+{
+    if (!m_run.worker().isBusy() ||
+        ask(*this, tr("Stop separating?"), tr("Finished recordings are kept, and a later run can skip them."), tr("&Stop")) == Answer::Yes) {
+        m_run.stop();
+        QDialog::reject();
+    }
+}
+
+void BatchDialog::dragEnterEvent(QDragEnterEvent* event)
+{
+    event->setDropAction(Qt::CopyAction);
+    event->setAccepted(!m_run.worker().isBusy() && !Files::droppedIn(*event->mimeData()).isEmpty());
+}
+
+void BatchDialog::dropEvent(QDropEvent* event)
+{
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+    add(Files::droppedIn(*event->mimeData()));
+}
+
+QLayout* BatchDialog::makeAdders()
+{
+    auto* line = new QHBoxLayout;
+    const auto addButton = [&](const QString& text, const std::function<void()>& act) {
+        auto* button = new QPushButton(text);
+        button->setAutoDefault(false);
+        connect(button, &QPushButton::clicked, this, act);
+        line->addWidget(button);
+        m_idleOnly << button;
+    };
+    addButton(tr("&Add Recordings…"), [this] { add(Files::chooseRecordings(*this, tr("Add Recordings"))); });
+    addButton(tr("Add Fol&der…"), [this] {
+        const QString folder = QFileDialog::getExistingDirectory(this, tr("Add Folder"));
+        add(folder.isEmpty() ? QStringList() : QStringList{folder});
+    });
+    line->addStretch();
+    addButton(tr("C&lear List"), [this] { m_run.clear(); });
+    return line;
+}
+
+QWidget* BatchDialog::makeChoices()
+{
+    auto* choices = new QWidget;
+    auto* form = new QFormLayout(choices);
+    form->setContentsMargins(0, 0, 0, 0);
+    m_content->setObjectName("content");
+    m_content->addItems({tr("One file for each source"), tr("Those, and tables of events"),
+                         tr("Only tables of events"), tr("Tables of events, and a clip of each")});
+    m_content->setToolTip(tr("The window's analysis settings and event threshold apply"));
+    form->addRow(tr("&What"), m_content);
+    m_output = new OutputFields(*form, {});
+    m_existing->addItems({tr("Keep them, and skip their recordings"), tr("Replace them")});
+    form->addRow(tr("&Earlier results"), m_existing);
+    m_idleOnly << choices;
+    return choices;
+}
+
+void BatchDialog::start()
+{
+    const int content = m_content->currentIndex();
+    Order order{m_output->options(m_run.base()), content <= StemsAndEvents, content != Stems,
+                content == EventsAndClips, m_workspace.events.threshold()};
+    order.options.overwrite = m_existing->currentIndex() == Replace;
+    m_error.clear();
+    m_run.start({m_workspace.session.settings(), {}, order, m_existing->currentIndex() == Skip});
+}
+
+void BatchDialog::showState()
+{
+    const bool busy = m_run.worker().isBusy();
+    const bool empty = m_run.rowCount() == 0;
+    m_start->setText(busy ? tr("&Stop") : tr("&Start"));
+    m_start->setEnabled(busy || (!empty && !m_output->typedFolder().isEmpty()));
+    for (QWidget* widget : m_idleOnly) {
+        widget->setEnabled(!busy);
+    }
+    const QString state = empty ? tr("Add or drop recordings, or folders of them.") : m_run.summary();
+    m_status->setText(m_error.isEmpty() ? state : m_error);
+}
+
+} // namespace stemma
