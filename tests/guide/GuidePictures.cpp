@@ -95,7 +95,13 @@ int main(int argc, char** argv)
     ui.settle();
     savePicture(ui.window, "window");
 
-    ui.choose("light");
+    ui.press("V");
+ui.settle();
+ui.press("PgDown");
+savePicture(*ui.spectrogram.parentWidget(), "events");
+ui.press("V, Home");
+
+ui.choose("light");
     showExport(ui);
     showReferences(ui);
     ui.session.history().setIndex(0);

@@ -80,7 +80,7 @@ std::vector<float> Microphone::take()
 {
     std::vector<float> samples(m_recorder.bytesAvailable() / sizeof(float));
     m_recorder.read(reinterpret_cast<char*>(samples.data()),
-                    static_cast<qint64>(samples.size() * sizeof(float)));
+                    std::ssize(std::as_bytes(std::span(samples))));
     return samples;
 }
 

@@ -94,7 +94,7 @@ void WindowDriver::enter(const QString& text)
     QApplication::processEvents();
 }
 
-void WindowDriver::choose(const char* command)
+void WindowDriver::choose(const char* command) const
 {
     child<QAction>(command).trigger();
 }

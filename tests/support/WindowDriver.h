@@ -55,7 +55,7 @@ public:
     /// Into whatever has the focus, in place of its text, and then Return.
     static void enter(const QString& text);
     /// For commands that have no key.
-    void choose(const char* command);
+    void choose(const char* command) const;
     static void select(QWidget& comboBox, int index);
 
     /// Points are in the coordinates of the screen.

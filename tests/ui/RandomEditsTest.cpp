@@ -102,10 +102,10 @@ private slots:
 
         RandomUser user(ui);
         QUndoStack& history = ui.session.history();
-        while (history.index() < 1000) {
-            const Document before = ui.document();
+        Document last = start;
+while (history.index() < 1000) {
             user.act();
-            if (ui.document() != before) {
+            if (std::exchange(last, ui.document()) != ui.document()) {
                 QVERIFY(isPartition(ui.document()));
                 QCOMPARE_LT(sumError(ui.document(), {0, length}), sumTolerance);
             }
