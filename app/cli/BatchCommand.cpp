@@ -32,11 +32,13 @@ void runBatch(const SeparateCommand& command)
     const auto began = std::chrono::steady_clock::now();
     const Delivery& delivery = command.delivery;
     if (!delivery.cleanedCopy.empty() || !delivery.matrices.empty() || !delivery.project.empty()) {
-        throw SettingsError("--cleaned-copy, --matrices and --save-project name one file, so they take one recording");
+        throw SettingsError("--cleaned-copy, --matrices and --save-project name one file, so they "
+                            "take one recording");
     }
     const std::filesystem::path& output = delivery.order.options.folder;
     ProgressLine line;
-    const std::vector<BatchInput> inputs = batchInputs(command.inputs, ".", output, line.stage("Listing"));
+    const std::vector<BatchInput> inputs =
+        batchInputs(command.inputs, ".", output, line.stage("Listing"));
 
     std::mutex printing;
     Index finished = 0;
@@ -63,7 +65,8 @@ void runBatch(const SeparateCommand& command)
             printPaths({output / inputs[index].name});
         }
     };
-    Batch{command.settings, command.area, delivery.order, command.skipExisting}.run(inputs, {progressOf, report});
+    Batch{command.settings, command.area, delivery.order, command.skipExisting}.run(
+        inputs, {progressOf, report});
     line.clear();
     if (command.json) {
         const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - began;

@@ -15,12 +15,15 @@ void Delivery::check(const Recording& recording) const
     for (const auto& path : {cleanedCopy, matrices, project}) {
         if (!path.empty()) {
             requireReplaceable(path, recording.path(), order.options.overwrite);
-makeFolder(std::filesystem::absolute(path).parent_path());
+            makeFolder(std::filesystem::absolute(path).parent_path());
         }
     }
-if (const std::string extension = cleanedCopyExtension(recording); !cleanedCopy.empty() && strcasecmp(cleanedCopy.extension().c_str(), extension.c_str()) != 0) {
- throw SettingsError(fmt::format("a cleaned copy of this recording needs a name that ends in \"{}\"", extension));
-}
+    if (const std::string extension = cleanedCopyExtension(recording);
+        !cleanedCopy.empty() &&
+        strcasecmp(cleanedCopy.extension().c_str(), extension.c_str()) != 0) {
+        throw SettingsError(fmt::format(
+            "a cleaned copy of this recording needs a name that ends in \"{}\"", extension));
+    }
     if (!matrices.empty() && (matrices == cleanedCopy || matrices == project)) {
         throw SettingsError("two outputs have the same name");
     }

@@ -38,19 +38,21 @@ nlohmann::ordered_json describe(const Document& document, const ExportResult& wr
 void SeparateCommand::run() const
 {
     const std::filesystem::path& input = inputs.front();
-if (std::error_code error; subfolders || skipExisting || inputs.size() > 1 || is_directory(input, error)) {
- runBatch(*this);
- return;
-}
-const auto began = std::chrono::steady_clock::now();
+    if (std::error_code error;
+        subfolders || skipExisting || inputs.size() > 1 || is_directory(input, error)) {
+        runBatch(*this);
+        return;
+    }
+    const auto began = std::chrono::steady_clock::now();
     ProgressLine line;
     const RecordingPtr recording = line.read(input);
     delivery.check(*recording);
-if (!delivery.cleanedCopy.empty() && delivery.order.without.empty()) {
- throw SettingsError("--cleaned-copy needs --without, to say what to take out");
-}
+    if (!delivery.cleanedCopy.empty() && delivery.order.without.empty()) {
+        throw SettingsError("--cleaned-copy needs --without, to say what to take out");
+    }
     // There is always a first stem, so the commonest refusal need not wait for the analysis.
-    if (const Order& order = delivery.order; !order.options.folder.empty() && order.stems && order.only.empty() && order.without.empty()) {
+    if (const Order& order = delivery.order; !order.options.folder.empty() && order.stems &&
+                                             order.only.empty() && order.without.empty()) {
         const ExportOptions& options = order.options;
         requireReplaceable(options.folder / (stemName({.id = 1}) + fileExtension(options.format)),
                            input, options.overwrite);

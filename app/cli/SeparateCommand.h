@@ -11,8 +11,8 @@ struct SeparateCommand {
     AreaRequest area;
     Delivery delivery;
     bool subfolders = false;
-bool skipExisting = false;
-bool json = false;
+    bool skipExisting = false;
+    bool json = false;
 
     void run() const;
 };

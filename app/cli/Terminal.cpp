@@ -67,7 +67,7 @@ std::vector<RecordingPtr> ProgressLine::readFolder(const std::filesystem::path& 
 void ProgressLine::warn(const std::string& warning)
 {
     clear();
-printError("warning: " + warning);
+    printError("warning: " + warning);
 }
 
 void ProgressLine::warnOf(const Recording& recording)

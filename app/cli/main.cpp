@@ -37,7 +37,8 @@ CLI::Option* addInteger(CLI::App& command, const std::string& name, Target& targ
 }
 
 template <typename Target>
-CLI::Option* addFraction(CLI::App& command, const std::string& name, Target& target, const std::string& help)
+CLI::Option* addFraction(CLI::App& command, const std::string& name, Target& target,
+                         const std::string& help)
 {
     const auto take = [&target, name](double fraction) {
         if (!(fraction >= 0 && fraction <= 1)) {
@@ -51,14 +52,14 @@ CLI::Option* addFraction(CLI::App& command, const std::string& name, Target& tar
 void addCutOptions(CLI::App& command, CutSettings& cut)
 {
     const auto cutByCount = [&cut](int count) { cut = {count, std::nullopt}; };
-    
+
     auto* sources =
         command
             .add_option_function<int>("--sources", cutByCount,
                                       "Cut into this many sources; estimated by default")
             ->check(CLI::Range(componentLimits.lowest, componentLimits.highest));
     addFraction(command, "--threshold", cut.threshold,
-                                     "Cut at this fraction of the tallest merge, from 0 to 1")
+                "Cut at this fraction of the tallest merge, from 0 to 1")
         ->excludes(sources);
 }
 
@@ -175,22 +176,33 @@ CLI::Option* addOutputOptions(CLI::App& command, ExportOptions& options)
 void addDeliveryOptions(CLI::App& command, Delivery& delivery)
 {
     CLI::Option* folder = addOutputOptions(command, delivery.order.options);
-    auto* only = command.add_option("--only", delivery.order.only, "Write just this source. Repeatable")
-                     ->type_name("NAME")
-                     ->allow_extra_args(false)
-                     ->needs(folder);
-    command.add_option("--without", delivery.order.without, "Write the recording without this source. Repeatable")->allow_extra_args(false)
+    auto* only =
+        command.add_option("--only", delivery.order.only, "Write just this source. Repeatable")
+            ->type_name("NAME")
+            ->allow_extra_args(false)
+            ->needs(folder);
+    command
+        .add_option("--without", delivery.order.without,
+                    "Write the recording without this source. Repeatable")
+        ->allow_extra_args(false)
         ->type_name("NAME")
         ->excludes(only);
     const auto takeKinds = [&order = delivery.order](const std::vector<std::string>& kinds) {
- order.stems = std::ranges::count(kinds, "stems") > 0;
- order.events = std::ranges::count(kinds, "events") > 0;
- order.clips = std::ranges::count(kinds, "clips") > 0;
-};
-command.add_option_function<std::vector<std::string>>("--write", takeKinds, "Stems by default; tables of events; a clip of each event. Such as events,clips")
- ->delimiter(',')->allow_extra_args(false)->check(CLI::IsMember({"stems", "events", "clips"}))->needs(folder);
-addFraction(command, "--event-threshold", delivery.order.eventThreshold, "The least score of an event, from 0 to 1");
-addFile(command, "--cleaned-copy", delivery.cleanedCopy,
+        order.stems = std::ranges::count(kinds, "stems") > 0;
+        order.events = std::ranges::count(kinds, "events") > 0;
+        order.clips = std::ranges::count(kinds, "clips") > 0;
+    };
+    command
+        .add_option_function<std::vector<std::string>>(
+            "--write", takeKinds,
+            "Stems by default; tables of events; a clip of each event. Such as events,clips")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->check(CLI::IsMember({"stems", "events", "clips"}))
+        ->needs(folder);
+    addFraction(command, "--event-threshold", delivery.order.eventThreshold,
+                "The least score of an event, from 0 to 1");
+    addFile(command, "--cleaned-copy", delivery.cleanedCopy,
             "Write the mix in the recording's own format, with its metadata");
     addFile(command, "--matrices", delivery.matrices,
             "Write the factors and the tree as a NumPy .npz file");
@@ -208,14 +220,20 @@ void addSeparate(CLI::App& app, SeparateCommand& separate)
 {
     CLI::App& command = *app.add_subcommand("separate", "Split a recording into stems");
     const auto takeInputs = [&separate](const std::vector<std::string>& paths) {
- if (std::ranges::count(paths, "") > 0) {
-   throw CLI::ValidationError("input", "is empty");
- }
- separate.inputs.assign(paths.begin(), paths.end());
-};
-command.add_option_function<std::vector<std::string>>("input", takeInputs, "WAV, AIFF, CAF, FLAC or Ogg files, or folders of them")->type_name("PATH")->required();
-command.add_flag("--subfolders", separate.subfolders, "Give even a single input a folder of its own");
-command.add_flag("--skip-existing", separate.skipExisting, "Leave finished inputs alone; implies --subfolders");
+        if (std::ranges::count(paths, "") > 0) {
+            throw CLI::ValidationError("input", "is empty");
+        }
+        separate.inputs.assign(paths.begin(), paths.end());
+    };
+    command
+        .add_option_function<std::vector<std::string>>(
+            "input", takeInputs, "WAV, AIFF, CAF, FLAC or Ogg files, or folders of them")
+        ->type_name("PATH")
+        ->required();
+    command.add_flag("--subfolders", separate.subfolders,
+                     "Give even a single input a folder of its own");
+    command.add_flag("--skip-existing", separate.skipExisting,
+                     "Leave finished inputs alone; implies --subfolders");
     addDeliveryOptions(command, separate.delivery);
     addFile(command, "--save-project", separate.delivery.project,
             "Write a .stemma project for the window");

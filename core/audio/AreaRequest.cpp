@@ -10,7 +10,8 @@ Area AreaRequest::of(const Recording& recording) const
         return std::llround(std::min(seconds, recording.seconds()) * recording.rateHz());
     };
     Area area = Area::wholeOf(recording);
-    area.samples = {sampleAt(startSeconds.value_or(0)), sampleAt(endSeconds.value_or(recording.seconds()))};
+    area.samples = {sampleAt(startSeconds.value_or(0)),
+                    sampleAt(endSeconds.value_or(recording.seconds()))};
     area.lowHz = lowHz.value_or(area.lowHz);
     area.highHz = highHz.value_or(area.highHz);
     if (!channels.empty()) {

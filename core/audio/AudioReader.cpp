@@ -96,8 +96,8 @@ Index silenceNonFinite(std::span<float> samples)
 bool isNamedLikeRecording(const std::filesystem::path& path)
 {
     return std::ranges::any_of(recordingExtensions, [&](const char* extension) {
-            return strcasecmp(path.extension().c_str(), extension) == 0;
-        });
+        return strcasecmp(path.extension().c_str(), extension) == 0;
+    });
 }
 
 Index declaredValues(const std::filesystem::path& path)
@@ -105,7 +105,8 @@ Index declaredValues(const std::filesystem::path& path)
     try {
         // A pipe can be read only once.
         SF_INFO info{};
-        const bool known = std::filesystem::is_regular_file(path) && openSound(path, info) && info.frames < (Index{1} << 40);
+        const bool known = std::filesystem::is_regular_file(path) && openSound(path, info) &&
+                           info.frames < (Index{1} << 40);
         return known ? info.frames * info.channels : 0;
     } catch (const std::runtime_error&) {
         return 0;
@@ -118,8 +119,7 @@ std::vector<std::filesystem::path> recordingsIn(const std::filesystem::path& fol
     std::vector<std::filesystem::path> paths;
     for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
         const std::filesystem::path& path = entry.path();
-        if (isNamedLikeRecording(path) &&
-            !path.filename().string().starts_with('.')) {
+        if (isNamedLikeRecording(path) && !path.filename().string().starts_with('.')) {
             paths.push_back(path);
         }
     }

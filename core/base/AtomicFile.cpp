@@ -55,9 +55,9 @@ void AtomicFile::commit()
 
 void writeWhole(const std::filesystem::path& path, std::string_view bytes)
 {
-AtomicFile file(path);
-file.write(bytes);
-file.commit();
+    AtomicFile file(path);
+    file.write(bytes);
+    file.commit();
 }
 
 std::string lastSystemError()

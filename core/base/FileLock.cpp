@@ -14,8 +14,8 @@ FileLock::FileLock(const std::filesystem::path& path, bool wait)
     : m_path(path), m_descriptor(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666))
 {
     if (m_descriptor >= 0 && flock(m_descriptor, wait ? LOCK_EX : LOCK_EX | LOCK_NB) == 0) {
-        struct stat locked {};
-        struct stat named {};
+        struct stat locked{};
+        struct stat named{};
         m_held = fstat(m_descriptor, &locked) == 0 && stat(path.c_str(), &named) == 0 &&
                  locked.st_ino == named.st_ino;
     } else if (errno != EWOULDBLOCK && errno != ENOENT) {

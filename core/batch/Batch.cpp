@@ -28,14 +28,16 @@ std::string signatureOf(const fs::path& path)
     std::string start(1 << 18, 0);
     std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
     std::error_code error;
-    return fmt::format("{}-{:016x}", fs::file_size(path, error), XXH3_64bits(start.data(), start.size()));
+    return fmt::format("{}-{:016x}", fs::file_size(path, error),
+                       XXH3_64bits(start.data(), start.size()));
 }
 
 void requireFile(const fs::path& path)
 {
     if (std::error_code error; fs::is_directory(path, error)) {
         const fs::directory_iterator listing(path, error);
-        throw FileError(path, error ? "cannot be opened as a folder: " + error.message() : "holds no recordings");
+        throw FileError(path, error ? "cannot be opened as a folder: " + error.message()
+                                    : "holds no recordings");
     }
 }
 
@@ -52,8 +54,10 @@ bool isFinished(const Batch& batch, const BatchInput& input)
     if (fs::exists(target) && !fs::is_directory(target)) {
         throw FileError(target, "is a file, and cannot be replaced with a folder");
     }
-    if (fs::exists(target) && !fs::is_empty(target) && !batch.order.options.overwrite && !(batch.skipExisting && isOwn)) {
-        throw record && !isOwn ? FileError(target, "already holds the result of another recording") : FileExists(target);
+    if (fs::exists(target) && !fs::is_empty(target) && !batch.order.options.overwrite &&
+        !(batch.skipExisting && isOwn)) {
+        throw record && !isOwn ? FileError(target, "already holds the result of another recording")
+                               : FileExists(target);
     }
     return false;
 }
@@ -70,8 +74,8 @@ BatchOutcome separate(const Batch& batch, const BatchInput& input, const Progres
     if (!folder.isOurs() || isFinished(batch, input)) {
         return {Status::Skipped};
     }
-    const Document document = Document(recording).withRegion(
-        analyseRegion(recording, batch.area.of(*recording), batch.settings, progress.part(0.05, 0.7)));
+    const Document document = Document(recording).withRegion(analyseRegion(
+        recording, batch.area.of(*recording), batch.settings, progress.part(0.05, 0.7)));
     Order order = batch.order;
     order.options.folder = folder.draft();
     const Fulfilment written = fulfil(order, document, progress.part(0.7, 1));
@@ -112,10 +116,13 @@ void gatherEvents(const fs::path& output)
 {
     const FileLock lock(output / ".stemma-events.lock", true);
     std::map<std::string, std::string> rows;
-    for (fs::recursive_directory_iterator entry(output, fs::directory_options::skip_permission_denied); entry != end(entry); ++entry) {
+    for (fs::recursive_directory_iterator entry(output,
+                                                fs::directory_options::skip_permission_denied);
+         entry != end(entry); ++entry) {
         std::error_code error;
         const bool isDraft = entry->path().filename().string().starts_with(".stemma-");
-        const auto record = !isDraft && entry->is_directory(error) ? Record::in(entry->path()) : std::nullopt;
+        const auto record =
+            !isDraft && entry->is_directory(error) ? Record::in(entry->path()) : std::nullopt;
         if (record) {
             const std::string name = entry->path().lexically_relative(output);
             rows[name] = csvRows(name, record->events);

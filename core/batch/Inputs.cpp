@@ -63,9 +63,11 @@ std::vector<BatchInput> batchInputs(const std::vector<fs::path>& paths, const fs
             found.push_back(path);
         }
         for (const fs::path& file : found) {
-            const auto [place, isNew] = byName.emplace(nameOf(file, isFolder && paths.size() == 1 ? path : base), file);
+            const auto [place, isNew] =
+                byName.emplace(nameOf(file, isFolder && paths.size() == 1 ? path : base), file);
             if (!isNew && normal(place->second) != normal(file)) {
-                throw FileError(file, "would share its result's folder with " + place->second.string());
+                throw FileError(file,
+                                "would share its result's folder with " + place->second.string());
             }
         }
     }

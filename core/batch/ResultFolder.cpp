@@ -18,7 +18,8 @@ fs::path makeDraft(const fs::path& target)
 {
     // By a hash, because the name itself may leave no room for more.
     const std::string name = target.filename();
-    fs::path draft = target.parent_path() / fmt::format(".stemma-{:x}.part", XXH3_64bits(name.data(), name.size()));
+    fs::path draft = target.parent_path() /
+                     fmt::format(".stemma-{:x}.part", XXH3_64bits(name.data(), name.size()));
     makeFolder(draft);
     return draft;
 }
@@ -27,11 +28,19 @@ std::string textOf(const Record& record)
 {
     Json events = Json::array();
     for (const auto& [name, event] : record.events) {
-        events.push_back({{"source", name}, {"start", event.startSeconds}, {"end", event.endSeconds},
-                          {"low", event.lowHz}, {"high", event.highHz}, {"score", event.score}});
+        events.push_back({{"source", name},
+                          {"start", event.startSeconds},
+                          {"end", event.endSeconds},
+                          {"low", event.lowHz},
+                          {"high", event.highHz},
+                          {"score", event.score}});
     }
-    return Json{{"version", 1}, {"signature", record.signature}, {"files", record.files}, {"events", events}}
-               .dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
+    return Json{{"version", 1},
+                {"signature", record.signature},
+                {"files", record.files},
+                {"events", events}}
+               .dump(1, ' ', false, Json::error_handler_t::replace) +
+           '\n';
 }
 
 bool staysInside(const fs::path& file)
@@ -48,9 +57,11 @@ std::optional<Record> Record::in(const fs::path& folder)
         Record record{json.at("signature"), json.at("files"), {}};
         for (const Json& event : json.at("events")) {
             record.events.push_back({event.at("source"),
-                 {0, event.at("start"), event.at("end"), event.at("low"), event.at("high"), event.at("score")}});
+                                     {0, event.at("start"), event.at("end"), event.at("low"),
+                                      event.at("high"), event.at("score")}});
         }
-        return std::ranges::all_of(record.files, staysInside) ? std::optional(record) : std::nullopt;
+        return std::ranges::all_of(record.files, staysInside) ? std::optional(record)
+                                                              : std::nullopt;
     } catch (const Json::exception&) {
         return std::nullopt;
     }

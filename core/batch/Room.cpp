@@ -39,13 +39,16 @@ void requireRoom(const Batch& batch, const std::vector<BatchInput>& inputs)
     double needed = 0;
     for (const BatchInput& input : inputs) {
         if (std::error_code error; !exists(output / input.name / ResultFolder::recordName, error)) {
-            needed += bytesPerResult + (perValue > 0 ? perValue * static_cast<double>(declaredValues(input.path)) : 0);
+            needed +=
+                bytesPerResult +
+                (perValue > 0 ? perValue * static_cast<double>(declaredValues(input.path)) : 0);
         }
     }
     const auto available = static_cast<double>(std::filesystem::space(output).available);
     if (needed > available) {
-        throw FileError(output, fmt::format("has {:.0f} MB free, but the results need about {:.0f} MB. Events and clips take far less than stems",
-                                    available / 1e6, needed / 1e6));
+        throw FileError(output, fmt::format("has {:.0f} MB free, but the results need about {:.0f} "
+                                            "MB. Events and clips take far less than stems",
+                                            available / 1e6, needed / 1e6));
     }
 }
 

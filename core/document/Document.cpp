@@ -29,7 +29,9 @@ int countFor(const Region& region, const std::vector<SourceId>& pins, const Docu
         }
         return 2 * free >= tree.node(cluster).weight;
     };
-    return static_cast<int>(std::ssize(pinned) + std::ranges::count_if(tree.cutInto(region.analysis->likelySources), isMostlyFree));
+    return static_cast<int>(
+        std::ssize(pinned) +
+        std::ranges::count_if(tree.cutInto(region.analysis->likelySources), isMostlyFree));
 }
 
 } // namespace

@@ -40,7 +40,9 @@ bool losesPins(const Document& document, const Area& area)
 {
     const auto isLost = [&](int component) {
         const Area& other = document.layerOf(component).region->area;
-        return area.overlaps(other) && (other.samples.intersection(area.samples) != other.samples || other.lowHz < area.lowHz || other.highHz > area.highHz || !std::ranges::includes(area.channels, other.channels));
+        return area.overlaps(other) && (other.samples.intersection(area.samples) != other.samples ||
+                                        other.lowHz < area.lowHz || other.highHz > area.highHz ||
+                                        !std::ranges::includes(area.channels, other.channels));
     };
     return std::ranges::any_of(document.sources(), [&](const Source& source) {
         return source.pinned && std::ranges::any_of(source.components, isLost);

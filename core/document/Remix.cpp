@@ -37,7 +37,8 @@ Mix mixOf(const Document& document, const Layer& layer, const std::vector<Gains>
     Mix mix{grouping.groupOfLeaf, Matrix(std::ssize(outputs), std::ssize(grouping.sources))};
     for (Index output = 0; output < mix.gains.rows(); ++output) {
         for (Index group = 0; group < mix.gains.columns(); ++group) {
-            mix.gains(output, group) = outputs[output][grouping.sources[group]] - outputs[output][keeper];
+            mix.gains(output, group) =
+                outputs[output][grouping.sources[group]] - outputs[output][keeper];
         }
     }
     return mix;
@@ -45,7 +46,8 @@ Mix mixOf(const Document& document, const Layer& layer, const std::vector<Gains>
 
 /// How much of a region's sound is taken at each sample of one channel. Where its fade meets that
 /// of a neighbour in its band, the two cross over, or the sound there would be taken twice.
-std::vector<float> fadeOf(const Document& document, const Region& region, int channel, SampleRange range)
+std::vector<float> fadeOf(const Document& document, const Region& region, int channel,
+                          SampleRange range)
 {
     std::vector<float> own(range.size());
     std::vector<float> all(range.size());
@@ -60,7 +62,8 @@ std::vector<float> fadeOf(const Document& document, const Region& region, int ch
             }
         }
     }
-    std::ranges::transform(own, all, own.begin(), [](float part, float total) { return part / std::max(total, 1.0F); });
+    std::ranges::transform(own, all, own.begin(),
+                           [](float part, float total) { return part / std::max(total, 1.0F); });
     return own;
 }
 
@@ -108,7 +111,8 @@ Grouping groupingOf(const Document& document, const Layer& layer)
 {
     const std::vector<int> owners = document.sourceIndexOfComponents();
     Grouping grouping;
-    for (const int owner : std::span(owners).subspan(layer.firstComponent, layer.components().size())) {
+    for (const int owner :
+         std::span(owners).subspan(layer.firstComponent, layer.components().size())) {
         const auto group = std::ranges::find(grouping.sources, owner) - grouping.sources.begin();
         if (group == std::ssize(grouping.sources)) {
             grouping.sources.push_back(owner);
@@ -137,14 +141,16 @@ std::vector<AudioBlock> renderSources(const Document& document, const std::vecto
             region.renderer.render({part.begin - region.offset, part.end - region.offset},
                                    mixOf(document, layer, outputs, keeper));
         for (Index row = 0; row < std::ssize(region.area.channels); ++row) {
- const int channel = region.area.channels[row];
- const std::vector<float> fade = fadeOf(document, region, channel, part);
- for (std::size_t output = 0; output < outputs.size(); ++output) {
-   const auto samples = parts[output].row(row);
-   std::ranges::transform(samples, fade, samples.begin(), std::multiplies());
-   addScaled(blocks[output].row(channel).subspan(part.begin - range.begin, part.size()), samples, 1);
- }
-}
+            const int channel = region.area.channels[row];
+            const std::vector<float> fade = fadeOf(document, region, channel, part);
+            for (std::size_t output = 0; output < outputs.size(); ++output) {
+                const auto samples = parts[output].row(row);
+                std::ranges::transform(samples, fade, samples.begin(), std::multiplies());
+                addScaled(
+                    blocks[output].row(channel).subspan(part.begin - range.begin, part.size()),
+                    samples, 1);
+            }
+        }
     }
     return blocks;
 }

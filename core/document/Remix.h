@@ -16,7 +16,7 @@ Gains gainsWithout(const Document& document, const std::set<SourceId>& ids);
 
 /// The sources that hold part of a layer.
 struct Grouping {
-    std::vector<int> sources; ///< Their positions in the document's.
+    std::vector<int> sources;     ///< Their positions in the document's.
     std::vector<int> groupOfLeaf; ///< Positions in `sources`.
 };
 Grouping groupingOf(const Document& document, const Layer& layer);

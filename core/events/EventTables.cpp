@@ -40,9 +40,9 @@ std::string ravenSelections(const NamedEvents& events)
                        "High Freq (Hz)\tSource\tScore\n";
     int number = 0;
     for (const auto& [name, event] : events) {
-        text += fmt::format("{}\tSpectrogram 1\t1\t{:.3f}\t{:.3f}\t{:.1f}\t{:.1f}\t{}\t{:.2f}\n", ++number,
-                            event.startSeconds, event.endSeconds, event.lowHz, event.highHz,
-                            asText(name), event.score);
+        text += fmt::format("{}\tSpectrogram 1\t1\t{:.3f}\t{:.3f}\t{:.1f}\t{:.1f}\t{}\t{:.2f}\n",
+                            ++number, event.startSeconds, event.endSeconds, event.lowHz,
+                            event.highHz, asText(name), event.score);
     }
     return text;
 }
@@ -51,8 +51,9 @@ std::string csvRows(const std::string& file, const NamedEvents& events)
 {
     std::string text;
     for (const auto& [name, event] : events) {
-        text += fmt::format("{},{},{:.3f},{:.3f},{:.1f},{:.1f},{:.2f}\r\n", csvCell(file), csvCell(name),
-                            event.startSeconds, event.endSeconds, event.lowHz, event.highHz, event.score);
+        text += fmt::format("{},{},{:.3f},{:.3f},{:.1f},{:.1f},{:.2f}\r\n", csvCell(file),
+                            csvCell(name), event.startSeconds, event.endSeconds, event.lowHz,
+                            event.highHz, event.score);
     }
     return text;
 }

@@ -21,7 +21,8 @@ struct Activity {
 Range bandOf(std::span<const float> runningPower)
 {
     const auto binAt = [&](float share) {
-        return std::ranges::lower_bound(runningPower, share * runningPower.back()) - runningPower.begin();
+        return std::ranges::lower_bound(runningPower, share * runningPower.back()) -
+               runningPower.begin();
     };
     return {binAt(0.05F), binAt(0.95F) + 1};
 }
@@ -44,7 +45,9 @@ Activity activityOf(const Region& region, const Grouping& grouping, FrameRange f
             for (Index source = 0; source < sources; ++source) {
                 const auto running = masks.row(source);
                 std::ranges::transform(running, magnitudes, running.begin(),
-                    [sum = 0.0F](float mask, float magnitude) mutable { return sum += mask * magnitude * mask * magnitude; });
+                                       [sum = 0.0F](float mask, float magnitude) mutable {
+                                           return sum += mask * magnitude * mask * magnitude;
+                                       });
                 activity.power(source, frame - frames.begin) = running.back();
                 activity.bins(source, frame - frames.begin) = bandOf(running);
             }
@@ -57,7 +60,9 @@ Activity activityOf(const Region& region, const Grouping& grouping, FrameRange f
 /// Over the frames within 6 dB of the swell's loudest.
 Range bandOf(const Activity& activity, Index source, const Swell& swell)
 {
-    const float least = std::ranges::max(activity.power.row(source).subspan(swell.frames.begin, swell.frames.size())) / 4;
+    const float least = std::ranges::max(activity.power.row(source).subspan(swell.frames.begin,
+                                                                            swell.frames.size())) /
+                        4;
     Range band{std::numeric_limits<Index>::max(), 0};
     for (Index frame = swell.frames.begin; frame < swell.frames.end; ++frame) {
         if (activity.power(source, frame) >= least) {
@@ -81,14 +86,16 @@ double scoreOf(const Activity& activity, Index source, const Swell& swell, float
             all += activity.power(other, frame);
         }
     }
-    const double peak = std::ranges::max(activity.power.row(source).subspan(swell.frames.begin, swell.frames.size()));
-    const double clearDb = std::min({static_cast<double>(swell.prominenceDb),
-                                     35 + 10 * std::log10(own / all),
-                                     40 + 10 * std::log10(peak / loudest)});
+    const double peak = std::ranges::max(
+        activity.power.row(source).subspan(swell.frames.begin, swell.frames.size()));
+    const double clearDb =
+        std::min({static_cast<double>(swell.prominenceDb), 35 + 10 * std::log10(own / all),
+                  40 + 10 * std::log10(peak / loudest)});
     return std::round(100 * std::clamp(clearDb / fullScoreDb, 0.0, 1.0)) / 100;
 }
 
-void addEvents(const Document& document, const Layer& layer, Events& events, const Progress& progress)
+void addEvents(const Document& document, const Layer& layer, Events& events,
+               const Progress& progress)
 {
     const Region& region = *layer.region;
     const FrameGrid& grid = region.analysis->grid();
@@ -96,12 +103,16 @@ void addEvents(const Document& document, const Layer& layer, Events& events, con
     const FrameRange frames{region.frameAt(static_cast<double>(samples.begin)),
                             region.frameAt(static_cast<double>(samples.end)) + 1};
     const auto secondsBefore = [&](Index frame) {
-        const double sample = static_cast<double>(region.offset) +
+        const double sample =
+            static_cast<double>(region.offset) +
             (grid.centreSeconds(frames.begin + frame) - grid.hopSeconds() / 2) * grid.rateHz();
-        return std::clamp(sample, static_cast<double>(samples.begin), static_cast<double>(samples.end)) / grid.rateHz();
+        return std::clamp(sample, static_cast<double>(samples.begin),
+                          static_cast<double>(samples.end)) /
+               grid.rateHz();
     };
     const auto hzUnder = [&](Index bin) {
-        return std::clamp((static_cast<double>(bin) - 0.5) * grid.binWidthHz(), region.area.lowHz, region.area.highHz);
+        return std::clamp((static_cast<double>(bin) - 0.5) * grid.binWidthHz(), region.area.lowHz,
+                          region.area.highHz);
     };
     const Grouping grouping = groupingOf(document, layer);
     const Activity activity = activityOf(region, grouping, frames, progress);
@@ -110,8 +121,10 @@ void addEvents(const Document& document, const Layer& layer, Events& events, con
         for (const Swell& swell : swellsOf(activity.power.row(source), grid.hopSeconds())) {
             const Range band = bandOf(activity, source, swell);
             const Event event{document.sources()[grouping.sources[source]].id,
-                              secondsBefore(swell.frames.begin), secondsBefore(swell.frames.end),
-                              hzUnder(band.begin), hzUnder(band.end),
+                              secondsBefore(swell.frames.begin),
+                              secondsBefore(swell.frames.end),
+                              hzUnder(band.begin),
+                              hzUnder(band.end),
                               scoreOf(activity, source, swell, loudest)};
             if (event.score > 0 && event.startSeconds < event.endSeconds) {
                 events.push_back(event);

@@ -20,7 +20,7 @@ struct Event {
 
 using Events = std::vector<Event>;
 
-constexpr double defaultEventThreshold = 0.5;
+constexpr double defaultEventThreshold = 0.6;
 
 /// Of every source but the rest, in order of their start. Runs on all threads. Throws Cancelled.
 Events findEvents(const Document& document, const Progress& progress = {});

@@ -93,8 +93,8 @@ std::vector<Range> differences(const AudioBlock& a, const AudioBlock& b)
 
 /// Writes `after` in place of `before`. A cell that is the same in both keeps its bytes, which in a
 /// 32-bit or 64-bit file hold more than a float does.
-void patch(SNDFILE* file, int format, Index position, const AudioBlock& before, const AudioBlock& after,
-           const std::filesystem::path& path)
+void patch(SNDFILE* file, int format, Index position, const AudioBlock& before,
+           const AudioBlock& after, const std::filesystem::path& path)
 {
     const auto require = [&](bool done) {
         if (!done) {
@@ -102,7 +102,8 @@ void patch(SNDFILE* file, int format, Index position, const AudioBlock& before, 
         }
     };
     const auto seek = [&] { require(sf_seek(file, position, SEEK_SET) == position); };
-    const Index width = (format & SF_FORMAT_SUBMASK) == SF_FORMAT_DOUBLE ? 8 : integerBits(format) / 8;
+    const Index width =
+        (format & SF_FORMAT_SUBMASK) == SF_FORMAT_DOUBLE ? 8 : integerBits(format) / 8;
     const Index size = width < 4 ? 0 : width * std::ssize(after.cells());
     const auto readBytes = [&] {
         std::vector<char> bytes(size);
@@ -141,7 +142,8 @@ void patchCopy(const Recording& recording, const std::filesystem::path& path, co
     stream([&](const AudioBlock& block) {
         const AudioBlock before = recording.read({position, position + block.columns()});
         for (const Range run : differences(block, before)) {
-            patch(samples.get(), info.format, position + run.begin, before.columnsIn(run), block.columnsIn(run), path);
+            patch(samples.get(), info.format, position + run.begin, before.columnsIn(run),
+                  block.columnsIn(run), path);
         }
         position += block.columns();
     });

@@ -75,8 +75,9 @@ Output stemOutput(const Document& document, SourceId id)
 
 Output outputWithout(const Document& document, const std::set<SourceId>& ids)
 {
- std::vector<std::string> names;
- std::ranges::transform(ids, std::back_inserter(names), [&](SourceId id) { return stemName(*document.source(id)); });
+    std::vector<std::string> names;
+    std::ranges::transform(ids, std::back_inserter(names),
+                           [&](SourceId id) { return stemName(*document.source(id)); });
     return {fmt::format("without {}", fmt::join(names, ", ")), gainsWithout(document, ids)};
 }
 
@@ -103,7 +104,8 @@ std::vector<std::string> idealNames(const std::vector<RecordingPtr>& references)
 
 std::string gainWarning(double gain)
 {
-    return fmt::format("all stems are {:.3g} dB quieter, so that none clips", -20 * std::log10(gain));
+    return fmt::format("all stems are {:.3g} dB quieter, so that none clips",
+                       -20 * std::log10(gain));
 }
 
 ExportResult exportTracks(Tracks tracks, const std::vector<std::string>& names,

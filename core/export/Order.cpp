@@ -26,7 +26,8 @@ NamedEvents eventsOf(const Order& order, const Document& document, const Progres
     const Recording& recording = *document.recording();
     const SampleRange range = order.options.range.value_or(SampleRange{0, recording.length()});
     NamedEvents events;
-    for (const Event& event : scoringAtLeast(findEvents(document, progress), order.eventThreshold)) {
+    for (const Event& event :
+         scoringAtLeast(findEvents(document, progress), order.eventThreshold)) {
         if ((only.empty() || only.contains(event.source)) && !leftOut.contains(event.source) &&
             range.contains(std::llround(event.startSeconds * recording.rateHz()))) {
             events.push_back({stemName(*document.source(event.source)), event});
@@ -35,7 +36,8 @@ NamedEvents eventsOf(const Order& order, const Document& document, const Progres
     return events;
 }
 
-void writeClips(const Order& order, const Document& document, Fulfilment& result, const Progress& progress)
+void writeClips(const Order& order, const Document& document, Fulfilment& result,
+                const Progress& progress)
 {
     constexpr double marginSeconds = 0.1;
     const Recording& recording = *document.recording();
@@ -54,7 +56,8 @@ void writeClips(const Order& order, const Document& document, Fulfilment& result
              std::llround((event.endSeconds + marginSeconds) * recording.rateHz())});
         const Output clip{paths[number].filename(), gainsOfOnly(document, {event.source})};
         result.paths.push_back(
-            exportOutputs(document, {clip}, options, progress.step(number, std::ssize(paths))).paths.front());
+            exportOutputs(document, {clip}, options, progress.step(number, std::ssize(paths)))
+                .paths.front());
     }
 }
 
@@ -78,17 +81,20 @@ std::vector<Output> Order::outputsOf(const Document& document) const
 
 Fulfilment fulfil(const Order& order, const Document& document, const Progress& progress)
 {
-    const Index steps = (order.stems ? 1 : 0) + (order.needsEvents() ? 1 : 0) + (order.clips ? 1 : 0);
+    const Index steps =
+        (order.stems ? 1 : 0) + (order.needsEvents() ? 1 : 0) + (order.clips ? 1 : 0);
     const ExportOptions& options = order.options;
     Fulfilment result;
     if (order.needsEvents()) {
         for (const char* name : eventTableNames) {
-            requireReplaceable(options.folder / name, document.recording()->path(), options.overwrite);
+            requireReplaceable(options.folder / name, document.recording()->path(),
+                               options.overwrite);
         }
     }
     Index step = 0;
     if (order.stems) {
-        result.stems = exportOutputs(document, order.outputsOf(document), options, progress.step(step++, steps));
+        result.stems = exportOutputs(document, order.outputsOf(document), options,
+                                     progress.step(step++, steps));
         result.paths = result.stems.paths;
     }
     if (!order.needsEvents()) {

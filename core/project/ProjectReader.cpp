@@ -204,7 +204,9 @@ Document read(const fs::path& path, const fs::path& standIn, const Progress& pro
 fs::path recordingNameIn(const fs::path& path)
 {
     try {
-        return fs::path(field<std::string>(field<Json>(manifestOf(readArchive(path)), "recording"), "path")).filename();
+        return fs::path(field<std::string>(field<Json>(manifestOf(readArchive(path)), "recording"),
+                                           "path"))
+            .filename();
     } catch (const std::exception&) {
         return path.filename();
     }

@@ -31,7 +31,8 @@ std::map<fs::path, QByteArray> contentOf(const fs::path& folder)
 {
     std::map<fs::path, QByteArray> content;
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
-        content[entry.path().lexically_relative(folder)] = entry.is_directory() ? "" : bytesOf(entry);
+        content[entry.path().lexically_relative(folder)] =
+            entry.is_directory() ? "" : bytesOf(entry);
     }
     return content;
 }
@@ -39,7 +40,9 @@ std::map<fs::path, QByteArray> contentOf(const fs::path& folder)
 int countOf(const Outcome& outcome, const QString& status)
 {
     const QJsonArray files = outcome.json()["files"].toArray();
-    return static_cast<int>(std::count_if(files.begin(), files.end(), [&](const QJsonValue& file) { return file["status"] == status; }));
+    return static_cast<int>(std::count_if(files.begin(), files.end(), [&](const QJsonValue& file) {
+        return file["status"] == status;
+    }));
 }
 
 } // namespace
@@ -58,7 +61,8 @@ private slots:
     void initTestCase()
     {
         for (unsigned number = 0; number < 100; ++number) {
-            save(*burst(number), m_scratch / fmt::format("archive/site {}/take {}.wav", number % 2, number / 2));
+            save(*burst(number),
+                 m_scratch / fmt::format("archive/site {}/take {}.wav", number % 2, number / 2));
         }
         saveBytes("Not a recording.", m_scratch / "archive/site 0/take 25.wav");
         saveBytes("", m_scratch / "archive/site 1/take 7.wav");
@@ -75,7 +79,8 @@ private slots:
         QVERIFY(outcome.errors.contains("archive/site 1/take 7.wav: is empty"));
         QVERIFY(outcome.errors.endsWith("2 of 100 inputs failed\n"));
         QCOMPARE_LT(sumError(m_scratch / "unbroken/site 1/take 3.wav", *burst(7)), sumTolerance);
-        QVERIFY(bytesOf(m_scratch / "unbroken/events.csv").contains("\r\n\"site 1/take 3.wav\",\"source-1\",0.4"));
+        QVERIFY(bytesOf(m_scratch / "unbroken/events.csv")
+                    .contains("\r\n\"site 1/take 3.wav\",\"source-1\",0.4"));
     }
 
     void aKilledRunResumesToTheSameFiles()
@@ -83,8 +88,10 @@ private slots:
         for (const int finished : {5, 20}) {
             QProcess process;
             process.setWorkingDirectory(m_scratch.path());
-            process.start(STEMMA_CLI, QProcess::splitCommand("separate archive -o resumed --skip-existing" + quick));
-            QVERIFY(QTest::qWaitFor([&] { return namesIn(m_scratch / "resumed/site 0").size() > finished; }, 60'000));
+            process.start(STEMMA_CLI, QProcess::splitCommand(
+                                          "separate archive -o resumed --skip-existing" + quick));
+            QVERIFY(QTest::qWaitFor(
+                [&] { return namesIn(m_scratch / "resumed/site 0").size() > finished; }, 60'000));
             process.kill();
             process.waitForFinished();
         }
@@ -96,13 +103,17 @@ private slots:
     void gnuParallelSharesOneOutputFolder()
     {
         // Every file is given twice, so that processes meet on it.
-        const QString files = R"("site 0/take 1.wav" "site 0/take 1.wav" "site 1/take 1.wav" "site 1/take 1.wav")";
+        const QString files =
+            R"("site 0/take 1.wav" "site 0/take 1.wav" "site 1/take 1.wav" "site 1/take 1.wav")";
         const Outcome outcome = runIn(m_scratch, "parallel",
-            "--will-cite -q -j 4 --wd archive " STEMMA_CLI " separate {} -o ../shared --skip-existing" + quick + " ::: " + files);
+                                      "--will-cite -q -j 4 --wd archive " STEMMA_CLI
+                                      " separate {} -o ../shared --skip-existing" +
+                                          quick + " ::: " + files);
         QVERIFY2(outcome.status == 0, outcome.errors);
         QCOMPARE(outcome.output.count('\n'), 2);
         for (const std::string name : {"site 0/take 1.wav", "site 1/take 1.wav"}) {
-            QVERIFY(contentOf(m_scratch / "shared" / name) == contentOf(m_scratch / "unbroken" / name));
+            QVERIFY(contentOf(m_scratch / "shared" / name) ==
+                    contentOf(m_scratch / "unbroken" / name));
             QVERIFY(bytesOf(m_scratch / "shared/events.csv").contains(name.c_str()));
         }
     }
@@ -114,14 +125,19 @@ private slots:
         QCOMPARE(run("one.wav -o out --subfolders").status, 0);
         QVERIFY(run("one.wav -o out --subfolders").errors.contains("one.wav: already exists"));
         save(*burst(2), m_scratch / "one.wav");
-        QVERIFY(run("one.wav -o out --skip-existing").errors.contains("result of another recording"));
+        QVERIFY(
+            run("one.wav -o out --skip-existing").errors.contains("result of another recording"));
 
         saveBytes("mine", result / "notes.txt");
-        QCOMPARE(runIn(m_scratch, STEMMA_CLI, "separate one.wav -o out --subfolders --overwrite --sources 1").status, 0);
+        QCOMPARE(runIn(m_scratch, STEMMA_CLI,
+                       "separate one.wav -o out --subfolders --overwrite --sources 1")
+                     .status,
+                 0);
         QCOMPARE(namesIn(result), (QStringList{"notes.txt", "source-1.wav", "stemma-result.json"}));
 
         saveBytes("mine", m_scratch / "out/events.csv");
-        QVERIFY(run("one.wav -o out --skip-existing").errors.contains("events.csv: already exists"));
+        QVERIFY(
+            run("one.wav -o out --skip-existing").errors.contains("events.csv: already exists"));
     }
 
     void resultsStayInsideTheOutputAndAreNotTakenForInputs()
@@ -129,7 +145,8 @@ private slots:
         const Scratch elsewhere;
         save(*burst(1), elsewhere / "far.wav");
         save(*burst(2), m_scratch / "few/near.wav");
-        const QString arguments = "few " + elsewhere.filePath("far.wav") + " -o few/out --skip-existing --json";
+        const QString arguments =
+            "few " + elsewhere.filePath("far.wav") + " -o few/out --skip-existing --json";
         QCOMPARE(countOf(run(arguments), "done"), 2);
         QCOMPARE(run(arguments).json()["files"].toArray().size(), 2);
         QCOMPARE(namesIn(elsewhere / ""), QStringList{"far.wav"});
@@ -143,7 +160,8 @@ private slots:
         QByteArray bytes = bytesOf(m_scratch / "vast.flac");
         bytes[21] = static_cast<char>(bytes[21] | 0x0F);
         saveBytes(bytes.replace(22, 4, QByteArray(4, '\xFF')), m_scratch / "vast.flac");
-        const Outcome outcome = runIn(m_scratch, STEMMA_CLI, "separate vast.flac -o full --subfolders --sources 1000");
+        const Outcome outcome =
+            runIn(m_scratch, STEMMA_CLI, "separate vast.flac -o full --subfolders --sources 1000");
         QCOMPARE(outcome.status, 1);
         QVERIFY2(outcome.errors.contains("MB free, but the results need"), outcome.errors);
     }

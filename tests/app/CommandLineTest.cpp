@@ -8,7 +8,6 @@
 
 #include <QJsonArray>
 
-
 using namespace stemma;
 using namespace stemma::test;
 
@@ -153,8 +152,8 @@ private slots:
         add("separate short.wav -o out --only bird", 2, "no source is called");
         add("separate short.wav -o out --start 9", 2, "time range");
         add("separate short.wav --cleaned-copy c.wav", 2, "needs --without");
-add("separate short.wav --without source-1 --cleaned-copy c.flac", 2, "ends in \".wav\"");
-add("separate short.wav", 2, "--output");
+        add("separate short.wav --without source-1 --cleaned-copy c.flac", 2, "ends in \".wav\"");
+        add("separate short.wav", 2, "--output");
         add("separate short.wav -o out --sources 0", 2, "--sources");
         add("separate short.wav -o out --threshold nan", 2, "--threshold");
         add("separate short.wav -o out --sources 2 --threshold 0.5", 2, "excludes");

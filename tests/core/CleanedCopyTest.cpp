@@ -51,7 +51,7 @@ Document documentOf(const std::filesystem::path& path, const std::vector<int>& c
     const RecordingPtr recording = readRecording(path);
     Area area = Area::wholeOf(*recording);
     area.samples = edited;
-area.channels = channels;
+    area.channels = channels;
     Settings settings;
     settings.components.count = 6;
     settings.cut.sources = 2;
@@ -139,14 +139,18 @@ private slots:
         const auto valuesIn = [](const std::filesystem::path& path) {
             SF_INFO info{};
             std::vector<double> values(2L * length);
-            sf_readf_double(SoundFile(sf_open(path.c_str(), SFM_READ, &info)).get(), values.data(), length);
+            sf_readf_double(SoundFile(sf_open(path.c_str(), SFM_READ, &info)).get(), values.data(),
+                            length);
             return values;
         };
         for (const int encoding : {SF_FORMAT_PCM_32, SF_FORMAT_DOUBLE}) {
             std::vector<double> values(2L * length);
-            std::ranges::transform(noise(2, length).cells(), values.begin(), [](double value) { return value / 3; });
+            std::ranges::transform(noise(2, length).cells(), values.begin(),
+                                   [](double value) { return value / 3; });
             SF_INFO info{0, 16000, 2, SF_FORMAT_WAV | encoding, 0, 0};
-            sf_writef_double(SoundFile(sf_open((folder / "take.wav").c_str(), SFM_WRITE, &info)).get(), values.data(), length);
+            sf_writef_double(
+                SoundFile(sf_open((folder / "take.wav").c_str(), SFM_WRITE, &info)).get(),
+                values.data(), length);
             const Document document = documentOf(folder / "take.wav", {0});
             saveCleanedCopy(document, gainsOfOnly(document, {restId}), folder / "clean.wav", true);
 

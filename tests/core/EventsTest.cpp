@@ -13,7 +13,9 @@ namespace {
 /// The demo's marimba, by its first note.
 SourceId marimbaOf(const Document& document)
 {
-    return document.sources()[document.sourceIndexOfComponents()[componentAt(document, 4410, 220).value()]].id;
+    return document
+        .sources()[document.sourceIndexOfComponents()[componentAt(document, 4410, 220).value()]]
+        .id;
 }
 
 } // namespace
@@ -38,7 +40,8 @@ private slots:
 
     void steadySoundAndSilenceHaveNoEvents()
     {
-        for (const AudioBlock& sound : {noise(1, 48'000), AudioBlock(1, 48'000), AudioBlock(1, 1)}) {
+        for (const AudioBlock& sound :
+             {noise(1, 48'000), AudioBlock(1, 48'000), AudioBlock(1, 1)}) {
             const Events events = findEvents(Document(analyse(recordingOf(sound), {})));
             QCOMPARE(scoringAtLeast(events, defaultEventThreshold).size(), 0U);
         }
@@ -48,7 +51,8 @@ private slots:
     {
         const Document document(demoAnalysis());
         Events notes = scoringAtLeast(findEvents(document), 0.3);
-        std::erase_if(notes, [&](const Event& event) { return event.source != marimbaOf(document); });
+        std::erase_if(notes,
+                      [&](const Event& event) { return event.source != marimbaOf(document); });
         QCOMPARE(notes.size(), 16U);
         for (std::size_t note = 0; note < notes.size(); ++note) {
             COMPARE_NEAR(notes[note].startSeconds, 0.5 * static_cast<double>(note), 0.05);
@@ -61,8 +65,10 @@ private slots:
         const NamedEvents events{{"=1+1\t\"Vögel\", 鳥\n", {1, 1.5, 2.25, 300, 4000, 0.75}}};
         QCOMPARE(audacityLabels(events), "1.500\t2.250\t'=1+1 \"Vögel\", 鳥 \n\\\t300.0\t4000.0\n");
         QVERIFY(ravenSelections(events).ends_with(
-            "Score\n1\tSpectrogram 1\t1\t1.500\t2.250\t300.0\t4000.0\t'=1+1 \"Vögel\", 鳥 \t0.75\n"));
-        QCOMPARE(csvRows("@a.wav", events), "\"'@a.wav\",\"'=1+1 \"\"Vögel\"\", 鳥 \",1.500,2.250,300.0,4000.0,0.75\r\n");
+            "Score\n1\tSpectrogram 1\t1\t1.500\t2.250\t300.0\t4000.0\t'=1+1 \"Vögel\", 鳥 "
+            "\t0.75\n"));
+        QCOMPARE(csvRows("@a.wav", events),
+                 "\"'@a.wav\",\"'=1+1 \"\"Vögel\"\", 鳥 \",1.500,2.250,300.0,4000.0,0.75\r\n");
     }
 
     void aClipIsItsSourceAroundItsEvent()
@@ -70,13 +76,17 @@ private slots:
         const Scratch folder;
         const SourceId id = marimbaOf(Document(demoAnalysis()));
         const Document document = withName(Document(demoAnalysis()), id, "../up");
-        const Fulfilment written = fulfil({{folder / ""}, false, false, true, 0.3, {"../up"}}, document);
-        QCOMPARE(namesIn(folder / ""), (QStringList{"clips", "events.labels.txt", "events.selections.txt"}));
+        const Fulfilment written =
+            fulfil({{folder / ""}, false, false, true, 0.3, {"../up"}}, document);
+        QCOMPARE(namesIn(folder / ""),
+                 (QStringList{"clips", "events.labels.txt", "events.selections.txt"}));
         QCOMPARE(namesIn(folder / "clips").size(), 16);
 
         const RecordingPtr clip = readRecording(written.paths[3]);
-        const Index start = std::llround((written.events[3].event.startSeconds - 0.1) * clip->rateHz());
-        QVERIFY(samplesOf(*clip) == renderSources(document, {gainsOfOnly(document, {id})}, {start, start + clip->length()})[0]);
+        const Index start =
+            std::llround((written.events[3].event.startSeconds - 0.1) * clip->rateHz());
+        QVERIFY(samplesOf(*clip) == renderSources(document, {gainsOfOnly(document, {id})},
+                                                  {start, start + clip->length()})[0]);
     }
 };
 

@@ -28,9 +28,9 @@ private slots:
         const Document muted = withMuted(m_document, 1);
         const SampleRange whole{0, demoAnalysis()->recording().length()};
         int source = 0;
-for (const auto& path : exportStems(muted, {folder / ""}).paths) {
+        for (const auto& path : exportStems(muted, {folder / ""}).paths) {
             Mix alone{muted.sourceIndexOfComponents(), Matrix(1, 3)};
-alone.gains(0, source++) = 1;
+            alone.gains(0, source++) = 1;
             QCOMPARE_LT(relativeError(samplesOf(*readRecording(path)).cells(),
                                       Renderer(demoAnalysis()).render(whole, alone)[0].cells()),
                         sumTolerance);

@@ -140,7 +140,9 @@ private slots:
         Settings other;
         other.components.seed = 3;
         const Area whole = Area::wholeOf(*merged.recording());
-        QCOMPARE(merged.withRegion(analyseRegion(merged.recording(), whole, other)).sources().size(), 2U);
+        QCOMPARE(
+            merged.withRegion(analyseRegion(merged.recording(), whole, other)).sources().size(),
+            2U);
     }
 
     void anAreaOutsideTheRecordingIsRefused()

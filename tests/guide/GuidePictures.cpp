@@ -96,12 +96,12 @@ int main(int argc, char** argv)
     savePicture(ui.window, "window");
 
     ui.press("V");
-ui.settle();
-ui.press("PgDown");
-savePicture(*ui.spectrogram.parentWidget(), "events");
-ui.press("V, Home");
+    ui.settle();
+    ui.press("PgDown");
+    savePicture(*ui.spectrogram.parentWidget(), "events");
+    ui.press("V, Home");
 
-ui.choose("light");
+    ui.choose("light");
     showExport(ui);
     showReferences(ui);
     ui.session.history().setIndex(0);

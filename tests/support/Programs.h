@@ -21,7 +21,8 @@ inline Outcome runIn(const QTemporaryDir& folder, const QString& program, const 
     process.setWorkingDirectory(folder.path());
     process.start(program, QProcess::splitCommand(arguments));
     const bool exited = process.waitForFinished(-1) && process.exitStatus() == QProcess::NormalExit;
-    return {exited ? process.exitCode() : -1, process.readAllStandardOutput(), process.readAllStandardError()};
+    return {exited ? process.exitCode() : -1, process.readAllStandardOutput(),
+            process.readAllStandardError()};
 }
 
 } // namespace stemma::test

@@ -73,7 +73,8 @@ void WindowDriver::settle()
         QTest::qWait(1);
         waitUntil([this] {
             return !session.reader().isBusy() && !session.analyser().isBusy() &&
-                   !workspace.saver.worker().isBusy() && !workspace.references.reader().isBusy() && !workspace.events.finder().isBusy() &&
+                   !workspace.saver.worker().isBusy() && !workspace.references.reader().isBusy() &&
+                   !workspace.events.finder().isBusy() &&
                    (!session.isOpen() || !window.isVisible() || spectrogram.picture().isSettled());
         });
     }

@@ -126,7 +126,7 @@ private slots:
         QCOMPARE_LT(sumError(file("out"), ui.session.recording()), sumTolerance);
 
         ui.click(ui.onSource(2, &SourceRow::solo));
-ui.expectFileDialog(textOf(file("clean.wav")));
+        ui.expectFileDialog(textOf(file("clean.wav")));
         ui.press("Ctrl+Shift+E");
         ui.settle();
         const RecordingPtr cleaned = readRecording(file("clean.wav"));

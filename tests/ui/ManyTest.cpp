@@ -29,7 +29,9 @@ private slots:
         QCOMPARE_GT(track.events().size(), strong.size());
 
         ui.click(ui.inSpectrogram(0.1, 220));
-        const auto seconds = [&] { return ui.workspace.view.secondsOf({ui.workspace.player.position(), 0}).low; };
+        const auto seconds = [&] {
+            return ui.workspace.view.secondsOf({ui.workspace.player.position(), 0}).low;
+        };
         ui.press("PgDown, PgDown, PgDown");
         COMPARE_NEAR(seconds(), 1.5, 0.05);
         ui.press("PgUp");
@@ -39,9 +41,12 @@ private slots:
         ui.settle();
         QCOMPARE(std::ranges::count(track.events(), 1, &Event::source), std::ssize(track.events()));
         const Scratch folder;
-        ui.exportTo(folder / "", [](QWidget& dialog) { WindowDriver::select(*dialog.findChild<QWidget*>("content"), 3); });
+        ui.exportTo(folder / "", [](QWidget& dialog) {
+            WindowDriver::select(*dialog.findChild<QWidget*>("content"), 3);
+        });
         QCOMPARE_GT(track.events().size(), 0U);
-        QCOMPARE(bytesOf(folder / "events.selections.txt").count('\n'), std::ssize(track.events()) + 1);
+        QCOMPARE(bytesOf(folder / "events.selections.txt").count('\n'),
+                 std::ssize(track.events()) + 1);
     }
 
     void theBatchDialogShowsEachResultAndSkipsWhatIsDone()
@@ -68,9 +73,12 @@ private slots:
             QTest::keyClick(&dialog, Qt::Key_Escape);
         });
         ui.press("Ctrl+B");
-        QCOMPARE(summaries, (QStringList{"3 files, 2 done, 1 failed", "3 files, 2 skipped, 1 failed"}));
+        QCOMPARE(summaries,
+                 (QStringList{"3 files, 2 done, 1 failed", "3 files, 2 skipped, 1 failed"}));
         QCOMPARE(failure, "Failed: is empty");
-        QCOMPARE_LT(sumError(folder / "takes separated/b/one.wav", *recordingOf(noise(1, 20'000, 2))), sumTolerance);
+        QCOMPARE_LT(
+            sumError(folder / "takes separated/b/one.wav", *recordingOf(noise(1, 20'000, 2))),
+            sumTolerance);
     }
 };
 

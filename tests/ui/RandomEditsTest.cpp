@@ -103,7 +103,7 @@ private slots:
         RandomUser user(ui);
         QUndoStack& history = ui.session.history();
         Document last = start;
-while (history.index() < 1000) {
+        while (history.index() < 1000) {
             user.act();
             if (std::exchange(last, ui.document()) != ui.document()) {
                 QVERIFY(isPartition(ui.document()));

@@ -29,7 +29,8 @@ class ProgressDelegate : public QStyledItemDelegate {
 public:
     using QStyledItemDelegate::QStyledItemDelegate;
 
-    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    void paint(QPainter* painter, const QStyleOptionViewItem& option,
+               const QModelIndex& index) const override
     {
         QStyledItemDelegate::paint(painter, option, index);
         if (const QVariant fraction = index.data(BatchRun::fractionRole); fraction.isValid()) {
@@ -82,8 +83,10 @@ BatchDialog::BatchDialog(Workspace& workspace, QWidget* parent)
     resize(760, 580);
 
     connect(buttons, &QDialogButtonBox::rejected, this, &BatchDialog::reject);
-    connect(m_start, &QPushButton::clicked, this, [this] { m_run.worker().isBusy() ? m_run.stop() : start(); });
-    connect(&m_run.worker(), &Worker::failed, this, [this](const QString& message) { m_error = message; });
+    connect(m_start, &QPushButton::clicked, this,
+            [this] { m_run.worker().isBusy() ? m_run.stop() : start(); });
+    connect(&m_run.worker(), &Worker::failed, this,
+            [this](const QString& message) { m_error = message; });
     connect(&m_run.worker(), &Worker::busyChanged, this, &BatchDialog::showState);
     connect(&m_run, &BatchRun::modelReset, this, &BatchDialog::showState);
     connect(&m_run, &BatchRun::dataChanged, this, &BatchDialog::showState);
@@ -108,7 +111,9 @@ void BatchDialog::add(const QStringList& paths)
 void BatchDialog::reject()
 {
     if (!m_run.worker().isBusy() ||
-        ask(*this, tr("Stop separating?"), tr("Finished recordings are kept, and a later run can skip them."), tr("&Stop")) == Answer::Yes) {
+        ask(*this, tr("Stop separating?"),
+            tr("Finished recordings are kept, and a later run can skip them."),
+            tr("&Stop")) == Answer::Yes) {
         m_run.stop();
         QDialog::reject();
     }
@@ -137,7 +142,8 @@ QLayout* BatchDialog::makeAdders()
         line->addWidget(button);
         m_idleOnly << button;
     };
-    addButton(tr("&Add Recordings…"), [this] { add(Files::chooseRecordings(*this, tr("Add Recordings"))); });
+    addButton(tr("&Add Recordings…"),
+              [this] { add(Files::chooseRecordings(*this, tr("Add Recordings"))); });
     addButton(tr("Add Fol&der…"), [this] {
         const QString folder = QFileDialog::getExistingDirectory(this, tr("Add Folder"));
         add(folder.isEmpty() ? QStringList() : QStringList{folder});
@@ -183,7 +189,8 @@ void BatchDialog::showState()
     for (QWidget* widget : m_idleOnly) {
         widget->setEnabled(!busy);
     }
-    const QString state = empty ? tr("Add or drop recordings, or folders of them.") : m_run.summary();
+    const QString state =
+        empty ? tr("Add or drop recordings, or folders of them.") : m_run.summary();
     m_status->setText(m_error.isEmpty() ? state : m_error);
 }
 

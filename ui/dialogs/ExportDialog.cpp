@@ -34,8 +34,7 @@ ExportDialog::ExportDialog(Workspace& workspace, QWidget* parent)
     : QDialog(parent), m_workspace(workspace), m_document(workspace.session.document()),
       m_heard(workspace.focus.performance()), m_form(new QFormLayout(this)),
       m_content(new QComboBox), m_stems(new QListWidget), m_leftOut(new QComboBox),
-       m_onlySelection(new QCheckBox(tr("Only the selected &time"))),
-       m_summary(quietLabel({}))
+      m_onlySelection(new QCheckBox(tr("Only the selected &time"))), m_summary(quietLabel({}))
 {
     setWindowTitle(tr("Export Sound"));
     m_form->setSizeConstraint(QLayout::SetFixedSize);
@@ -43,7 +42,9 @@ ExportDialog::ExportDialog(Workspace& workspace, QWidget* parent)
     m_form->setSpacing(10);
     m_content->setObjectName("content");
     m_content->addItems({tr("One file for each source"), tr("The mix, as you hear it"),
-                         tr("Everything but one source"), tr("Tables of events, for Audacity and Raven"), tr("Tables of events, and a clip of each")});
+                         tr("Everything but one source"),
+                         tr("Tables of events, for Audacity and Raven"),
+                         tr("Tables of events, and a clip of each")});
     if (!workspace.references.tracks().empty()) {
         m_content->addItems({tr("Ideal binary mask, for each reference"),
                              tr("Ideal ratio mask, for each reference")});
@@ -121,7 +122,8 @@ std::vector<std::filesystem::path> ExportDialog::paths() const
     if (isEvents()) {
         return pathsFor({eventTableNames.begin(), eventTableNames.end()}, chosen.folder, "");
     }
-    return pathsFor(isIdeal() ? idealNames(m_workspace.references.tracks()) : namesOf(outputs()), chosen.folder, fileExtension(chosen.format));
+    return pathsFor(isIdeal() ? idealNames(m_workspace.references.tracks()) : namesOf(outputs()),
+                    chosen.folder, fileExtension(chosen.format));
 }
 
 QString ExportDialog::remixInWords() const
@@ -130,8 +132,11 @@ QString ExportDialog::remixInWords() const
     if (focus.isAuditioning()) {
         return tr("It holds the ideal stem that you are hearing.");
     }
-    if (focus.listening() == Listening::Selection || focus.listening() == Listening::AllButSelection) {
-        return focus.listening() == Listening::Selection ? tr("It holds only the selection.") : tr("It holds everything but the selection.");
+    if (focus.listening() == Listening::Selection ||
+        focus.listening() == Listening::AllButSelection) {
+        return focus.listening() == Listening::Selection
+                   ? tr("It holds only the selection.")
+                   : tr("It holds everything but the selection.");
     }
     QStringList heard;
     for (std::size_t index = 0; index < m_heard.gains.size(); ++index) {
@@ -157,7 +162,7 @@ void ExportDialog::preview()
     m_form->setRowVisible(m_leftOut, content() == Content::AllButOne);
     QStringList files;
     for (const auto& path : paths()) {
- files << toText(path.filename());
+        files << toText(path.filename());
     }
     QString summary =
         files.isEmpty() ? tr("Tick at least one source.") : tr("Writes %1.").arg(fewOf(files));
@@ -165,11 +170,13 @@ void ExportDialog::preview()
         summary += " " + tr("They add up to the recording, whatever the gains and mutes.");
     }
     if (content() == Content::Remix) {
- summary += " " + remixInWords();
-} else if (isEvents()) {
- summary += " " + tr("They list the events that score at least %L1.").arg(m_workspace.events.threshold());
-}
-m_summary->setText(summary);
+        summary += " " + remixInWords();
+    } else if (isEvents()) {
+        summary +=
+            " " +
+            tr("They list the events that score at least %L1.").arg(m_workspace.events.threshold());
+    }
+    m_summary->setText(summary);
     m_export->setEnabled(!files.isEmpty() && !m_output->typedFolder().isEmpty());
 }
 
@@ -188,14 +195,15 @@ void ExportDialog::accept()
         return;
     }
     if (isEvents()) {
- const Order order{chosen, false, true, content() == Content::EventsAndClips, m_workspace.events.threshold()};
- m_workspace.saver.exportSound([order, document = m_document](const Progress& progress) {
-    std::vector<std::filesystem::path> written = fulfil(order, document, progress).paths;
-    // A table first, since the notice names the first file's folder.
-    std::ranges::reverse(written);
-    return ExportResult{written};
- });
-} else if (isIdeal()) {
+        const Order order{chosen, false, true, content() == Content::EventsAndClips,
+                          m_workspace.events.threshold()};
+        m_workspace.saver.exportSound([order, document = m_document](const Progress& progress) {
+            std::vector<std::filesystem::path> written = fulfil(order, document, progress).paths;
+            // A table first, since the notice names the first file's folder.
+            std::ranges::reverse(written);
+            return ExportResult{written};
+        });
+    } else if (isIdeal()) {
         const IdealMask kind =
             content() == Content::IdealBinary ? IdealMask::Binary : IdealMask::Ratio;
         m_workspace.saver.exportSound(

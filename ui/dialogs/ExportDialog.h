@@ -28,17 +28,20 @@ private:
     enum class Content { Stems, Remix, AllButOne, Events, EventsAndClips, IdealBinary, IdealRatio };
 
     void addSources();
-    
+
     Content content() const;
     bool isIdeal() const
     {
         return content() == Content::IdealBinary || content() == Content::IdealRatio;
     }
-    bool isEvents() const { return content() == Content::Events || content() == Content::EventsAndClips; }
-std::vector<Output> outputs() const;
+    bool isEvents() const
+    {
+        return content() == Content::Events || content() == Content::EventsAndClips;
+    }
+    std::vector<Output> outputs() const;
     /// Those that are known beforehand: not the clips.
-std::vector<std::filesystem::path> paths() const;
-QString remixInWords() const;
+    std::vector<std::filesystem::path> paths() const;
+    QString remixInWords() const;
     ExportOptions options() const;
     void preview();
 
@@ -50,7 +53,7 @@ QString remixInWords() const;
     QComboBox* m_content;
     QListWidget* m_stems;
     QComboBox* m_leftOut;
-    
+
     QCheckBox* m_onlySelection;
     OutputFields* m_output = nullptr;
     QLabel* m_summary;

@@ -26,7 +26,7 @@ QString rowsOf(const QMenu& menu, const QString& prefix)
     QString rows;
     for (const QAction* action : menu.actions()) {
         const QString name = action->data().isValid() ? action->data().toString() : action->text();
-const QString text = prefix + QString(name).remove('&').remove(u'…');
+        const QString text = prefix + QString(name).remove('&').remove(u'…');
         if (const QMenu* submenu = QMenu::menuInAction(action)) {
             rows += rowsOf(*submenu, text + " ");
         } else if (!action->shortcut().isEmpty()) {

@@ -64,9 +64,9 @@ QWidget* PlotPanels::spectrogram(SpectrogramPlot* plot, QWidget* overview) const
         panel.header->addWidget(m_commands.button(name));
     }
     panel.header->addSpacing(12);
-panel.header->addWidget(m_commands.button("events", Qt::ToolButtonTextOnly));
-panel.header->addWidget(thresholdBox());
-panel.header->addStretch();
+    panel.header->addWidget(m_commands.button("events", Qt::ToolButtonTextOnly));
+    panel.header->addWidget(thresholdBox());
+    panel.header->addStretch();
     for (const char* name : {"mixture", "bySource", "oneSource"}) {
         panel.header->addWidget(m_commands.button(name, Qt::ToolButtonTextOnly));
     }
@@ -148,7 +148,8 @@ QWidget* PlotPanels::thresholdBox() const
     EventTrack& track = m_workspace.events;
     box->setObjectName("eventThreshold");
     box->setAccessibleName(tr("Least score of an event"));
-    box->setToolTip(tr("The least score of an event. Lower finds fainter ones, and more false ones."));
+    box->setToolTip(
+        tr("The least score of an event. Lower finds fainter ones, and more false ones."));
     box->setRange(0, 1);
     box->setSingleStep(0.05);
     box->setPrefix("≥ ");
@@ -156,7 +157,8 @@ QWidget* PlotPanels::thresholdBox() const
     box->hide();
     typeThenReturnFocus(box);
     QObject::connect(box, &QDoubleSpinBox::valueChanged, &track, &EventTrack::setThreshold);
-    QObject::connect(&track, &EventTrack::changed, box, [box, &track] { box->setVisible(track.isShown()); });
+    QObject::connect(&track, &EventTrack::changed, box,
+                     [box, &track] { box->setVisible(track.isShown()); });
     return box;
 }
 

@@ -130,19 +130,23 @@ void SourceDelegate::paintName(QPainter& painter, const SourceRow& row, const So
     painter.setPen(Theme::colours().text);
     painter.drawText(row.name, Qt::AlignVCenter | Qt::TextSingleLine, name);
     QRect room = row.name.adjusted(painter.fontMetrics().horizontalAdvance(name) + 4, 0, 0, 0);
-if (source.pinned && source.id != restId) {
+    if (source.pinned && source.id != restId) {
         painter.setOpacity(0.6);
         m_pin.paint(&painter, room.left(), room.top(), pinSize, room.height());
         painter.setOpacity(1);
- room.adjust(pinSize, 0, 0, 0);
+        room.adjust(pinSize, 0, 0, 0);
     }
-const Document& document = m_workspace.session.document();
-if (document.layers().size() > 1 && !source.components.empty()) {
-  const Span seconds = m_workspace.view.secondsOf(document.layerOf(source.components.front()).region->area.samples);
-  painter.setFont(smallFont(painter.font()));
-  painter.setPen(Theme::colours().quietText);
-  painter.drawText(room.adjusted(3, 0, 0, 0), Qt::AlignVCenter, painter.fontMetrics().elidedText(tr("at %1").arg(Words::time(seconds.low, 0)), Qt::ElideRight, room.width() - 3));
-}
+    const Document& document = m_workspace.session.document();
+    if (document.layers().size() > 1 && !source.components.empty()) {
+        const Span seconds = m_workspace.view.secondsOf(
+            document.layerOf(source.components.front()).region->area.samples);
+        painter.setFont(smallFont(painter.font()));
+        painter.setPen(Theme::colours().quietText);
+        painter.drawText(
+            room.adjusted(3, 0, 0, 0), Qt::AlignVCenter,
+            painter.fontMetrics().elidedText(tr("at %1").arg(Words::time(seconds.low, 0)),
+                                             Qt::ElideRight, room.width() - 3));
+    }
 }
 
 QSize SourceDelegate::sizeHint(const QStyleOptionViewItem& /*option*/,

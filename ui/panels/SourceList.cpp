@@ -29,10 +29,10 @@ SourceList::SourceList(Workspace& workspace)
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setMinimumSize(260, 124);
     workspace.session.analyser().deferWhile([this] {
-  return state() == EditingState || QGuiApplication::mouseButtons() != Qt::NoButton;
-});
-connect(&workspace.session, &Session::analysed, this, &SourceList::showRegion);
-connect(&workspace.focus, &Focus::selectionChanged, this, &SourceList::showSelection);
+        return state() == EditingState || QGuiApplication::mouseButtons() != Qt::NoButton;
+    });
+    connect(&workspace.session, &Session::analysed, this, &SourceList::showRegion);
+    connect(&workspace.focus, &Focus::selectionChanged, this, &SourceList::showSelection);
     connect(&workspace.references, &References::tracksChanged, this, &QListView::doItemsLayout);
 }
 
@@ -92,7 +92,8 @@ void SourceList::drop(QPoint point)
 
 void SourceList::showRegion()
 {
-    const std::vector<int> rows = groupingOf(m_workspace.session.document(), *m_workspace.focus.layer()).sources;
+    const std::vector<int> rows =
+        groupingOf(m_workspace.session.document(), *m_workspace.focus.layer()).sources;
     scrollTo(m_model.index(std::ranges::max(rows)));
     scrollTo(m_model.index(std::ranges::min(rows)));
 }

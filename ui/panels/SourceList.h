@@ -44,7 +44,7 @@ private:
     };
 
     void showRegion();
-void showSelection();
+    void showSelection();
     /// The source that a drop there would go into; an unused id for a new one.
     std::optional<SourceId> targetAt(QPoint screenPoint) const;
 

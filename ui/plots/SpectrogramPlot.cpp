@@ -26,7 +26,7 @@ SpectrogramPlot::SpectrogramPlot(Workspace& workspace)
     connect(&workspace.view, &View::moved, this, changed);
     connect(&workspace.view, &View::lookChanged, this, changed);
     connect(&workspace.events, &EventTrack::changed, this, changed);
-connect(&workspace.focus, &Focus::layerChanged, this, changed);
+    connect(&workspace.focus, &Focus::layerChanged, this, changed);
     connect(&workspace.focus, &Focus::areaChanged, this, changed);
     connect(&workspace.player, &Player::moved, this, &SpectrogramPlot::followPlayhead);
 }
@@ -85,9 +85,9 @@ void SpectrogramPlot::paintContent(QPainter& painter)
         painter.drawImage(exact ? QRectF(area()) : box, image);
     }
     paintEvents(painter, *this, m_workspace);
-const Document& document = m_workspace.session.document();
- for (const Layer& layer : document.layers()) {
- if (document.source(restId) != nullptr) {
+    const Document& document = m_workspace.session.document();
+    for (const Layer& layer : document.layers()) {
+        if (document.source(restId) != nullptr) {
             const bool current = &layer == m_workspace.focus.layer();
             painter.setPen(QPen(withAlpha(Qt::white, current ? 210 : 110), 1, Qt::DashLine));
             painter.drawRect(boxOf(layer.region->area).adjusted(0, 0, -1, -1));

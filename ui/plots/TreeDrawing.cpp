@@ -188,7 +188,7 @@ void TreeDrawing::paintHighlight(QPainter& painter, const std::vector<int>& comp
 
 std::map<NodeId, QRectF> TreeDrawing::badges() const
 {
-std::map<NodeId, QRectF> boxes;
+    std::map<NodeId, QRectF> boxes;
     constexpr double size = 16;
     const Tree& tree = layer().tree();
     const std::vector<int> sources = sourceOfNodes();
@@ -205,7 +205,7 @@ std::map<NodeId, QRectF> boxes;
             boxes[node] = {std::round(point.x() - size / 2), std::round(y - size / 2), size, size};
         }
     }
-return boxes;
+    return boxes;
 }
 
 void TreeDrawing::paintBadges(QPainter& painter) const
@@ -229,9 +229,9 @@ NodeId TreeDrawing::badgeAt(QPointF point) const
 NodeId TreeDrawing::nodeAt(QPointF point) const
 {
     if (const NodeId badge = badgeAt(point); badge != noNode) {
-return badge;
-}
-const double column = m_plot.xAt(point.x());
+        return badge;
+    }
+    const double column = m_plot.xAt(point.x());
     if (!m_plot.area().contains(point.toPoint()) || column < 0 ||
         column >= static_cast<double>(m_layout.columns().size())) {
         return noNode;

@@ -42,12 +42,12 @@ public:
 
     /// The branch or column at a point, or noNode.
     NodeId nodeAt(QPointF point) const;
-NodeId badgeAt(QPointF point) const;
+    NodeId badgeAt(QPointF point) const;
 
 private:
     const Layer& layer() const { return *m_workspace.focus.layer(); }
     std::map<NodeId, QRectF> badges() const;
-QPointF pointOf(NodeId node) const;
+    QPointF pointOf(NodeId node) const;
     /// The y at which a node's stem meets its parent.
     double stemTop(NodeId node) const;
     /// For each node, the position of the one source that holds all of it, or -1.

@@ -31,7 +31,9 @@ QString BatchRun::summary() const
     for (const auto& [status, text] : {std::pair{Status::Done, tr("%L1 done")},
                                        {Status::Skipped, tr("%L1 skipped")},
                                        {Status::Failed, tr("%L1 failed")}}) {
-        const auto has = [wanted = status](const State& state) { return state.outcome && state.outcome->status == wanted; };
+        const auto has = [wanted = status](const State& state) {
+            return state.outcome && state.outcome->status == wanted;
+        };
         if (const auto count = std::ranges::count_if(m_states, has); count > 0) {
             parts << text.arg(count);
         }
@@ -70,7 +72,9 @@ void BatchRun::start(const Batch& batch)
                 return true;
             });
         };
-        batch.run(inputs, {progressOf, [&](std::size_t row, const BatchOutcome& outcome) { post(run, row, {{}, outcome}); }});
+        batch.run(inputs, {progressOf, [&](std::size_t row, const BatchOutcome& outcome) {
+                               post(run, row, {{}, outcome});
+                           }});
         return true;
     };
     m_worker.run({}, work, [](bool) {});
@@ -102,7 +106,8 @@ QVariant BatchRun::data(const QModelIndex& index, int role) const
     if (!index.isValid()) {
         return {};
     }
-    const QString text = index.column() == Name ? toText(m_inputs[index.row()].name) : resultOf(index.row());
+    const QString text =
+        index.column() == Name ? toText(m_inputs[index.row()].name) : resultOf(index.row());
     const std::optional<double>& fraction = m_states[index.row()].fraction;
     if (role == fractionRole && fraction) {
         return *fraction;
@@ -150,12 +155,15 @@ QString BatchRun::resultOf(int row) const
         messages << QString::fromStdString(message).remove(toText(m_inputs[row].path) + ": ");
     }
     if (outcome->status != Status::Done) {
-        return outcome->status == Status::Skipped ? tr("Skipped") : tr("Failed: %1").arg(messages.join("; "));
+        return outcome->status == Status::Skipped ? tr("Skipped")
+                                                  : tr("Failed: %1").arg(messages.join("; "));
     }
     if (outcome->events > 0) {
-        messages.prepend(outcome->events == 1 ? tr("1 event") : tr("%L1 events").arg(outcome->events));
+        messages.prepend(outcome->events == 1 ? tr("1 event")
+                                              : tr("%L1 events").arg(outcome->events));
     }
-    messages.prepend(outcome->sources == 1 ? tr("1 source") : tr("%1 sources").arg(outcome->sources));
+    messages.prepend(outcome->sources == 1 ? tr("1 source")
+                                           : tr("%1 sources").arg(outcome->sources));
     return messages.join(", ");
 }
 

@@ -8,7 +8,9 @@ namespace {
 /// Names, gains and colours change no event.
 bool groupsAlike(const Document& a, const Document& b)
 {
-    const auto same = [](const Source& x, const Source& y) { return x.id == y.id && x.components == y.components; };
+    const auto same = [](const Source& x, const Source& y) {
+        return x.id == y.id && x.components == y.components;
+    };
     return std::ranges::equal(a.layers(), b.layers(), {}, &Layer::region, &Layer::region) &&
            std::ranges::equal(a.sources(), b.sources(), same);
 }
@@ -46,8 +48,10 @@ void EventTrack::step(int way)
     const double now = m_view.secondsOf({m_player.position(), 0}).low;
     const auto here = std::ranges::find(chosen, m_current);
     // From the last event, unless the playhead has gone elsewhere since.
-    const bool stays = here != chosen.end() && now > here->startSeconds - 0.01 && now <= here->endSeconds;
-    const Index ahead = std::ranges::lower_bound(chosen, now, {}, &Event::startSeconds) - chosen.begin();
+    const bool stays =
+        here != chosen.end() && now > here->startSeconds - 0.01 && now <= here->endSeconds;
+    const Index ahead =
+        std::ranges::lower_bound(chosen, now, {}, &Event::startSeconds) - chosen.begin();
     const Index next = stays ? here - chosen.begin() + way : ahead + std::min(way, 0);
     if (!Range{0, std::ssize(chosen)}.contains(next)) {
         return;
@@ -55,8 +59,10 @@ void EventTrack::step(int way)
     m_current = chosen[next];
     m_focus.selectArea(std::nullopt);
     m_player.seek(std::llround(m_current->startSeconds * m_session.recording().rateHz()));
-    if (const Span time = m_view.time(); m_current->startSeconds < time.low || m_current->endSeconds > time.high) {
-        m_view.show(time.shifted(m_current->startSeconds - time.low - time.size() / 4), m_view.heights());
+    if (const Span time = m_view.time();
+        m_current->startSeconds < time.low || m_current->endSeconds > time.high) {
+        m_view.show(time.shifted(m_current->startSeconds - time.low - time.size() / 4),
+                    m_view.heights());
     }
     emit changed();
 }
@@ -72,7 +78,8 @@ void EventTrack::follow()
     take({});
     if (m_shown) {
         m_searched = document;
-        m_finder.run(tr("Finding events"),
+        m_finder.run(
+            tr("Finding events"),
             [document](const Progress& progress) { return findEvents(document, progress); },
             [this](const Events& found) { take(found); });
     }

@@ -120,10 +120,10 @@ void Session::begin(const Loaded& loaded, const QString& path, bool isProject)
     m_document = loaded.document;
     m_portraits = loaded.portraits;
     m_projectPath = isProject ? path : QString();
-// A project's settings may hold what no control shows, such as a fixed number of sources.
-if (std::exchange(m_isFromProject, isProject)) {
- m_settings = {};
-}
+    // A project's settings may hold what no control shows, such as a fixed number of sources.
+    if (std::exchange(m_isFromProject, isProject)) {
+        m_settings = {};
+    }
     m_channels = Area::wholeOf(recording()).channels;
     emit opened(path);
     emit regionsChanged();
@@ -155,7 +155,7 @@ void Session::analyse(Area area)
                        again = earlier != nullptr](const std::pair<RegionPtr, Portrait>& result) {
         m_portraits.insert(result);
         const bool loses = losesPins(document(), result.first->area);
-const Document next = document().withRegion(result.first);
+        const Document next = document().withRegion(result.first);
         // What opening a file does by itself is not the user's work, to be undone or saved.
         if (m_history.count() == 0 && !isAnalysed() &&
             result.first->area == Area::wholeOf(recording())) {
@@ -166,10 +166,14 @@ const Document next = document().withRegion(result.first);
                  next);
         }
         if (loses) {
- emit noticed({Notice::Kind::Warning, tr("This region replaced one that you had edited. Outside the new one, those edits no longer apply."), tr("Undo"),
-   [this, before = m_history.index() - 1] { m_history.setIndex(std::min(before, m_history.index())); }});
-}
-emit analysed();
+            emit noticed({Notice::Kind::Warning,
+                          tr("This region replaced one that you had edited. Outside the new one, "
+                             "those edits no longer apply."),
+                          tr("Undo"), [this, before = m_history.index() - 1] {
+                              m_history.setIndex(std::min(before, m_history.index()));
+                          }});
+        }
+        emit analysed();
     };
     m_analyser.cancel();
     m_analyser.run(tr("Finding the sounds"), work, take);

@@ -82,7 +82,7 @@ private:
     QUndoStack m_history;
     int m_lastGesture = 0;
     QString m_projectPath;
-bool m_isFromProject = false;
+    bool m_isFromProject = false;
     Settings m_settings;
     std::vector<int> m_channels;
     Worker m_reader;

@@ -70,16 +70,20 @@ void SourceEdits::split()
 void SourceEdits::merge()
 {
     const Gains gains = remixGains(document());
-std::set<float> merged;
-for (std::size_t index = 0; index < gains.size(); ++index) {
-  if (const SourceId id = document().sources()[index].id; id != restId && m_focus.sources().contains(id)) {
-     merged.insert(gains[index]);
-  }
-}
-m_session.edit(tr("Merge %1").arg(nameOf(m_focus.sources())), stemma::merge(document(), m_focus.sources()));
-if (merged.size() > 1) {
- emit m_session.noticed({Notice::Kind::Warning, tr("Those sources had different gains or mutes. Merged, they share one, so the mix has changed.")});
-}
+    std::set<float> merged;
+    for (std::size_t index = 0; index < gains.size(); ++index) {
+        if (const SourceId id = document().sources()[index].id;
+            id != restId && m_focus.sources().contains(id)) {
+            merged.insert(gains[index]);
+        }
+    }
+    m_session.edit(tr("Merge %1").arg(nameOf(m_focus.sources())),
+                   stemma::merge(document(), m_focus.sources()));
+    if (merged.size() > 1) {
+        emit m_session.noticed(
+            {Notice::Kind::Warning, tr("Those sources had different gains or mutes. Merged, they "
+                                       "share one, so the mix has changed.")});
+    }
 }
 
 void SourceEdits::rename(SourceId id, const QString& name)

@@ -59,10 +59,10 @@ void Worker::finish(const std::shared_ptr<Job>& job, const Delivery& delivery)
         return;
     }
     if (m_defers()) {
- QTimer::singleShot(50, this, [this, job, delivery] { finish(job, delivery); });
- return;
-}
-std::erase(m_jobs, job);
+        QTimer::singleShot(50, this, [this, job, delivery] { finish(job, delivery); });
+        return;
+    }
+    std::erase(m_jobs, job);
     try {
         delivery();
     } catch (const std::bad_alloc&) {

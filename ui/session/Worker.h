@@ -26,7 +26,7 @@ public:
 
     /// Runs `work(progress)` after the jobs before it, and then `done(value)` on the GUI thread.
     template <typename Work, typename Done>
-    void run(const QString& title, Work work, Done done,
+    void run(const QString& title, const Work& work, const Done& done,
              const Rescue& rescue = std::rethrow_exception)
     {
         const auto job = [work, done](const Progress& progress) -> Delivery {
@@ -36,9 +36,9 @@ public:
     }
 
     /// A finished job waits while this holds, so that its value does not cut into a gesture.
-void deferWhile(const std::function<bool()>& condition) { m_defers = condition; }
+    void deferWhile(const std::function<bool()>& condition) { m_defers = condition; }
 
-/// Voids every job so far. It does not wait for the running one to notice.
+    /// Voids every job so far. It does not wait for the running one to notice.
     void cancel();
 
     bool isBusy() const { return !m_jobs.empty(); }
@@ -70,7 +70,7 @@ private:
 
     std::deque<std::shared_ptr<Job>> m_jobs;
     std::function<bool()> m_defers = [] { return false; };
-QThreadPool m_pool;
+    QThreadPool m_pool;
 };
 
 } // namespace stemma

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/session/Focus.h"
 #include "ui/session/EventTrack.h"
+#include "ui/session/Focus.h"
 #include "ui/session/Player.h"
 #include "ui/session/Recovery.h"
 #include "ui/session/References.h"
@@ -20,7 +20,7 @@ struct Workspace {
     View view{session};
     Player player{session, focus};
     EventTrack events{session, focus, view, player};
-References references{session};
+    References references{session};
     Saver saver{session};
     Recovery recovery{session};
 };

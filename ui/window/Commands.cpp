@@ -78,7 +78,7 @@ Commands::Commands(Workspace& workspace, QWidget& window) : m_window(window)
     connect(&workspace.focus, &Focus::areaChanged, this, &Commands::refresh);
     connect(&workspace.player, &Player::stateChanged, this, &Commands::refresh);
     connect(&workspace.events, &EventTrack::changed, this, &Commands::refresh);
-connect(&workspace.view, &View::lookChanged, this, &Commands::refresh);
+    connect(&workspace.view, &View::lookChanged, this, &Commands::refresh);
     connect(&workspace.references, &References::tracksChanged, this, &Commands::refresh);
     connect(&workspace.session.history(), &QUndoStack::indexChanged, this, &Commands::refresh);
     connect(&Theme::instance(), &Theme::changed, this, [this] {
@@ -93,8 +93,8 @@ Command& Commands::add(QMenu* menu, const QString& name, const QString& text,
 {
     auto* action = new QAction(text, &m_window);
     action->setObjectName(name);
-// For the list of keys: the text itself may come to name a source.
-action->setData(text);
+    // For the list of keys: the text itself may come to name a source.
+    action->setData(text);
     menu->addAction(action);
     connect(action, &QAction::triggered, this, [this, run] {
         run();

@@ -71,7 +71,8 @@ QStringList Files::droppedIn(const QMimeData& data)
 
 QStringList Files::chooseRecordings(QWidget& parent, const QString& title)
 {
-    return QFileDialog::getOpenFileNames(&parent, title, lastFolder(), chooseRecordingFilter(), nullptr, shortFilters);
+    return QFileDialog::getOpenFileNames(&parent, title, lastFolder(), chooseRecordingFilter(),
+                                         nullptr, shortFilters);
 }
 
 void Files::remember(const QString& path)
@@ -142,7 +143,9 @@ void Files::offerRecovery()
         const QString when =
             QLocale().toString(QFileInfo(path).lastModified(), QLocale::ShortFormat);
         const Answer answer = ask(
-            m_window, tr("Stemma stopped before your work on %1 was saved.").arg(toText(recordingNameIn(toPath(path)))),
+            m_window,
+            tr("Stemma stopped before your work on %1 was saved.")
+                .arg(toText(recordingNameIn(toPath(path)))),
             tr("A copy from %1 was kept. If you cancel, it is offered again next time.").arg(when),
             tr("&Restore"), tr("&Discard"));
         if (answer != Answer::No) {
@@ -186,7 +189,7 @@ void Files::saveCleanedCopy()
                                       {tr("Sound (*%1)").arg(extension)});
     if (!path.isEmpty()) {
         // Solo is for listening: one left on by mistake would silence the whole take.
-m_workspace.saver.saveCleanedCopy(remixGains(m_workspace.session.document()), path);
+        m_workspace.saver.saveCleanedCopy(remixGains(m_workspace.session.document()), path);
     }
 }
 
@@ -242,16 +245,21 @@ QString Files::chooseOutput(const QString& title, const QString& ending, const Q
     connect(&dialog, &QFileDialog::filterSelected, &dialog,
             [&](const QString& filter) { dialog.setDefaultSuffix(suffixOf(filter)); });
     if (dialog.exec() != QDialog::Accepted) {
- return {};
-}
-// The dialog takes whatever follows a dot, as in "take 1.2", for a suffix.
-QString path = dialog.selectedFiles().constFirst();
-const auto hasSuffix = [&](const QString& filter) { return path.endsWith(suffixOf(filter), Qt::CaseInsensitive); };
-if (std::ranges::any_of(filters, hasSuffix)) {
- return path;
-}
-path += suffixOf(dialog.selectedNameFilter());
-return !QFileInfo::exists(path) || ask(m_window, tr("Replace this file?"), path, tr("&Replace")) == Answer::Yes ? path : QString();
+        return {};
+    }
+    // The dialog takes whatever follows a dot, as in "take 1.2", for a suffix.
+    QString path = dialog.selectedFiles().constFirst();
+    const auto hasSuffix = [&](const QString& filter) {
+        return path.endsWith(suffixOf(filter), Qt::CaseInsensitive);
+    };
+    if (std::ranges::any_of(filters, hasSuffix)) {
+        return path;
+    }
+    path += suffixOf(dialog.selectedNameFilter());
+    return !QFileInfo::exists(path) ||
+                   ask(m_window, tr("Replace this file?"), path, tr("&Replace")) == Answer::Yes
+               ? path
+               : QString();
 }
 
 } // namespace stemma

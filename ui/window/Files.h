@@ -18,15 +18,15 @@ public:
 
     /// Newest first.
     static QStringList recent();
-/// The local files and folders among what is dragged.
-static QStringList droppedIn(const QMimeData& data);
-static QStringList chooseRecordings(QWidget& parent, const QString& title);
+    /// The local files and folders among what is dragged.
+    static QStringList droppedIn(const QMimeData& data);
+    static QStringList chooseRecordings(QWidget& parent, const QString& title);
 
     void chooseAndOpen();
     void open(const QString& path);
     void openDemo();
     void separateMany(const QStringList& paths = {});
-void loadReferences();
+    void loadReferences();
     /// Offers back the newest work that a crash left behind, if there is any.
     void offerRecovery();
 

@@ -67,7 +67,7 @@ MainWindow::MainWindow()
     m_pages->currentWidget()->setFocus();
     if (!restoreGeometry(QSettings().value("window/geometry").toByteArray())) {
         constexpr QSize frame(8, 48);
-resize(QSize(1440, 900).boundedTo(screen()->availableSize() - frame));
+        resize(QSize(1440, 900).boundedTo(screen()->availableSize() - frame));
     }
 }
 
@@ -259,12 +259,15 @@ void MainWindow::dropEvent(QDropEvent* event)
     event->accept();
     // Later, so that a question about unsaved work does not hold up the program dragged from.
     QMetaObject::invokeMethod(
-        this, [this, paths = Files::droppedIn(*event->mimeData())] {
- if (paths.size() == 1 && !QFileInfo(paths.first()).isDir()) {
- m_files.open(paths.first());
-} else {
- m_files.separateMany(paths);
-} }, Qt::QueuedConnection);
+        this,
+        [this, paths = Files::droppedIn(*event->mimeData())] {
+            if (paths.size() == 1 && !QFileInfo(paths.first()).isDir()) {
+                m_files.open(paths.first());
+            } else {
+                m_files.separateMany(paths);
+            }
+        },
+        Qt::QueuedConnection);
 }
 
 } // namespace stemma

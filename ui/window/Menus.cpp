@@ -46,8 +46,10 @@ void Menus::addFileMenu(Files& files)
     });
     m_commands.add(menu, "demo", tr("Open &Demo"), [&files] { files.openDemo(); });
     m_commands.add(menu, "batch", tr("Separate Man&y…"), [&files] { files.separateMany(); })
- .keys({tr("Ctrl+B")}).tip(tr("Separate whole folders with the present settings"));
-m_commands.add(menu, "references", tr("Load Re&ferences…"), [&files] { files.loadReferences(); })
+        .keys({tr("Ctrl+B")})
+        .tip(tr("Separate whole folders with the present settings"));
+    m_commands
+        .add(menu, "references", tr("Load Re&ferences…"), [&files] { files.loadReferences(); })
         .tip(tr("Measure the separation against the true sources, if you have them"))
         .enabledWhen(m_isOpen);
 
@@ -140,11 +142,13 @@ void Menus::addEditMenu()
 
     menu->addSeparator();
     m_commands
-        .add(menu, "separate", tr("&Separate Selection"), [&] {
- Area area = *focus.area();
- area.channels = session.channels();
- focus.selectArea(besideRegions(session.document(), area));
- session.analyse(*focus.area()); })
+        .add(menu, "separate", tr("&Separate Selection"),
+             [&] {
+                 Area area = *focus.area();
+                 area.channels = session.channels();
+                 focus.selectArea(besideRegions(session.document(), area));
+                 session.analyse(*focus.area());
+             })
         .keys({tr("Ctrl+Return")})
         .tip(tr("Separate only this part, and leave the rest untouched"))
         .enabledWhen(m_hasArea);

@@ -39,7 +39,7 @@ private:
     void addTreeMenu();
     void addPlayMenu();
     void addEventCommands(QMenu* menu);
-void addDeviceMenu(QMenu* parent);
+    void addDeviceMenu(QMenu* parent);
     void addViewMenu();
     void addLookCommands(QMenu* menu);
     void addHelpMenu();

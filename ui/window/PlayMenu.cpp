@@ -81,20 +81,26 @@ void Menus::addPlayMenu()
             .checkedWhen([&player, speed] { return player.speed() == speed; });
     }
     addDeviceMenu(menu);
-menu->addSeparator();
-addEventCommands(menu);
+    menu->addSeparator();
+    addEventCommands(menu);
 }
 
 void Menus::addEventCommands(QMenu* menu)
 {
     EventTrack& track = m_workspace.events;
-    m_commands.add(menu, "events", tr("Show E&vents"), [&track] { track.setShown(!track.isShown()); })
-        .keys({tr("V")}).shortText(tr("Events")).tip(tr("Mark each time that a source sounds. Page Down and Page Up step through them"))
-        .enabledWhen(m_isOpen).checkedWhen([&track] { return track.isShown(); });
-    for (const auto& [name, text, key, way] : {std::tuple{"nextEvent", tr("&Next Event"), Qt::Key_PageDown, 1},
-                                               {"previousEvent", tr("P&revious Event"), Qt::Key_PageUp, -1}}) {
+    m_commands
+        .add(menu, "events", tr("Show E&vents"), [&track] { track.setShown(!track.isShown()); })
+        .keys({tr("V")})
+        .shortText(tr("Events"))
+        .tip(tr("Mark each time that a source sounds. Page Down and Page Up step through them"))
+        .enabledWhen(m_isOpen)
+        .checkedWhen([&track] { return track.isShown(); });
+    for (const auto& [name, text, key, way] :
+         {std::tuple{"nextEvent", tr("&Next Event"), Qt::Key_PageDown, 1},
+          {"previousEvent", tr("P&revious Event"), Qt::Key_PageUp, -1}}) {
         m_commands.add(menu, name, text, [&track, by = way] { track.step(by); })
-            .keys({key}).enabledWhen([&track] { return !track.events().empty(); });
+            .keys({key})
+            .enabledWhen([&track] { return !track.events().empty(); });
     }
 }
 

@@ -100,10 +100,12 @@ void TransportBar::addSourceCount()
     connect(&m_workspace.focus, &Focus::layerChanged, this, show);
 
     QLabel* label = quietLabel(tr("Sources") + " ");
-connect(&m_workspace.session, &Session::regionsChanged, label, [this, label] {
- label->setText((m_workspace.session.document().layers().size() > 1 ? tr("Sources in region") : tr("Sources")) + " ");
-});
-addWidget(label);
+    connect(&m_workspace.session, &Session::regionsChanged, label, [this, label] {
+        label->setText((m_workspace.session.document().layers().size() > 1 ? tr("Sources in region")
+                                                                           : tr("Sources")) +
+                       " ");
+    });
+    addWidget(label);
     addAction(m_commands["fewer"]);
     addWidget(count);
     addAction(m_commands["more"]);
