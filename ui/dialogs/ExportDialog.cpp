@@ -195,7 +195,7 @@ void ExportDialog::accept()
         return;
     }
     if (isEvents()) {
-        const Order order{chosen, false, true, content() == Content::EventsAndClips,
+        const Order order{chosen, false, true, content() == Content::TablesAndClips,
                           m_workspace.events.threshold()};
         m_workspace.saver.exportSound([order, document = m_document](const Progress& progress) {
             std::vector<std::filesystem::path> written = fulfil(order, document, progress).paths;

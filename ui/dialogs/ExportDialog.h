@@ -25,7 +25,7 @@ public:
     void accept() override;
 
 private:
-    enum class Content { Stems, Remix, AllButOne, Events, EventsAndClips, IdealBinary, IdealRatio };
+    enum class Content { Stems, Remix, AllButOne, Tables, TablesAndClips, IdealBinary, IdealRatio };
 
     void addSources();
 
@@ -36,7 +36,7 @@ private:
     }
     bool isEvents() const
     {
-        return content() == Content::Events || content() == Content::EventsAndClips;
+        return content() == Content::Tables || content() == Content::TablesAndClips;
     }
     std::vector<Output> outputs() const;
     /// Those that are known beforehand: not the clips.
