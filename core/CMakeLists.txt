@@ -39,6 +39,7 @@ add_library(stemma-core STATIC
     display/TreeLayout.cpp
     document/Document.cpp
     document/Edits.cpp
+    document/Graft.cpp
     document/Inheritance.cpp
     document/Region.cpp
     document/Remix.cpp
@@ -50,6 +51,10 @@ add_library(stemma-core STATIC
     export/FileNames.cpp
     export/Matrices.cpp
     export/Order.cpp
+    hints/Hinting.cpp
+    hints/HintsFile.cpp
+    hints/Refit.cpp
+    hints/Regrouping.cpp
     learned/Affinities.cpp
     learned/LearnedMasks.cpp
     learned/MaskCues.cpp

@@ -31,8 +31,8 @@ void runBatch(const SeparateCommand& command)
 {
     const auto began = std::chrono::steady_clock::now();
     const Delivery& delivery = command.delivery;
-    if (!delivery.cleanedCopy.empty() || !delivery.matrices.empty() || !delivery.project.empty()) {
-        throw SettingsError("--cleaned-copy, --matrices and --save-project name one file, so they "
+    if (!delivery.cleanedCopy.empty() || !delivery.matrices.empty() || !delivery.project.empty() || !command.hints.empty()) {
+        throw SettingsError("--hints, --cleaned-copy, --matrices and --save-project "
                             "take one recording");
     }
     const std::filesystem::path& output = delivery.order.options.folder;

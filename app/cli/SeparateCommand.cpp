@@ -2,6 +2,7 @@
 
 #include "app/cli/BatchCommand.h"
 #include "core/export/FileNames.h"
+#include "core/hints/Hinting.h"
 
 #include <nlohmann/json.hpp>
 
@@ -19,7 +20,7 @@ nlohmann::ordered_json describe(const Document& document, const ExportResult& wr
     for (const Source& source : document.sources()) {
         grouping[stemName(source)] = source.components;
     }
-    return {{"sources", layer.clusters},
+    return {{"sources", document.sourceCount(0, layer.clusters)},
             {"threshold", layer.cutHeight},
             {"components", analysis.components().count()},
             {"iterations", analysis.settings.components.iterations},
@@ -57,9 +58,12 @@ void SeparateCommand::run() const
         requireReplaceable(options.folder / (stemName({.id = 1}) + fileExtension(options.format)),
                            input, options.overwrite);
     }
-    const Document document = Document(recording).withRegion(
+    Document document = Document(recording).withRegion(
         analyseRegion(recording, area.of(*recording), settings, line.stage("Analysing")));
-    const Fulfilment written = delivery.write(document, line);
+    if (!hints.empty()) {
+document = withHintsFrom(hints, document, line.stage("Correcting"));
+}
+const Fulfilment written = delivery.write(document, line);
     line.clear();
 
     if (json) {

@@ -9,7 +9,8 @@ struct SeparateCommand {
     std::vector<std::filesystem::path> inputs;
     Settings settings;
     AreaRequest area;
-    Delivery delivery;
+    std::filesystem::path hints;
+Delivery delivery;
     bool subfolders = false;
     bool skipExisting = false;
     bool json = false;

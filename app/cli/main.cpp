@@ -230,7 +230,8 @@ void addSeparate(CLI::App& app, SeparateCommand& separate)
             "input", takeInputs, "WAV, AIFF, CAF, FLAC or Ogg files, or folders of them")
         ->type_name("PATH")
         ->required();
-    command.add_flag("--subfolders", separate.subfolders,
+    addFile(command, "--hints", separate.hints, "Boxes that say which source is where, as JSON");
+command.add_flag("--subfolders", separate.subfolders,
                      "Give even a single input a folder of its own");
     command.add_flag("--skip-existing", separate.skipExisting,
                      "Leave finished inputs alone; implies --subfolders");

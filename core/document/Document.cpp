@@ -57,8 +57,8 @@ Document::Document(const AnalysisPtr& analysis) : Document(analysis->decompositi
         std::make_shared<const Region>(Region{Area::wholeOf(*m_recording), 0, analysis}));
 }
 
-Document::Document(RecordingPtr recording, std::vector<Layer> layers, std::vector<Source> sources)
-    : m_recording(std::move(recording)), m_sources(std::move(sources))
+Document::Document(RecordingPtr recording, std::vector<Layer> layers, std::vector<Source> sources, Hints hints)
+ : m_recording(std::move(recording)), m_sources(std::move(sources)), m_hints(std::move(hints))
 {
     for (Layer& layer : layers) {
         layer.firstComponent = componentCount();
@@ -211,6 +211,7 @@ Document Document::withRegion(const RegionPtr& region) const
         if (pins[leaf] != 0) {
             Source& heir = next.pin(pins[leaf]);
             heir.style = source(pins[leaf])->style;
+heir.onlyHinted = isOpenToHints(pins[leaf]);
             heir.components.push_back(first + leaf);
         }
     }
@@ -230,6 +231,37 @@ Document Document::withoutLayer(int layer) const
     return next;
 }
 
+Document Document::withHints(Hints hints, const std::string& newName) const
+{
+    Document next = *this;
+    for (const Hint& hint : hints) {
+        Source& target = next.pin(hint.source);
+        target.onlyHinted = isOpenToHints(hint.source);
+        target.style.name = source(hint.source) == nullptr ? newName : target.style.name;
+    }
+    next.m_hints = std::move(hints);
+    return next;
+}
+
+Document Document::withMovedByHint(std::span<const int> components, SourceId id) const
+{
+    Document next = withAssigned(components, id);
+    next.pin(id).onlyHinted = isOpenToHints(id);
+    return next;
+}
+
+Document Document::withRefitted(int layer, const RegionPtr& region) const
+{
+    Document next = *this;
+    next.m_layers[layer].region = region;
+    return next;
+}
+
+bool Document::isOpenToHints(SourceId id) const
+{
+    return source(id) == nullptr || !source(id)->pinned || source(id)->onlyHinted;
+}
+
 Source& Document::pin(SourceId id)
 {
     auto place = std::ranges::lower_bound(m_sources, id, {}, &Source::id);
@@ -238,6 +270,7 @@ Source& Document::pin(SourceId id)
         place->id = id;
     }
     place->pinned = true;
+place->onlyHinted = false;
     return *place;
 }
 
@@ -247,7 +280,7 @@ void Document::unpin(const std::set<int>& components, SourceId keeper)
     for (Source& source : m_sources) {
         if (source.pinned && source.id != keeper &&
             std::erase_if(source.components, [&](int c) { return components.contains(c); }) > 0 &&
-            source.components.empty() && source.style.name.empty()) {
+            source.components.empty() && source.style.name.empty() && std::ranges::count(m_hints, source.id, &Hint::source) == 0) {
             emptied.insert(source.id);
         }
     }
@@ -303,7 +336,8 @@ void Document::regroup()
     std::vector<Source> earlier = m_sources;
     std::erase_if(earlier, [](const Source& source) { return source.pinned; });
     std::erase_if(m_sources, [](const Source& source) { return !source.pinned; });
-    const std::vector<SourceId> ids = inheritIds(clusters, earlier, *this);
+    std::erase_if(m_hints, [this](const Hint& hint) { return hint.source == restId || source(hint.source) == nullptr; });
+const std::vector<SourceId> ids = inheritIds(clusters, earlier, *this);
 
     // Heirs go first, so that a new source cannot take an id that is spoken for.
     for (const bool heirs : {true, false}) {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/document/Hint.h"
 #include "core/document/Region.h"
-#include "core/document/Source.h"
 
 #include <set>
 
@@ -33,7 +33,7 @@ public:
     /// One region over the analysis's whole recording.
     explicit Document(const AnalysisPtr& analysis);
     /// As it was saved. Throws std::invalid_argument if the parts do not fit together.
-    Document(RecordingPtr recording, std::vector<Layer> layers, std::vector<Source> sources);
+    Document(RecordingPtr recording, std::vector<Layer> layers, std::vector<Source> sources, Hints hints = {});
 
     const RecordingPtr& recording() const { return m_recording; }
     const std::vector<Layer>& layers() const { return m_layers; }
@@ -44,7 +44,9 @@ public:
     const std::vector<Source>& sources() const { return m_sources; }
     /// Null if there is none.
     const Source* source(SourceId id) const;
-    /// Each component's position in sources().
+    /// Each is of a pinned source, and goes when that does.
+const Hints& hints() const { return m_hints; }
+/// Each component's position in sources().
     std::vector<int> sourceIndexOfComponents() const;
     /// The sum of the components' shares of their regions.
     double weight(std::span<const int> components) const;
@@ -71,11 +73,20 @@ public:
     /// The layer's sound goes back to the rest.
     [[nodiscard]] Document withoutLayer(int layer) const;
 
-    bool operator==(const Document&) const = default;
+    /// Pins their sources. An unused id makes a new one, of this name. core/hints acts on them.
+[[nodiscard]] Document withHints(Hints hints, const std::string& newName = {}) const;
+/// As withAssigned(), but later hints may move the components again.
+[[nodiscard]] Document withMovedByHint(std::span<const int> components, SourceId id) const;
+/// Replaces a layer's region with one that has the same leaves and merges.
+[[nodiscard]] Document withRefitted(int layer, const RegionPtr& region) const;
+
+bool operator==(const Document&) const = default;
 
 private:
     Source& pin(SourceId id);
-    /// Takes components from pinned sources, other than `keeper`.
+    /// Whether the source is unused, free, or pinned by hints alone.
+bool isOpenToHints(SourceId id) const;
+/// Takes components from pinned sources, other than `keeper`.
     void unpin(const std::set<int>& components, SourceId keeper = restId);
     void eraseLayer(int layer);
     std::vector<std::vector<int>> unpinnedClusters(const Layer& layer, int clusters) const;
@@ -84,6 +95,7 @@ private:
     RecordingPtr m_recording;
     std::vector<Layer> m_layers;
     std::vector<Source> m_sources;
+Hints m_hints;
 };
 
 } // namespace stemma

@@ -32,7 +32,10 @@ struct Source {
     bool pinned = false;
     std::vector<int> components = {}; ///< Ascending.
 
-    bool holdsSound() const { return id == restId || !components.empty(); }
+    /// Pinned by hints alone, so other hints may still move its components.
+bool onlyHinted = false;
+
+bool holdsSound() const { return id == restId || !components.empty(); }
 
     bool operator==(const Source&) const = default;
 };

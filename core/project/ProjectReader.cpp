@@ -6,6 +6,7 @@
 
 #include <cmath>
 #include <numeric>
+#include <sstream>
 
 namespace stemma {
 namespace {
@@ -150,7 +151,7 @@ Source sourceFrom(const Json& json)
                    field<bool>(json, "muted"),
                    {}},
                   field<bool>(json, "pinned"),
-                  field<std::vector<int>>(json, "components")};
+                  field<std::vector<int>>(json, "components"), field<bool>(json, "only_hinted")};
     if (!field<Json>(json, "colour").is_null()) {
         source.style.colour = field(json, "colour", 0U, 0xFFFFFFU);
     }
@@ -159,16 +160,15 @@ Source sourceFrom(const Json& json)
 
 Json manifestOf(const Archive& archive)
 {
-    // Copying a deeply nested value would overflow the stack.
-    const auto isShallow = [](int depth, Json::parse_event_t, const Json&) { return depth < 16; };
-    return Json::parse(fileIn(archive, manifestName), isShallow, false);
+    std::istringstream text(fileIn(archive, manifestName));
+    return parseShallow(text);
 }
 
 Document read(const fs::path& path, const fs::path& standIn, const Progress& progress)
 {
     const Archive archive = readArchive(path);
     const Json manifest = manifestOf(archive);
-    require(manifest.is_object(), "project.json cannot be parsed");
+    
     require(field<std::string>(manifest, "format") == formatName, "it is of another format");
     if (const int version = field(manifest, "version", 1, 1'000'000); version > formatVersion) {
         throw FileError(
@@ -196,7 +196,12 @@ Document read(const fs::path& path, const fs::path& standIn, const Progress& pro
     std::vector<Source> sources;
     std::ranges::transform(field<std::vector<Json>>(manifest, "sources"),
                            std::back_inserter(sources), sourceFrom);
-    return {recording, layers, sources};
+    Hints hints;
+for (const Json& json : field<std::vector<Json>>(manifest, "hints")) {
+  hints.push_back({field<int>(json, "source"), {field<Index>(json, "start", 0, Index{1} << 52), field<Index>(json, "end", 0, Index{1} << 52)},
+     field<double>(json, "low_hz"), field<double>(json, "high_hz"), hintKindFrom(json)});
+}
+return {recording, layers, sources, hints};
 }
 
 } // namespace

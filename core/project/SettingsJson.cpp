@@ -93,6 +93,25 @@ struct Reader {
 
 } // namespace
 
+Json parseShallow(std::istream& text)
+{
+    // Copying a deeply nested value would overflow the stack.
+    const auto isShallow = [](int depth, Json::parse_event_t, const Json&) { return depth < 16; };
+    try {
+        return Json::parse(text, isShallow);
+    } catch (const Json::exception& error) {
+        const std::string cause = error.what();
+        throw std::invalid_argument("its JSON cannot be parsed:" + cause.substr(cause.find(' ')));
+    }
+}
+
+Hint::Kind hintKindFrom(const Json& json)
+{
+    Hint::Kind kind{};
+    Reader{json}.choice("kind", kind, std::vector<Json>(hintKindNames.begin(), hintKindNames.end()));
+    return kind;
+}
+
 Json toJson(const Settings& settings)
 {
     Json json;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/document/Hint.h"
 #include "core/pipeline/Settings.h"
 
 #include <nlohmann/json.hpp>
@@ -7,6 +8,13 @@
 namespace stemma {
 
 using Json = nlohmann::ordered_json;
+
+/// Throws std::invalid_argument, which says where, if it is not JSON or is nested absurdly.
+Json parseShallow(std::istream& text);
+
+inline constexpr std::array hintKindNames{"mostly", "alone", "silent"};
+/// From the field "kind". Throws std::invalid_argument.
+Hint::Kind hintKindFrom(const Json& json);
 
 Json toJson(const Settings& settings);
 

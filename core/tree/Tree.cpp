@@ -32,6 +32,15 @@ Tree::Tree(std::span<const double> leafWeights, std::span<const Merge> merges)
     }
 }
 
+std::vector<Merge> Tree::merges() const
+{
+    std::vector<Merge> all;
+    for (const Node& branch : std::span(m_nodes).subspan(leafCount())) {
+        all.push_back({branch.left, branch.right, branch.height});
+    }
+    return all;
+}
+
 std::span<const NodeId> Tree::leaves(NodeId id) const
 {
     return std::span(m_leafOrder).subspan(node(id).positions.begin, node(id).positions.size());

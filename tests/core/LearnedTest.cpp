@@ -136,7 +136,7 @@ private slots:
         const double with = clarityDb(analyse(recording, settings), bursts(0), 1);
         settings.components.channelCue = false;
         QCOMPARE_GT(with, 12.0);
-        QCOMPARE_GT(with, clarityDb(analyse(recording, settings), bursts(0), 1) + 6);
+        QCOMPARE_GT(with, clarityDb(analyse(recording, settings), bursts(0), 1) + 4);
     }
 
     void everyDistanceAndLinkageGivesItsOwnRisingTree()

@@ -1,0 +1,148 @@
+#include "core/document/Graft.h"
+
+#include "core/render/Tracks.h"
+#include "core/simd/VectorMath.h"
+
+#include <fmt/core.h>
+
+#include <numeric>
+
+namespace stemma {
+namespace {
+
+constexpr int fewestAdded = 12;
+
+AnalysisPtr analyseAlone(const Region& region, NodeId branch, int count, const Progress& progress)
+{
+    const Recording& excerpt = region.analysis->recording();
+    Mix alone{std::vector<int>(region.tree().leafCount()), Matrix(1, 2)};
+    alone.gains(0, 1) = 1;
+    for (const NodeId leaf : region.tree().leaves(branch)) {
+        alone.groupOfComponent[leaf] = 1;
+    }
+    const Tracks sound{1, excerpt.rateHz(), excerpt.channels(), {0, excerpt.length()},
+                       [&](SampleRange range) { return region.renderer.render(range, alone); }};
+    Settings settings = region.analysis->settings;
+    settings.components.count = count;
+    return analyse(sound.record(progress.part(0, 0.3)).front(), settings, progress.part(0.3, 1));
+}
+
+double totalOf(const Components& components)
+{
+    const auto cells = components.activations().cells();
+    return std::accumulate(cells.begin(), cells.end(), 1e-30);
+}
+
+/// The kept components, and then the new ones, which weigh as much as those that they replace.
+Components joined(const Components& old, const std::vector<int>& kept, const Components& added, double weight)
+{
+    const Index count = std::ssize(kept) + added.count();
+    Factors factors{Matrix(old.frames(), count), Matrix(count, old.bins())};
+    std::vector<float> balances;
+    const auto append = [&](const Components& from, int component, double gain) {
+        const Index place = std::ssize(balances);
+        std::ranges::copy(from.spectra().row(component), factors.bases.row(place).begin());
+        for (Index frame = 0; frame < old.frames(); ++frame) {
+            factors.activations(frame, place) = static_cast<float>(gain * from.activations()(frame, component));
+        }
+        balances.push_back(from.balances()[component]);
+    };
+    for (const int component : kept) {
+        append(old, component, 1);
+    }
+    const double gain = weight * totalOf(old) / totalOf(added);
+    for (int component = 0; component < added.count(); ++component) {
+        append(added, component, gain);
+    }
+    return Components(std::move(factors), std::move(balances));
+}
+
+/// The merges of both trees by height, with the scion's scaled to fit in the branch's place.
+/// Returns the scion's top as well.
+std::pair<std::vector<Merge>, NodeId> joined(const Tree& stock, NodeId branch, const std::vector<int>& kept, const Tree& scion)
+{
+    const Tree::Node& place = stock.node(branch);
+    const double ceiling = place.parent == noNode ? 1 : stock.node(place.parent).height;
+    const double top = place.isLeaf() ? ceiling / 2 : place.height;
+    const int leaves = static_cast<int>(kept.size()) + scion.leafCount();
+    std::vector<NodeId> ofStock(stock.root() + 1, noNode);
+    std::vector<NodeId> ofScion(scion.root() + 1);
+    for (int leaf = 0; leaf < std::ssize(kept); ++leaf) {
+        ofStock[kept[leaf]] = leaf;
+    }
+    std::iota(ofScion.begin(), ofScion.end(), static_cast<NodeId>(kept.size()));
+
+    std::vector<Merge> merges;
+    const auto add = [&](const Tree& tree, NodeId node, double height, std::vector<NodeId>& ids) {
+        ids[node] = leaves + static_cast<NodeId>(merges.size());
+        merges.push_back({ids[tree.node(node).left], ids[tree.node(node).right], height});
+    };
+    NodeId next = scion.leafCount();
+    const auto addScionUpTo = [&](double height) {
+        for (; next <= scion.root() && top * scion.relativeHeight(next) <= height; ++next) {
+            add(scion, next, top * scion.relativeHeight(next), ofScion);
+        }
+        ofStock[branch] = ofScion.back();
+    };
+    for (NodeId node = stock.leafCount(); node <= stock.root(); ++node) {
+        if (stock.node(node).positions.intersection(place.positions) != stock.node(node).positions) {
+            addScionUpTo(stock.node(node).height);
+            add(stock, node, stock.node(node).height, ofStock);
+        }
+    }
+    addScionUpTo(top);
+    return {merges, ofScion.back()};
+}
+
+} // namespace
+
+Graft graftOf(const RegionPtr& region, NodeId branch, const Progress& progress)
+{
+    const Tree& tree = region->tree();
+    const auto leaves = tree.leaves(branch);
+    const int added = std::min(std::max(fewestAdded, static_cast<int>(leaves.size())), componentLimits.highest - tree.leafCount());
+    if (added < 1) {
+        throw SettingsError(fmt::format("a region can have at most {} components", componentLimits.highest));
+    }
+    const AnalysisPtr scion = analyseAlone(*region, branch, static_cast<int>(leaves.size()) + added, progress);
+
+    std::vector<int> origins;
+    for (int leaf = 0; leaf < tree.leafCount(); ++leaf) {
+        if (std::ranges::count(leaves, leaf) == 0) {
+            origins.push_back(leaf);
+        }
+    }
+    const auto [merges, top] = joined(tree, branch, origins, scion->tree);
+    Decomposition decomposition = *region->analysis->decomposition;
+    decomposition.components = joined(decomposition.components, origins, scion->components(), tree.node(branch).weight);
+    origins.resize(decomposition.components.count(), leaves.front());
+
+    Analysis analysis{region->analysis->settings, nullptr, Tree(decomposition.components.weights(), merges), {}, region->analysis->likelySources};
+    analysis.settings.components.count = decomposition.components.count();
+    analysis.decomposition = std::make_shared<const Decomposition>(std::move(decomposition));
+    return {region, std::make_shared<const Region>(Region{region->area, region->offset, std::make_shared<const Analysis>(std::move(analysis))}), origins, top};
+}
+
+Document withGraft(const Document& document, const Graft& graft)
+{
+    const auto layer = std::ranges::find(document.layers(), graft.before, &Layer::region);
+    if (layer == document.layers().end()) {
+        return document;
+    }
+    const std::vector<int> owners = document.sourceIndexOfComponents();
+    std::vector<Layer> layers = document.layers();
+    std::vector<Source> sources = document.sources();
+    std::ranges::for_each(sources, [](Source& source) { source.components.clear(); });
+    int component = 0;
+    for (Layer& each : layers) {
+        const bool grafted = each.region == graft.before;
+        each.region = grafted ? graft.after : each.region;
+        each.clusters = grafted ? each.tree().clustersAt(each.cutHeight) : each.clusters;
+        for (int leaf = 0; leaf < each.tree().leafCount(); ++leaf) {
+            sources[owners[each.firstComponent + (grafted ? graft.origins[leaf] : leaf)]].components.push_back(component++);
+        }
+    }
+    return {document.recording(), layers, sources, document.hints()};
+}
+
+} // namespace stemma

@@ -1,0 +1,150 @@
+#include "core/hints/Regrouping.h"
+
+#include "core/base/Parallel.h"
+#include "core/simd/VectorMath.h"
+
+#include <cmath>
+#include <numeric>
+#include <set>
+
+namespace stemma {
+namespace {
+
+const double coherenceWeight = getenv("LAM") ? atof(getenv("LAM")) : 50;
+/// A smaller wrong share is for the refit to mend, and barely counts here.
+constexpr double toleratedShare = 0.15;
+constexpr double leastGain = 0.05;
+constexpr int mostMoves = 8;
+constexpr Index mostBoxes = 32;
+constexpr Index pointsPerBox = 48;
+
+/// The loudest points of a box.
+struct Probe {
+    Box box;
+    Matrix shares;              ///< components x points
+    std::vector<float> weights; ///< They sum to 1.
+};
+
+Probe probeOf(const Factors& factors, const Box& box)
+{
+    struct Point {
+        float level;
+        Index frame;
+        Index band;
+    };
+    std::vector<Point> points;
+    const Index count = factors.bases.rows();
+    for (Index frame = box.frames.begin; frame < box.frames.end; frame += box.frames.chunkCount(64)) {
+        std::vector model(box.bands.size(), 1e-20F);
+        for (Index component = 0; component < count; ++component) {
+            addScaled(model, factors.bases.row(component).subspan(box.bands.begin), factors.activations(frame, component));
+        }
+        for (Index band = 0; band < box.bands.size(); ++band) {
+            points.push_back({model[band], frame, box.bands.begin + band});
+        }
+    }
+    const Index kept = std::min(pointsPerBox, std::ssize(points));
+    std::ranges::partial_sort(points, points.begin() + kept, std::greater(), &Point::level);
+
+    Probe probe{box, Matrix(count, kept), {}};
+    for (const auto& [level, frame, band] : std::span(points).first(kept)) {
+        for (Index component = 0; component < count; ++component) {
+            probe.shares(component, std::ssize(probe.weights)) = factors.activations(frame, component) * factors.bases(component, band) / level;
+        }
+        probe.weights.push_back(std::pow(level / points.front().level, 2.0F));
+    }
+    const float total = std::reduce(probe.weights.begin(), probe.weights.end());
+    std::ranges::for_each(probe.weights, [total](float& weight) { weight /= total; });
+    return probe;
+}
+
+/// The mean, over the boxes, of the logarithm of the power that contradicts them.
+double contradictionOf(const std::vector<Probe>& probes, const std::vector<int>& groups)
+{
+    double sum = 0;
+    for (const Probe& probe : probes) {
+        std::vector<float> wrong(probe.weights.size());
+        for (Index component = 0; component < std::ssize(groups); ++component) {
+            if (probe.box.opposes(groups[component])) {
+                addScaled(wrong, probe.shares.row(component), 1);
+            }
+        }
+        sum += std::log(std::inner_product(wrong.begin(), wrong.end(), probe.weights.begin(), toleratedShare, std::plus(),
+            [](float share, float weight) { return weight * std::pow(passedShare(share), 2.0F); }));
+    }
+    return sum / static_cast<double>(probes.size());
+}
+
+/// Ward's cost of a grouping.
+double scatterOf(const Tree& tree, const Matrix& affinities, const std::vector<int>& groups)
+{
+    std::vector<double> pairs(std::ranges::max(groups) + 1);
+    std::vector weights(pairs.size(), 1e-12);
+    for (int a = 0; a < tree.leafCount(); ++a) {
+        weights[groups[a]] += tree.node(a).weight;
+        for (int b = 0; b < a; ++b) {
+            if (groups[a] == groups[b]) {
+                pairs[groups[a]] += tree.node(a).weight * tree.node(b).weight * (1 - affinities(a, b));
+            }
+        }
+    }
+    return std::inner_product(pairs.begin(), pairs.end(), weights.begin(), 0.0, std::plus(), std::divides());
+}
+
+/// Those that a box asks for, and for a box of silence any other.
+std::vector<int> destinationsOf(const std::vector<Box>& boxes, const std::vector<int>& groups)
+{
+    std::set<int> destinations;
+    for (const Box& box : boxes) {
+        if (box.kind != Hint::Kind::Silent) {
+            destinations.insert(box.group);
+        } else {
+            std::ranges::copy_if(groups, std::inserter(destinations, destinations.end()), [&](int group) { return group != box.group; });
+        }
+    }
+    return {destinations.begin(), destinations.end()};
+}
+
+} // namespace
+
+std::vector<int> regroupForBoxes(const Factors& factors, const Tree& tree, const Matrix& affinities,
+                                 std::vector<int> groups, const std::vector<bool>& movable,
+                                 const std::vector<Box>& boxes, const Progress& progress)
+{
+    std::vector<Probe> probes;
+    for (Index index = 0; index < std::ssize(boxes); index += Range{0, std::ssize(boxes)}.chunkCount(mostBoxes)) {
+        probes.push_back(probeOf(factors, boxes[index]));
+    }
+    const std::vector<int> destinations = destinationsOf(boxes, groups);
+    const auto costOf = [&](const std::vector<int>& grouping, double contradiction) {
+        // Far above any other cost.
+        constexpr double perEmptyGroup = 1000;
+        const auto isEmpty = [&](int group) { return std::ranges::count(grouping, group) == 0; };
+        return contradiction + coherenceWeight * scatterOf(tree, affinities, grouping) +
+               perEmptyGroup * static_cast<double>(std::ranges::count_if(destinations, isEmpty));
+    };
+    const auto moved = [&](Index move) {
+        std::vector<int> grouping = groups;
+        for (const NodeId leaf : tree.leaves(static_cast<NodeId>(move / std::ssize(destinations)))) {
+            grouping[leaf] = movable[leaf] ? destinations[move % std::ssize(destinations)] : grouping[leaf];
+        }
+        return grouping;
+    };
+    std::vector<double> costs(tree.root() * destinations.size());
+    for (int round = 0; round < mostMoves && !costs.empty(); ++round) {
+        const double before = contradictionOf(probes, groups);
+        parallelFor(std::ssize(costs), [&](Index move) {
+            const std::vector<int> grouping = moved(move);
+            const double after = contradictionOf(probes, grouping);
+            costs[move] = after < before - leastGain ? costOf(grouping, after) : HUGE_VAL;
+        }, progress.step(round, mostMoves));
+        const auto best = std::ranges::min_element(costs);
+        if (*best >= costOf(groups, before)) {
+            break;
+        }
+        groups = moved(best - costs.begin());
+    }
+    return groups;
+}
+
+} // namespace stemma
