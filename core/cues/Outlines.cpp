@@ -4,6 +4,7 @@
 #include "core/simd/VectorMath.h"
 
 #include <cmath>
+#include <numeric>
 
 namespace stemma {
 namespace {
@@ -106,6 +107,25 @@ Outlines outlinesOf(const Components& components, const FrameGrid& grid)
                       {components.weights().begin(), components.weights().end()}};
     std::ranges::copy(components.balances(), outlines.balances.cells().begin());
     return outlines;
+}
+
+std::vector<double> saliencesOf(const Components& components, const FrameGrid& grid)
+{
+    constexpr double cornerHz = 500;
+    std::vector<double> tilt(components.bins());
+    for (Index bin = 0; bin < components.bins(); ++bin) {
+        tilt[bin] = 1 / std::sqrt(1 + static_cast<double>(bin) * grid.binWidthHz() / cornerHz);
+    }
+    std::vector<double> saliences = components.weights();
+    for (int component = 0; component < components.count(); ++component) {
+        saliences[component] *= std::inner_product(
+            tilt.begin(), tilt.end(), components.spectra().row(component).begin(), 0.0);
+    }
+    const double total = std::accumulate(saliences.begin(), saliences.end(), 0.0);
+    for (double& salience : saliences) {
+        salience /= total;
+    }
+    return saliences;
 }
 
 } // namespace stemma

@@ -29,4 +29,9 @@ struct Outlines {
 /// A long recording is represented by excerpts, chosen so that every component sounds in some.
 Outlines outlinesOf(const Components& components, const FrameGrid& grid);
 
+/// How much each component counts in Ward's linkage: its magnitudes, less 3 dB an octave above
+/// 500 Hz. Untilted, a hiss fills so many bins that it outweighs an equally loud drum several
+/// times, and is split before the drum is found. They are positive and sum to 1.
+std::vector<double> saliencesOf(const Components& components, const FrameGrid& grid);
+
 } // namespace stemma

@@ -38,9 +38,10 @@ AnalysisPtr analyse(const RecordingPtr& recording, const Settings& settings,
                             ? earlier->affinities
                             : learnedAffinities(outlinesOf(components, decomposition->grid),
                                                 progress.part(decomposingShare, 1));
-    Tree tree = agglomerate(distancesOf(*decomposition, affinities, settings.tree),
-                            components.weights(), settings.tree.linkage);
-    const int likelySources = likelySourceCount(affinities, components.weights());
+    const std::vector<double> saliences = saliencesOf(components, decomposition->grid);
+    Tree tree(components.weights(), mergesOf(distancesOf(*decomposition, affinities, settings.tree),
+                                             saliences, settings.tree.linkage));
+    const int likelySources = likelySourceCount(affinities, saliences);
     return std::make_shared<const Analysis>(
         Analysis{settings, decomposition, std::move(tree), std::move(affinities), likelySources});
 }

@@ -40,7 +40,7 @@ double costToUnion(const Distances& costs, const std::vector<double>& mass, int 
 
 } // namespace
 
-Tree agglomerate(Distances distances, std::span<const double> weights, Linkage linkage)
+std::vector<Merge> mergesOf(Distances distances, std::span<const double> weights, Linkage linkage)
 {
     const auto leaves = static_cast<int>(weights.size());
     const bool ward = linkage == Linkage::WeightedWard;
@@ -76,7 +76,12 @@ Tree agglomerate(Distances distances, std::span<const double> weights, Linkage l
         mass[a] += mass[b];
         nodeInSlot[a] = leaves + static_cast<int>(merges.size()) - 1;
     }
-    return {weights, merges};
+    return merges;
+}
+
+Tree agglomerate(Distances distances, std::span<const double> weights, Linkage linkage)
+{
+    return {weights, mergesOf(std::move(distances), weights, linkage)};
 }
 
 } // namespace stemma

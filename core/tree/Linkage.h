@@ -16,6 +16,9 @@ enum class Linkage {
 };
 
 /// Merges the closest two clusters until one is left. Weights are positive.
+std::vector<Merge> mergesOf(Distances distances, std::span<const double> weights, Linkage linkage);
+
+/// The tree of those merges, with the same weights on its leaves.
 Tree agglomerate(Distances distances, std::span<const double> weights, Linkage linkage);
 
 } // namespace stemma

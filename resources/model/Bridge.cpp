@@ -108,7 +108,7 @@ Tables affinities(const Tables& inputs)
 Tables readTree(const Tables& inputs)
 {
     const Case given(inputs);
-    const auto& weights = given.components.weights();
+    const std::vector<double> weights = saliencesOf(given.components, given.grid);
     const Tree tree = agglomerate(distancesFrom(given.rest[0]), weights, Linkage::WeightedWard);
     const Cut cut = tree.cutInto(static_cast<int>(given.rest[1](0, 0)));
     Matrix groups(1, tree.leafCount());

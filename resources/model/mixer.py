@@ -6,11 +6,16 @@ from pathlib import Path
 import numpy as np
 from scipy import signal
 
+import rhythm
 import synthetic
 from clips import (RATE, Floats, Random, filtered, in_room, log_uniform, played_at, read_clips,
                    room_response)
 
+PIECE_ODDS = 0.22
 SOURCE_COUNT_ODDS = [0.14, 0.36, 0.24, 0.19, 0.07]  # of one to five
+PLAYER_COUNT_ODDS = [0.06, 0.2, 0.3, 0.32, 0.12]
+PART_ODDS = {"low drum": 0.17, "middle drum": 0.17, "high drum": 0.17, "stroke": 0.14,
+             "string": 0.11, "bell": 0.03, "note": 0.08, "free": 0.13}
 RATE_ODDS = {8000: 0.03, 16000: 0.05, 22050: 0.03, 32000: 0.03, 44100: 0.43, 48000: 0.43}
 STEREO_ODDS = 0.15
 SYNTHETIC_ODDS = [0.05, 0.05, 0.05, 0.45]  # one is drawn per mixture, so that they meet each other
@@ -22,6 +27,10 @@ SPEECH_ODDS = 0.15  # for a class named "speech": it is wanted most, and it is t
 class Mixture:
     rate: int
     sources: Floats  # sources x channels x samples
+
+
+def draw_length(random: Random) -> int:
+    return int(RATE * (5 if random.random() < 0.5 else log_uniform(random, 2.5, 12)))
 
 
 def laid_out(sound: Floats, length: int, beat: int, random: Random) -> Floats:
@@ -56,19 +65,50 @@ class Mixer:
         self.odds = odds / odds.sum()
 
     def mixture(self, random: Random) -> Mixture:
+        return self.piece(random) if random.random() < PIECE_ODDS else self.scene(random)
+
+    def scene(self, random: Random) -> Mixture:
+        """Sounds that have little to do with each other."""
         count = 1 + random.choice(len(SOURCE_COUNT_ODDS), p=SOURCE_COUNT_ODDS)
-        length = int(RATE * (5 if random.random() < 0.5 else log_uniform(random, 2.5, 12)))
+        length = draw_length(random)
         beat = int(random.uniform(0.18, 0.4) * RATE) if random.random() < 0.15 else 0
-        stereo, indoors = random.random() < STEREO_ODDS, random.random() < 0.35
-        level_range_db = 3 if random.random() < 0.7 else 8
         synthetic_odds = random.choice(SYNTHETIC_ODDS)
-        sources = []
+        tracks = []
         for kind in random.choice(len(self.classes), count, replace=False, p=self.odds):
             if random.random() < synthetic_odds:
                 sound = synthetic.MAKERS[random.integers(len(synthetic.MAKERS))](random)
             else:
                 sound = self.recorded(kind, length, random)
-            track = laid_out(sound, length, beat, random)
+            tracks.append(laid_out(sound, length, beat, random))
+        return self.mixed(tracks, random)
+
+    def piece(self, random: Random) -> Mixture:
+        """Drums and tunes on one beat, perhaps under a sound that keeps its own time."""
+        count = 1 + random.choice(len(PLAYER_COUNT_ODDS), p=PLAYER_COUNT_ODDS)
+        beat = rhythm.Beat.draw(draw_length(random), random)
+        parts = random.choice(list(PART_ODDS), count, replace=False, p=list(PART_ODDS.values()))
+        kinds = random.choice(len(self.classes), count, replace=False)
+        return self.mixed([self.part(*each, beat, random) for each in zip(parts, kinds)], random)
+
+    def part(self, name: str, kind: int, beat: rhythm.Beat, random: Random) -> Floats:
+        if name in rhythm.DRUMS:
+            return beat.drummed(rhythm.DRUMS[name](random), random)
+        if name == "string":
+            return beat.played(rhythm.string(random), random)
+        if name == "bell":
+            return beat.played(synthetic.struck(random), random)
+        sound = self.recorded(kind, beat.length, random)
+        if name == "stroke":
+            return beat.drummed(rhythm.stroke_of(sound, random), random)
+        if name == "note":
+            return beat.played(rhythm.from_onset(sound), random)
+        return laid_out(sound, beat.length, 0, random)
+
+    def mixed(self, tracks: list[Floats], random: Random) -> Mixture:
+        stereo, indoors = random.random() < STEREO_ODDS, random.random() < 0.35
+        level_range_db = 3 if random.random() < 0.7 else 8
+        sources = []
+        for track in tracks:
             channels = self.placed(track, stereo, indoors, random)
             level = 10 ** (random.uniform(-1, 1) * level_range_db / 20)
             sources.append(channels * (level / (channels.std() + 1e-20)))
