@@ -62,7 +62,7 @@ def separate(mixture: NDArray[np.float64], rate: int, program: list[str]) -> Tra
         soundfile.write(path, mixture, rate, "FLOAT")
         command = [program[0], "separate", str(path), "-o", folder, "--json", *program[1:]]
         stems = json.loads(subprocess.check_output(command))["stems"]
-        return np.array([soundfile.read(stem["path"], always_2d=True)[0] for stem in stems])
+        return np.array([soundfile.read(stem, always_2d=True)[0] for stem in stems])
 
 
 def best_grouping(references: Tracks, rate: int) -> Tracks:
