@@ -31,7 +31,8 @@ void runBatch(const SeparateCommand& command)
 {
     const auto began = std::chrono::steady_clock::now();
     const Delivery& delivery = command.delivery;
-    if (!delivery.cleanedCopy.empty() || !delivery.matrices.empty() || !delivery.project.empty() || !command.hints.empty()) {
+    if (!delivery.cleanedCopy.empty() || !delivery.matrices.empty() || !delivery.project.empty() ||
+        !command.hints.empty()) {
         throw SettingsError("--hints, --cleaned-copy, --matrices and --save-project "
                             "take one recording");
     }

@@ -61,9 +61,9 @@ void SeparateCommand::run() const
     Document document = Document(recording).withRegion(
         analyseRegion(recording, area.of(*recording), settings, line.stage("Analysing")));
     if (!hints.empty()) {
-document = withHintsFrom(hints, document, line.stage("Correcting"));
-}
-const Fulfilment written = delivery.write(document, line);
+        document = withHintsFrom(hints, document, line.stage("Correcting"));
+    }
+    const Fulfilment written = delivery.write(document, line);
     line.clear();
 
     if (json) {

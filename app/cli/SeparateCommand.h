@@ -10,7 +10,7 @@ struct SeparateCommand {
     Settings settings;
     AreaRequest area;
     std::filesystem::path hints;
-Delivery delivery;
+    Delivery delivery;
     bool subfolders = false;
     bool skipExisting = false;
     bool json = false;

@@ -231,7 +231,7 @@ void addSeparate(CLI::App& app, SeparateCommand& separate)
         ->type_name("PATH")
         ->required();
     addFile(command, "--hints", separate.hints, "Boxes that say which source is where, as JSON");
-command.add_flag("--subfolders", separate.subfolders,
+    command.add_flag("--subfolders", separate.subfolders,
                      "Give even a single input a folder of its own");
     command.add_flag("--skip-existing", separate.skipExisting,
                      "Leave finished inputs alone; implies --subfolders");

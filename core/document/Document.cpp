@@ -57,8 +57,9 @@ Document::Document(const AnalysisPtr& analysis) : Document(analysis->decompositi
         std::make_shared<const Region>(Region{Area::wholeOf(*m_recording), 0, analysis}));
 }
 
-Document::Document(RecordingPtr recording, std::vector<Layer> layers, std::vector<Source> sources, Hints hints)
- : m_recording(std::move(recording)), m_sources(std::move(sources)), m_hints(std::move(hints))
+Document::Document(RecordingPtr recording, std::vector<Layer> layers, std::vector<Source> sources,
+                   Hints hints)
+    : m_recording(std::move(recording)), m_sources(std::move(sources)), m_hints(std::move(hints))
 {
     for (Layer& layer : layers) {
         layer.firstComponent = componentCount();
@@ -211,7 +212,7 @@ Document Document::withRegion(const RegionPtr& region) const
         if (pins[leaf] != 0) {
             Source& heir = next.pin(pins[leaf]);
             heir.style = source(pins[leaf])->style;
-heir.onlyHinted = isOpenToHints(pins[leaf]);
+            heir.onlyHinted = isOpenToHints(pins[leaf]);
             heir.components.push_back(first + leaf);
         }
     }
@@ -270,7 +271,7 @@ Source& Document::pin(SourceId id)
         place->id = id;
     }
     place->pinned = true;
-place->onlyHinted = false;
+    place->onlyHinted = false;
     return *place;
 }
 
@@ -280,7 +281,8 @@ void Document::unpin(const std::set<int>& components, SourceId keeper)
     for (Source& source : m_sources) {
         if (source.pinned && source.id != keeper &&
             std::erase_if(source.components, [&](int c) { return components.contains(c); }) > 0 &&
-            source.components.empty() && source.style.name.empty() && std::ranges::count(m_hints, source.id, &Hint::source) == 0) {
+            source.components.empty() && source.style.name.empty() &&
+            std::ranges::count(m_hints, source.id, &Hint::source) == 0) {
             emptied.insert(source.id);
         }
     }
@@ -336,8 +338,10 @@ void Document::regroup()
     std::vector<Source> earlier = m_sources;
     std::erase_if(earlier, [](const Source& source) { return source.pinned; });
     std::erase_if(m_sources, [](const Source& source) { return !source.pinned; });
-    std::erase_if(m_hints, [this](const Hint& hint) { return hint.source == restId || source(hint.source) == nullptr; });
-const std::vector<SourceId> ids = inheritIds(clusters, earlier, *this);
+    std::erase_if(m_hints, [this](const Hint& hint) {
+        return hint.source == restId || source(hint.source) == nullptr;
+    });
+    const std::vector<SourceId> ids = inheritIds(clusters, earlier, *this);
 
     // Heirs go first, so that a new source cannot take an id that is spoken for.
     for (const bool heirs : {true, false}) {

@@ -33,7 +33,8 @@ public:
     /// One region over the analysis's whole recording.
     explicit Document(const AnalysisPtr& analysis);
     /// As it was saved. Throws std::invalid_argument if the parts do not fit together.
-    Document(RecordingPtr recording, std::vector<Layer> layers, std::vector<Source> sources, Hints hints = {});
+    Document(RecordingPtr recording, std::vector<Layer> layers, std::vector<Source> sources,
+             Hints hints = {});
 
     const RecordingPtr& recording() const { return m_recording; }
     const std::vector<Layer>& layers() const { return m_layers; }
@@ -45,8 +46,8 @@ public:
     /// Null if there is none.
     const Source* source(SourceId id) const;
     /// Each is of a pinned source, and goes when that does.
-const Hints& hints() const { return m_hints; }
-/// Each component's position in sources().
+    const Hints& hints() const { return m_hints; }
+    /// Each component's position in sources().
     std::vector<int> sourceIndexOfComponents() const;
     /// The sum of the components' shares of their regions.
     double weight(std::span<const int> components) const;
@@ -74,19 +75,19 @@ const Hints& hints() const { return m_hints; }
     [[nodiscard]] Document withoutLayer(int layer) const;
 
     /// Pins their sources. An unused id makes a new one, of this name. core/hints acts on them.
-[[nodiscard]] Document withHints(Hints hints, const std::string& newName = {}) const;
-/// As withAssigned(), but later hints may move the components again.
-[[nodiscard]] Document withMovedByHint(std::span<const int> components, SourceId id) const;
-/// Replaces a layer's region with one that has the same leaves and merges.
-[[nodiscard]] Document withRefitted(int layer, const RegionPtr& region) const;
+    [[nodiscard]] Document withHints(Hints hints, const std::string& newName = {}) const;
+    /// As withAssigned(), but later hints may move the components again.
+    [[nodiscard]] Document withMovedByHint(std::span<const int> components, SourceId id) const;
+    /// Replaces a layer's region with one that has the same leaves and merges.
+    [[nodiscard]] Document withRefitted(int layer, const RegionPtr& region) const;
 
-bool operator==(const Document&) const = default;
+    bool operator==(const Document&) const = default;
 
 private:
     Source& pin(SourceId id);
     /// Whether the source is unused, free, or pinned by hints alone.
-bool isOpenToHints(SourceId id) const;
-/// Takes components from pinned sources, other than `keeper`.
+    bool isOpenToHints(SourceId id) const;
+    /// Takes components from pinned sources, other than `keeper`.
     void unpin(const std::set<int>& components, SourceId keeper = restId);
     void eraseLayer(int layer);
     std::vector<std::vector<int>> unpinnedClusters(const Layer& layer, int clusters) const;
@@ -95,7 +96,7 @@ bool isOpenToHints(SourceId id) const;
     RecordingPtr m_recording;
     std::vector<Layer> m_layers;
     std::vector<Source> m_sources;
-Hints m_hints;
+    Hints m_hints;
 };
 
 } // namespace stemma

@@ -20,8 +20,10 @@ AnalysisPtr analyseAlone(const Region& region, NodeId branch, int count, const P
     for (const NodeId leaf : region.tree().leaves(branch)) {
         alone.groupOfComponent[leaf] = 1;
     }
-    const Tracks sound{1, excerpt.rateHz(), excerpt.channels(), {0, excerpt.length()},
-                       [&](SampleRange range) { return region.renderer.render(range, alone); }};
+    const Tracks sound{
+        1, excerpt.rateHz(), excerpt.channels(), {0, excerpt.length()}, [&](SampleRange range) {
+            return region.renderer.render(range, alone);
+        }};
     Settings settings = region.analysis->settings;
     settings.components.count = count;
     return analyse(sound.record(progress.part(0, 0.3)).front(), settings, progress.part(0.3, 1));
@@ -34,7 +36,8 @@ double totalOf(const Components& components)
 }
 
 /// The kept components, and then the new ones, which weigh as much as those that they replace.
-Components joined(const Components& old, const std::vector<int>& kept, const Components& added, double weight)
+Components joined(const Components& old, const std::vector<int>& kept, const Components& added,
+                  double weight)
 {
     const Index count = std::ssize(kept) + added.count();
     Factors factors{Matrix(old.frames(), count), Matrix(count, old.bins())};
@@ -43,7 +46,8 @@ Components joined(const Components& old, const std::vector<int>& kept, const Com
         const Index place = std::ssize(balances);
         std::ranges::copy(from.spectra().row(component), factors.bases.row(place).begin());
         for (Index frame = 0; frame < old.frames(); ++frame) {
-            factors.activations(frame, place) = static_cast<float>(gain * from.activations()(frame, component));
+            factors.activations(frame, place) =
+                static_cast<float>(gain * from.activations()(frame, component));
         }
         balances.push_back(from.balances()[component]);
     };
@@ -59,7 +63,8 @@ Components joined(const Components& old, const std::vector<int>& kept, const Com
 
 /// The merges of both trees by height, with the scion's scaled to fit in the branch's place.
 /// Returns the scion's top as well.
-std::pair<std::vector<Merge>, NodeId> joined(const Tree& stock, NodeId branch, const std::vector<int>& kept, const Tree& scion)
+std::pair<std::vector<Merge>, NodeId> joined(const Tree& stock, NodeId branch,
+                                             const std::vector<int>& kept, const Tree& scion)
 {
     const Tree::Node& place = stock.node(branch);
     const double ceiling = place.parent == noNode ? 1 : stock.node(place.parent).height;
@@ -85,7 +90,8 @@ std::pair<std::vector<Merge>, NodeId> joined(const Tree& stock, NodeId branch, c
         ofStock[branch] = ofScion.back();
     };
     for (NodeId node = stock.leafCount(); node <= stock.root(); ++node) {
-        if (stock.node(node).positions.intersection(place.positions) != stock.node(node).positions) {
+        if (stock.node(node).positions.intersection(place.positions) !=
+            stock.node(node).positions) {
             addScionUpTo(stock.node(node).height);
             add(stock, node, stock.node(node).height, ofStock);
         }
@@ -100,11 +106,14 @@ Graft graftOf(const RegionPtr& region, NodeId branch, const Progress& progress)
 {
     const Tree& tree = region->tree();
     const auto leaves = tree.leaves(branch);
-    const int added = std::min(std::max(fewestAdded, static_cast<int>(leaves.size())), componentLimits.highest - tree.leafCount());
+    const int added = std::min(std::max(fewestAdded, static_cast<int>(leaves.size())),
+                               componentLimits.highest - tree.leafCount());
     if (added < 1) {
-        throw SettingsError(fmt::format("a region can have at most {} components", componentLimits.highest));
+        throw SettingsError(
+            fmt::format("a region can have at most {} components", componentLimits.highest));
     }
-    const AnalysisPtr scion = analyseAlone(*region, branch, static_cast<int>(leaves.size()) + added, progress);
+    const AnalysisPtr scion =
+        analyseAlone(*region, branch, static_cast<int>(leaves.size()) + added, progress);
 
     std::vector<int> origins;
     for (int leaf = 0; leaf < tree.leafCount(); ++leaf) {
@@ -114,13 +123,22 @@ Graft graftOf(const RegionPtr& region, NodeId branch, const Progress& progress)
     }
     const auto [merges, top] = joined(tree, branch, origins, scion->tree);
     Decomposition decomposition = *region->analysis->decomposition;
-    decomposition.components = joined(decomposition.components, origins, scion->components(), tree.node(branch).weight);
+    decomposition.components =
+        joined(decomposition.components, origins, scion->components(), tree.node(branch).weight);
     origins.resize(decomposition.components.count(), leaves.front());
 
-    Analysis analysis{region->analysis->settings, nullptr, Tree(decomposition.components.weights(), merges), {}, region->analysis->likelySources};
+    Analysis analysis{region->analysis->settings,
+                      nullptr,
+                      Tree(decomposition.components.weights(), merges),
+                      {},
+                      region->analysis->likelySources};
     analysis.settings.components.count = decomposition.components.count();
     analysis.decomposition = std::make_shared<const Decomposition>(std::move(decomposition));
-    return {region, std::make_shared<const Region>(Region{region->area, region->offset, std::make_shared<const Analysis>(std::move(analysis))}), origins, top};
+    return {
+        region,
+        std::make_shared<const Region>(Region{
+            region->area, region->offset, std::make_shared<const Analysis>(std::move(analysis))}),
+        origins, top};
 }
 
 Document withGraft(const Document& document, const Graft& graft)
@@ -139,7 +157,8 @@ Document withGraft(const Document& document, const Graft& graft)
         each.region = grafted ? graft.after : each.region;
         each.clusters = grafted ? each.tree().clustersAt(each.cutHeight) : each.clusters;
         for (int leaf = 0; leaf < each.tree().leafCount(); ++leaf) {
-            sources[owners[each.firstComponent + (grafted ? graft.origins[leaf] : leaf)]].components.push_back(component++);
+            sources[owners[each.firstComponent + (grafted ? graft.origins[leaf] : leaf)]]
+                .components.push_back(component++);
         }
     }
     return {document.recording(), layers, sources, document.hints()};

@@ -21,7 +21,8 @@ struct Hint {
 
     bool touches(const Area& area) const
     {
-        return !samples.intersection(area.samples).empty() && lowHz < area.highHz && area.lowHz < highHz;
+        return !samples.intersection(area.samples).empty() && lowHz < area.highHz &&
+               area.lowHz < highHz;
     }
 
     bool operator==(const Hint&) const = default;

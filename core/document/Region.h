@@ -21,8 +21,8 @@ struct Region {
     Index offset = 0;     ///< Where the analysed excerpt starts in the recording.
     AnalysisPtr analysis; ///< Of the excerpt.
     Renderer renderer{analysis};
-/// What it was before hints refitted it, if they did. It is not saved.
-std::shared_ptr<const Region> unhinted{};
+    /// What it was before hints refitted it, if they did. It is not saved.
+    std::shared_ptr<const Region> unhinted{};
 
     const Tree& tree() const { return analysis->tree; }
     /// The area's samples, and half a window on each side over which its sound fades.

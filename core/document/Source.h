@@ -33,9 +33,9 @@ struct Source {
     std::vector<int> components = {}; ///< Ascending.
 
     /// Pinned by hints alone, so other hints may still move its components.
-bool onlyHinted = false;
+    bool onlyHinted = false;
 
-bool holdsSound() const { return id == restId || !components.empty(); }
+    bool holdsSound() const { return id == restId || !components.empty(); }
 
     bool operator==(const Source&) const = default;
 };

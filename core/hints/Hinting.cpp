@@ -16,7 +16,8 @@ std::vector<Box> boxesOf(const Document& document, const Region& region, const B
     const FrameGrid& grid = region.analysis->grid();
     const auto bandAt = [&](double hz) {
         Index band = 0;
-        while (band < bands.count() && static_cast<double>(bands.binsOf(band).begin) * grid.binWidthHz() < hz) {
+        while (band < bands.count() &&
+               static_cast<double>(bands.binsOf(band).begin) * grid.binWidthHz() < hz) {
             ++band;
         }
         return band;
@@ -24,30 +25,40 @@ std::vector<Box> boxesOf(const Document& document, const Region& region, const B
     std::vector<Box> boxes;
     for (const Hint& hint : document.hints()) {
         if (hint.touches(region.area)) {
-            const Index first = region.frameAt(static_cast<double>(hint.samples.begin) + grid.hopSamples() / 2.0);
-            const Index last = region.frameAt(static_cast<double>(hint.samples.end) - grid.hopSamples() / 2.0);
+            const Index first =
+                region.frameAt(static_cast<double>(hint.samples.begin) + grid.hopSamples() / 2.0);
+            const Index last =
+                region.frameAt(static_cast<double>(hint.samples.end) - grid.hopSamples() / 2.0);
             const Index low = std::min(bandAt(hint.lowHz), bands.count() - 1);
-            boxes.push_back({static_cast<int>(document.source(hint.source) - document.sources().data()), hint.kind,
-                             {first, std::max(first, last) + 1}, {low, std::max(low + 1, bandAt(hint.highHz))}});
+            boxes.push_back(
+                {static_cast<int>(document.source(hint.source) - document.sources().data()),
+                 hint.kind,
+                 {first, std::max(first, last) + 1},
+                 {low, std::max(low + 1, bandAt(hint.highHz))}});
         }
     }
     return boxes;
 }
 
-RegionPtr withFactors(const RegionPtr& region, Factors factors, const Bands& bands, const Matrix& affinities)
+RegionPtr withFactors(const RegionPtr& region, Factors factors, const Bands& bands,
+                      const Matrix& affinities)
 {
     Matrix spectra(factors.bases.rows(), bands.bins());
     for (Index component = 0; component < spectra.rows(); ++component) {
         bands.spread(factors.bases.row(component), spectra.row(component));
     }
     Decomposition decomposition = *region->analysis->decomposition;
-    decomposition.components = Components({std::move(factors.activations), std::move(spectra)}, decomposition.components.balances());
+    decomposition.components = Components({std::move(factors.activations), std::move(spectra)},
+                                          decomposition.components.balances());
     Analysis analysis = *region->analysis;
     analysis.tree = Tree(decomposition.components.weights(), analysis.tree.merges());
     analysis.affinities = affinities;
     analysis.decomposition = std::make_shared<const Decomposition>(std::move(decomposition));
-    return std::make_shared<const Region>(Region{.area = region->area, .offset = region->offset,
-                                                 .analysis = std::make_shared<const Analysis>(std::move(analysis)), .unhinted = region});
+    return std::make_shared<const Region>(
+        Region{.area = region->area,
+               .offset = region->offset,
+               .analysis = std::make_shared<const Analysis>(std::move(analysis)),
+               .unhinted = region});
 }
 
 } // namespace
@@ -74,15 +85,19 @@ Correction correctionOf(const Document& document, const Layer& layer, const Prog
         const Source& source = document.sources()[groups.back()];
         movable.push_back(!source.pinned || source.onlyHinted);
     }
-    const Matrix affinities = analysis.affinities.rows() > 0 ? analysis.affinities
-        : learnedAffinities(outlinesOf(components, analysis.grid()), progress.part(0, 0.1));
-    const std::vector<int> regrouped = regroupForBoxes(factors, analysis.tree, affinities, groups, movable, boxes, progress.part(0.1, 0.2));
+    const Matrix affinities =
+        analysis.affinities.rows() > 0
+            ? analysis.affinities
+            : learnedAffinities(outlinesOf(components, analysis.grid()), progress.part(0, 0.1));
+    const std::vector<int> regrouped = regroupForBoxes(factors, analysis.tree, affinities, groups,
+                                                       movable, boxes, progress.part(0.1, 0.2));
     for (int leaf = 0; leaf < components.count(); ++leaf) {
         if (regrouped[leaf] != groups[leaf]) {
             correction.moves[document.sources()[regrouped[leaf]].id].push_back(leaf);
         }
     }
-    if (std::optional<Factors> refitted = refitForBoxes(factors, regrouped, boxes, progress.part(0.2, 1))) {
+    if (std::optional<Factors> refitted =
+            refitForBoxes(factors, regrouped, boxes, progress.part(0.2, 1))) {
         correction.after = withFactors(start, std::move(*refitted), bands, affinities);
     }
     return correction;
@@ -94,10 +109,12 @@ Document withCorrection(const Document& document, const Correction& correction)
     if (layer == document.layers().end()) {
         return document;
     }
-    Document next = document.withRefitted(static_cast<int>(layer - document.layers().begin()), correction.after);
+    Document next = document.withRefitted(static_cast<int>(layer - document.layers().begin()),
+                                          correction.after);
     for (const auto& [id, leaves] : correction.moves) {
         std::vector<int> components = leaves;
-        std::ranges::for_each(components, [&](int& component) { component += layer->firstComponent; });
+        std::ranges::for_each(components,
+                              [&](int& component) { component += layer->firstComponent; });
         next = next.withMovedByHint(components, id);
     }
     return next;

@@ -16,13 +16,15 @@ struct Correction {
 
 /// The slow part. It starts from the factors as they were before any hint, so the result depends on
 /// the hints and not on their history. Runs on all threads. Throws Cancelled.
-Correction correctionOf(const Document& document, const Layer& layer, const Progress& progress = {});
+Correction correctionOf(const Document& document, const Layer& layer,
+                        const Progress& progress = {});
 
 /// Does nothing if the region has gone meanwhile.
 [[nodiscard]] Document withCorrection(const Document& document, const Correction& correction);
 
 /// Adds the hints of a JSON file, as docs/hints.md describes it, and corrects every region.
 /// Throws FileError, which names a wrong field.
-[[nodiscard]] Document withHintsFrom(const std::filesystem::path& path, const Document& document, const Progress& progress = {});
+[[nodiscard]] Document withHintsFrom(const std::filesystem::path& path, const Document& document,
+                                     const Progress& progress = {});
 
 } // namespace stemma

@@ -18,17 +18,21 @@ Hint hintFrom(const Json& json, const Recording& recording)
         return json.contains(name) ? field(json, name, 0.0, 1e9) : otherwise;
     };
     for (const auto& entry : json.items()) {
-        if (!std::set<std::string>{"source", "start", "end", "low", "high", "kind"}.contains(entry.key())) {
-            throw std::invalid_argument(fmt::format("\"{}\" is not a field of a hint", entry.key()));
+        if (!std::set<std::string>{"source", "start", "end", "low", "high", "kind"}.contains(
+                entry.key())) {
+            throw std::invalid_argument(
+                fmt::format("\"{}\" is not a field of a hint", entry.key()));
         }
     }
     const Hint hint{0,
                     {std::llround(field(json, "start", 0.0, 1e9) * recording.rateHz()),
                      std::llround(field(json, "end", 0.0, 1e9) * recording.rateHz())},
-                    amount("low", 0), amount("high", recording.rateHz() / 2.0),
+                    amount("low", 0),
+                    amount("high", recording.rateHz() / 2.0),
                     json.contains("kind") ? hintKindFrom(json) : Hint::Kind::Mostly};
     if (hint.samples.empty() || hint.lowHz >= hint.highHz) {
-        throw std::invalid_argument(hint.samples.empty() ? R"("end" is not after "start")" : R"("high" is not above "low")");
+        throw std::invalid_argument(hint.samples.empty() ? R"("end" is not after "start")"
+                                                         : R"("high" is not above "low")");
     }
     if (!hint.touches(Area::wholeOf(recording))) {
         throw std::invalid_argument("it lies outside the recording");
@@ -52,11 +56,13 @@ Document withHint(Document document, const Json& json)
 
 } // namespace
 
-Document withHintsFrom(const std::filesystem::path& path, const Document& document, const Progress& progress)
+Document withHintsFrom(const std::filesystem::path& path, const Document& document,
+                       const Progress& progress)
 {
     std::ifstream file(path);
     if (!file || is_directory(path)) {
-        throw FileError(path, file ? "is a folder, not a file of hints" : "cannot be opened: " + lastSystemError());
+        throw FileError(path, file ? "is a folder, not a file of hints"
+                                   : "cannot be opened: " + lastSystemError());
     }
     Document next = document;
     std::string place;
@@ -71,7 +77,8 @@ Document withHintsFrom(const std::filesystem::path& path, const Document& docume
     }
     const Index layers = std::ssize(next.layers());
     for (Index layer = 0; layer < layers; ++layer) {
-        next = withCorrection(next, correctionOf(next, next.layers()[layer], progress.step(layer, layers)));
+        next = withCorrection(
+            next, correctionOf(next, next.layers()[layer], progress.step(layer, layers)));
     }
     return next;
 }

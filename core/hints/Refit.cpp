@@ -11,9 +11,13 @@ namespace {
 
 using Array = RowMajorMatrix<float>;
 
-float env(const char* name, float value) { return getenv(name) ? atof(getenv(name)) : value; }
+float env(const char* name, float value)
+{
+    return getenv(name) ? atof(getenv(name)) : value;
+}
 const int iterations = env("ITS", 10);
-/// What an iteration leaves of an opposed group's share: in a box that is not met, and in one that is.
+/// What an iteration leaves of an opposed group's share: in a box that is not met, and in one that
+/// is.
 const float firmPenalty = env("FIRM", 0.3F);
 const float gentlePenalty = env("GENTLE", 0.8F);
 /// How much more a point in an unmet box counts than one elsewhere.
@@ -47,8 +51,12 @@ public:
             members[named ? groups[component] : -1].push_back(component);
         }
         for (const auto& [group, components] : members) {
-            m_parts.push_back({group, components, view(factors.activations)(m_frames, components),
-                               view(bases)(components, Eigen::all), {}, {}});
+            m_parts.push_back({group,
+                               components,
+                               view(factors.activations)(m_frames, components),
+                               view(bases)(components, Eigen::all),
+                               {},
+                               {}});
         }
         for (Box box : boxes) {
             box.frames = {std::ranges::lower_bound(m_frames, box.frames.begin) - m_frames.begin(),
@@ -132,8 +140,10 @@ private:
             all += inside(part.model, box);
             wrong += (box.opposes(part.group) ? 1.0F : 0.0F) * inside(part.model, box);
         }
-        const float tolerance = box.kind == Hint::Kind::Mostly ? mostlyTolerance : mostlyTolerance / 20;
-        return wrong.cwiseQuotient(all).unaryExpr(&passedShare).cwiseProduct(all).squaredNorm() > tolerance * all.squaredNorm();
+        const float tolerance =
+            box.kind == Hint::Kind::Mostly ? mostlyTolerance : mostlyTolerance / 20;
+        return wrong.cwiseQuotient(all).unaryExpr(&passedShare).cwiseProduct(all).squaredNorm() >
+               tolerance * all.squaredNorm();
     }
 
     std::vector<Index> m_frames;
@@ -150,7 +160,8 @@ std::vector<Index> framesToLearnFrom(Index count, const std::vector<Box>& boxes)
     for (const Box& box : boxes) {
         std::fill(boxed.begin() + box.frames.begin, boxed.begin() + box.frames.end, true);
     }
-    const Index boxedStep = Range{0, std::ranges::count(boxed, true)}.chunkCount(framesPerBlock / 2);
+    const Index boxedStep =
+        Range{0, std::ranges::count(boxed, true)}.chunkCount(framesPerBlock / 2);
     const Index step = Range{0, count}.chunkCount(framesPerBlock);
     std::vector<Index> frames;
     Index boxedSoFar = 0;

@@ -34,10 +34,12 @@ Probe probeOf(const Factors& factors, const Box& box)
     };
     std::vector<Point> points;
     const Index count = factors.bases.rows();
-    for (Index frame = box.frames.begin; frame < box.frames.end; frame += box.frames.chunkCount(64)) {
+    for (Index frame = box.frames.begin; frame < box.frames.end;
+         frame += box.frames.chunkCount(64)) {
         std::vector model(box.bands.size(), 1e-20F);
         for (Index component = 0; component < count; ++component) {
-            addScaled(model, factors.bases.row(component).subspan(box.bands.begin), factors.activations(frame, component));
+            addScaled(model, factors.bases.row(component).subspan(box.bands.begin),
+                      factors.activations(frame, component));
         }
         for (Index band = 0; band < box.bands.size(); ++band) {
             points.push_back({model[band], frame, box.bands.begin + band});
@@ -49,7 +51,8 @@ Probe probeOf(const Factors& factors, const Box& box)
     Probe probe{box, Matrix(count, kept), {}};
     for (const auto& [level, frame, band] : std::span(points).first(kept)) {
         for (Index component = 0; component < count; ++component) {
-            probe.shares(component, std::ssize(probe.weights)) = factors.activations(frame, component) * factors.bases(component, band) / level;
+            probe.shares(component, std::ssize(probe.weights)) =
+                factors.activations(frame, component) * factors.bases(component, band) / level;
         }
         probe.weights.push_back(std::pow(level / points.front().level, 2.0F));
     }
@@ -69,7 +72,8 @@ double contradictionOf(const std::vector<Probe>& probes, const std::vector<int>&
                 addScaled(wrong, probe.shares.row(component), 1);
             }
         }
-        sum += std::log(std::inner_product(wrong.begin(), wrong.end(), probe.weights.begin(), toleratedShare, std::plus(),
+        sum += std::log(std::inner_product(
+            wrong.begin(), wrong.end(), probe.weights.begin(), toleratedShare, std::plus(),
             [](float share, float weight) { return weight * std::pow(passedShare(share), 2.0F); }));
     }
     return sum / static_cast<double>(probes.size());
@@ -84,11 +88,13 @@ double scatterOf(const Tree& tree, const Matrix& affinities, const std::vector<i
         weights[groups[a]] += tree.node(a).weight;
         for (int b = 0; b < a; ++b) {
             if (groups[a] == groups[b]) {
-                pairs[groups[a]] += tree.node(a).weight * tree.node(b).weight * (1 - affinities(a, b));
+                pairs[groups[a]] +=
+                    tree.node(a).weight * tree.node(b).weight * (1 - affinities(a, b));
             }
         }
     }
-    return std::inner_product(pairs.begin(), pairs.end(), weights.begin(), 0.0, std::plus(), std::divides());
+    return std::inner_product(pairs.begin(), pairs.end(), weights.begin(), 0.0, std::plus(),
+                              std::divides());
 }
 
 /// Those that a box asks for, and for a box of silence any other.
@@ -99,7 +105,8 @@ std::vector<int> destinationsOf(const std::vector<Box>& boxes, const std::vector
         if (box.kind != Hint::Kind::Silent) {
             destinations.insert(box.group);
         } else {
-            std::ranges::copy_if(groups, std::inserter(destinations, destinations.end()), [&](int group) { return group != box.group; });
+            std::ranges::copy_if(groups, std::inserter(destinations, destinations.end()),
+                                 [&](int group) { return group != box.group; });
         }
     }
     return {destinations.begin(), destinations.end()};
@@ -112,7 +119,8 @@ std::vector<int> regroupForBoxes(const Factors& factors, const Tree& tree, const
                                  const std::vector<Box>& boxes, const Progress& progress)
 {
     std::vector<Probe> probes;
-    for (Index index = 0; index < std::ssize(boxes); index += Range{0, std::ssize(boxes)}.chunkCount(mostBoxes)) {
+    for (Index index = 0; index < std::ssize(boxes);
+         index += Range{0, std::ssize(boxes)}.chunkCount(mostBoxes)) {
         probes.push_back(probeOf(factors, boxes[index]));
     }
     const std::vector<int> destinations = destinationsOf(boxes, groups);
@@ -125,19 +133,24 @@ std::vector<int> regroupForBoxes(const Factors& factors, const Tree& tree, const
     };
     const auto moved = [&](Index move) {
         std::vector<int> grouping = groups;
-        for (const NodeId leaf : tree.leaves(static_cast<NodeId>(move / std::ssize(destinations)))) {
-            grouping[leaf] = movable[leaf] ? destinations[move % std::ssize(destinations)] : grouping[leaf];
+        for (const NodeId leaf :
+             tree.leaves(static_cast<NodeId>(move / std::ssize(destinations)))) {
+            grouping[leaf] =
+                movable[leaf] ? destinations[move % std::ssize(destinations)] : grouping[leaf];
         }
         return grouping;
     };
     std::vector<double> costs(tree.root() * destinations.size());
     for (int round = 0; round < mostMoves && !costs.empty(); ++round) {
         const double before = contradictionOf(probes, groups);
-        parallelFor(std::ssize(costs), [&](Index move) {
-            const std::vector<int> grouping = moved(move);
-            const double after = contradictionOf(probes, grouping);
-            costs[move] = after < before - leastGain ? costOf(grouping, after) : HUGE_VAL;
-        }, progress.step(round, mostMoves));
+        parallelFor(
+            std::ssize(costs),
+            [&](Index move) {
+                const std::vector<int> grouping = moved(move);
+                const double after = contradictionOf(probes, grouping);
+                costs[move] = after < before - leastGain ? costOf(grouping, after) : HUGE_VAL;
+            },
+            progress.step(round, mostMoves));
         const auto best = std::ranges::min_element(costs);
         if (*best >= costOf(groups, before)) {
             break;

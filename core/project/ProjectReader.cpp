@@ -151,7 +151,8 @@ Source sourceFrom(const Json& json)
                    field<bool>(json, "muted"),
                    {}},
                   field<bool>(json, "pinned"),
-                  field<std::vector<int>>(json, "components"), field<bool>(json, "only_hinted")};
+                  field<std::vector<int>>(json, "components"),
+                  field<bool>(json, "only_hinted")};
     if (!field<Json>(json, "colour").is_null()) {
         source.style.colour = field(json, "colour", 0U, 0xFFFFFFU);
     }
@@ -168,7 +169,7 @@ Document read(const fs::path& path, const fs::path& standIn, const Progress& pro
 {
     const Archive archive = readArchive(path);
     const Json manifest = manifestOf(archive);
-    
+
     require(field<std::string>(manifest, "format") == formatName, "it is of another format");
     if (const int version = field(manifest, "version", 1, 1'000'000); version > formatVersion) {
         throw FileError(
@@ -197,11 +198,15 @@ Document read(const fs::path& path, const fs::path& standIn, const Progress& pro
     std::ranges::transform(field<std::vector<Json>>(manifest, "sources"),
                            std::back_inserter(sources), sourceFrom);
     Hints hints;
-for (const Json& json : field<std::vector<Json>>(manifest, "hints")) {
-  hints.push_back({field<int>(json, "source"), {field<Index>(json, "start", 0, Index{1} << 52), field<Index>(json, "end", 0, Index{1} << 52)},
-     field<double>(json, "low_hz"), field<double>(json, "high_hz"), hintKindFrom(json)});
-}
-return {recording, layers, sources, hints};
+    for (const Json& json : field<std::vector<Json>>(manifest, "hints")) {
+        hints.push_back({field<int>(json, "source"),
+                         {field<Index>(json, "start", 0, Index{1} << 52),
+                          field<Index>(json, "end", 0, Index{1} << 52)},
+                         field<double>(json, "low_hz"),
+                         field<double>(json, "high_hz"),
+                         hintKindFrom(json)});
+    }
+    return {recording, layers, sources, hints};
 }
 
 } // namespace

@@ -45,7 +45,8 @@ Json toJson(const Source& source)
             {"gain_db", style.gainDb},
             {"muted", style.muted},
             {"colour", style.colour ? Json(*style.colour) : Json()},
-            {"pinned", source.pinned}, {"only_hinted", source.onlyHinted},
+            {"pinned", source.pinned},
+            {"only_hinted", source.onlyHinted},
             {"components", source.components}};
 }
 
@@ -68,15 +69,20 @@ void saveProject(const Document& document, const fs::path& path)
         sources.push_back(toJson(source));
     }
     Json hints = Json::array();
-for (const Hint& hint : document.hints()) {
- hints.push_back({{"source", hint.source}, {"start", hint.samples.begin}, {"end", hint.samples.end}, {"low_hz", hint.lowHz}, {"high_hz", hint.highHz},
-   {"kind", hintKindNames.at(static_cast<std::size_t>(hint.kind))}});
-}
-const Json manifest{{"format", formatName},
+    for (const Hint& hint : document.hints()) {
+        hints.push_back({{"source", hint.source},
+                         {"start", hint.samples.begin},
+                         {"end", hint.samples.end},
+                         {"low_hz", hint.lowHz},
+                         {"high_hz", hint.highHz},
+                         {"kind", hintKindNames.at(static_cast<std::size_t>(hint.kind))}});
+    }
+    const Json manifest{{"format", formatName},
                         {"version", formatVersion},
                         {"recording", toJson(*document.recording(), path)},
                         {"regions", regions},
-                        {"sources", sources}, {"hints", hints}};
+                        {"sources", sources},
+                        {"hints", hints}};
     // A path that is not UTF-8 cannot be kept, and the recording is then asked for on opening.
     archive[manifestName] = manifest.dump(1, ' ', false, Json::error_handler_t::replace);
     writeArchive(archive, path);

@@ -108,7 +108,8 @@ Json parseShallow(std::istream& text)
 Hint::Kind hintKindFrom(const Json& json)
 {
     Hint::Kind kind{};
-    Reader{json}.choice("kind", kind, std::vector<Json>(hintKindNames.begin(), hintKindNames.end()));
+    Reader{json}.choice("kind", kind,
+                        std::vector<Json>(hintKindNames.begin(), hintKindNames.end()));
     return kind;
 }
 

@@ -41,9 +41,9 @@ public:
     NodeId root() const { return static_cast<NodeId>(m_nodes.size()) - 1; }
     const Node& node(NodeId id) const { return m_nodes[id]; }
     /// As the constructor takes them.
-std::vector<Merge> merges() const;
-/// From left to right.
- std::span<const NodeId> leaves(NodeId id) const;
+    std::vector<Merge> merges() const;
+    /// From left to right.
+    std::span<const NodeId> leaves(NodeId id) const;
     /// As a fraction of the tallest merge.
     double relativeHeight(NodeId id) const;
 
