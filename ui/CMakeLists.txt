@@ -7,6 +7,7 @@ set(CMAKE_AUTOMOC ON)
 # All of the window's state and work, with no widgets.
 add_library(stemma-session STATIC
     session/BatchRun.cpp
+    session/Corrector.cpp
     session/EventTrack.cpp
     session/Focus.cpp
     session/Player.cpp
@@ -42,6 +43,7 @@ add_library(stemma-ui STATIC
     panels/WelcomePage.cpp
     plots/BranchPlots.cpp
     plots/EventMarks.cpp
+    plots/HintMarks.cpp
     plots/OverviewPlot.cpp
     plots/Plot.cpp
     plots/SpectrogramPicture.cpp
@@ -53,6 +55,7 @@ add_library(stemma-ui STATIC
     style/Theme.cpp
     window/Commands.cpp
     window/Files.cpp
+    window/HintMenu.cpp
     window/MainWindow.cpp
     window/Menus.cpp
     window/PlayMenu.cpp

@@ -74,7 +74,7 @@ void WindowDriver::settle()
         waitUntil([this] {
             return !session.reader().isBusy() && !session.analyser().isBusy() &&
                    !workspace.saver.worker().isBusy() && !workspace.references.reader().isBusy() &&
-                   !workspace.events.finder().isBusy() &&
+                   !workspace.events.finder().isBusy() && !workspace.corrector.worker().isBusy() &&
                    (!session.isOpen() || !window.isVisible() || spectrogram.picture().isSettled());
         });
     }

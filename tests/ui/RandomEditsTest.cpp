@@ -42,7 +42,9 @@ public:
         } else if (choice == keys.size()) {
             m_ui.press("N");
             WindowDriver::enter(QString::number(below(100)));
-        } else if (below(30) == 0) {
+        } else if (below(20) == 0) {
+ correctSomething();
+} else if (below(30) == 0) {
             m_ui.choose("removeRegion");
         } else {
             m_ui.drag(m_ui.cutAt(m_ui.focus.layer()->cutHeight), m_ui.cutAt(below(100) / 99.0));
@@ -61,6 +63,15 @@ private:
             m_ui.click(m_ui.onBranch(below(m_ui.focus.layer()->tree().root())),
                        below(4) == 0 ? Qt::ControlModifier : Qt::NoModifier);
         }
+    }
+
+    void correctSomething()
+    {
+        const double start = below(25) / 10.0;
+        m_ui.press(QStringList{"G", "W", "Q", "T, Shift+X"}[below(4)]);
+        m_ui.settle();
+        m_ui.drag(m_ui.inSpectrogram(start, 300), m_ui.inSpectrogram(start + 0.4, 2000));
+        m_ui.settle();
     }
 
     void separateSomething()

@@ -25,7 +25,8 @@ SpectrogramPlot::SpectrogramPlot(Workspace& workspace)
     connect(&m_picture, &SpectrogramPicture::changed, this, changed);
     connect(&workspace.view, &View::moved, this, changed);
     connect(&workspace.view, &View::lookChanged, this, changed);
-    connect(&workspace.events, &EventTrack::changed, this, changed);
+    connect(&workspace.session, &Session::documentChanged, this, changed);
+connect(&workspace.events, &EventTrack::changed, this, changed);
     connect(&workspace.focus, &Focus::layerChanged, this, changed);
     connect(&workspace.focus, &Focus::areaChanged, this, changed);
     connect(&workspace.player, &Player::moved, this, &SpectrogramPlot::followPlayhead);
@@ -84,13 +85,24 @@ void SpectrogramPlot::paintContent(QPainter& painter)
         const bool exact = box.toRect() == area();
         painter.drawImage(exact ? QRectF(area()) : box, image);
     }
-    paintEvents(painter, *this, m_workspace);
+    paintHints(painter);
+paintEvents(painter, *this, m_workspace);
     const Document& document = m_workspace.session.document();
     for (const Layer& layer : document.layers()) {
         if (document.source(restId) != nullptr) {
             const bool current = &layer == m_workspace.focus.layer();
             painter.setPen(QPen(withAlpha(Qt::white, current ? 210 : 110), 1, Qt::DashLine));
             painter.drawRect(boxOf(layer.region->area).adjusted(0, 0, -1, -1));
+        }
+    }
+}
+
+void SpectrogramPlot::paintHints(QPainter& painter) const
+{
+    const Document& document = m_workspace.session.document();
+    for (const Hint& hint : document.hints()) {
+        if (const QRectF box = boxOf({hint.samples, hint.lowHz, hint.highHz, {}}); !box.isEmpty()) {
+            paintHint(painter, box, Theme::colourOf(*document.source(hint.source)), hint.kind);
         }
     }
 }
@@ -126,7 +138,10 @@ void SpectrogramPlot::paintOverlay(QPainter& painter)
         painter.setPen(Qt::white);
         painter.drawRect(box);
     }
-    const auto x = static_cast<int>(std::clamp(xPixel(m_playheadSeconds), -9.0, width() + 9.0));
+    for (const QRectF& box : m_stroke ? m_stroke->boxes() : std::vector<QRectF>()) {
+ paintHint(painter, box, Qt::white, Hint::Kind::Mostly);
+}
+const auto x = static_cast<int>(std::clamp(xPixel(m_playheadSeconds), -9.0, width() + 9.0));
     painter.fillRect(x - 1, area().top(), 3, area().height(), withAlpha(Qt::black, 110));
     painter.fillRect(x, area().top(), 1, area().height(), Qt::white);
 }
@@ -195,7 +210,7 @@ std::optional<Area> SpectrogramPlot::areaBetween(QPointF from, QPointF to, Tool 
     const QRectF box = QRectF(from, to).normalized();
     Area between = Area::wholeOf(m_workspace.session.recording());
     between.samples = {std::llround(sampleAt(box.left())), std::llround(sampleAt(box.right()))};
-    if (tool == Tool::Box) {
+    if (tool != Tool::TimeRange) {
         between.lowHz = hzAt(box.bottom());
         between.highHz = hzAt(box.top());
     }
@@ -210,6 +225,11 @@ void SpectrogramPlot::mousePressEvent(QMouseEvent* event)
         m_drag = {event->position(),
                   event->button() == Qt::LeftButton ? view.look().tool : Tool::Pan, view.time(),
                   view.heights()};
+m_stroke.reset();
+if (m_drag->tool == Tool::Brush || m_drag->tool == Tool::Eraser) {
+ m_stroke.emplace(event->position());
+ redrawOverlay();
+}
     }
 }
 
@@ -224,7 +244,10 @@ void SpectrogramPlot::mouseMoveEvent(QMouseEvent* event)
     const QPointF way = point - m_drag->from;
     m_drag->moved =
         m_drag->moved || way.manhattanLength() >= QApplication::startDragDistance() / 2.0;
-    if (m_drag->moved && m_drag->tool == Tool::Pan) {
+    if (m_stroke) {
+m_stroke->extendTo(point);
+redrawOverlay();
+} else if (m_drag->moved && m_drag->tool == Tool::Pan) {
         m_workspace.view.show(
             m_drag->time.shifted(-way.x() / area().width() * m_drag->time.size()),
             m_drag->heights.shifted(way.y() / area().height() * m_drag->heights.size()));
@@ -239,10 +262,32 @@ void SpectrogramPlot::mouseMoveEvent(QMouseEvent* event)
 void SpectrogramPlot::mouseReleaseEvent(QMouseEvent* event)
 {
     const std::optional<Drag> drag = std::exchange(m_drag, std::nullopt);
-    if (m_dragged) {
+    if (drag && m_stroke) {
+ finishStroke(std::exchange(m_stroke, std::nullopt).value(), drag->tool);
+ redrawOverlay();
+} else if (drag && m_dragged && drag->tool == Tool::HintBox) {
+ m_workspace.corrector.addHints({std::exchange(m_dragged, std::nullopt).value()}, Hint::Kind::Mostly);
+ redrawOverlay();
+} else if (m_dragged) {
         m_workspace.focus.selectArea(std::exchange(m_dragged, std::nullopt));
     } else if (drag && !drag->moved && event->button() == Qt::LeftButton) {
         click(event->position(), event->modifiers());
+    }
+}
+
+void SpectrogramPlot::finishStroke(const Stroke& stroke, Tool tool)
+{
+    std::vector<Area> areas;
+    for (const QRectF& box : stroke.boxes()) {
+        const QRectF seen = box & QRectF(area());
+        if (const std::optional<Area> covered = areaBetween(seen.topLeft(), seen.bottomRight(), tool)) {
+            areas.push_back(*covered);
+        }
+    }
+    if (tool == Tool::Eraser) {
+        m_workspace.corrector.eraseHints(areas);
+    } else {
+        m_workspace.corrector.addHints(areas, Hint::Kind::Mostly);
     }
 }
 

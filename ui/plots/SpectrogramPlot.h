@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/plots/HintMarks.h"
 #include "ui/plots/Plot.h"
 #include "ui/plots/SpectrogramPicture.h"
 
@@ -45,7 +46,9 @@ private:
     double sampleAt(double pixel) const;
     double hzAt(double pixel) const;
     std::optional<Area> areaBetween(QPointF from, QPointF to, Tool tool) const;
-    void paintLegend(QPainter& painter);
+    void paintHints(QPainter& painter) const;
+void finishStroke(const Stroke& stroke, Tool tool);
+void paintLegend(QPainter& painter);
     void placeSelectionWidget();
     void followPlayhead();
     void click(QPointF point, Qt::KeyboardModifiers modifiers);
@@ -56,7 +59,8 @@ private:
     std::optional<Drag> m_drag;
     /// What a drag has covered so far. It becomes the selection when the drag ends.
     std::optional<Area> m_dragged;
-    std::optional<QPointF> m_pointer;
+    std::optional<Stroke> m_stroke;
+std::optional<QPointF> m_pointer;
     QWidget* m_selectionWidget = nullptr;
     double m_playheadSeconds = 0;
 };

@@ -67,7 +67,8 @@ private:
     void announceSelection();
 
     Session& m_session;
-    int m_layer = 0;
+    std::vector<Area> m_regionAreas;
+int m_layer = 0;
     std::vector<int> m_components;
     std::set<SourceId> m_sources;
     bool m_onSources = false;

@@ -154,7 +154,8 @@ void Session::analyse(Area area)
     const auto take = [this,
                        again = earlier != nullptr](const std::pair<RegionPtr, Portrait>& result) {
         m_portraits.insert(result);
-        const bool loses = losesPins(document(), result.first->area);
+        const int gesture = newGesture();
+const bool loses = losesPins(document(), result.first->area);
         const Document next = document().withRegion(result.first);
         // What opening a file does by itself is not the user's work, to be undone or saved.
         if (m_history.count() == 0 && !isAnalysed() &&
@@ -163,7 +164,7 @@ void Session::analyse(Area area)
         } else {
             edit(again ? tr("Analyse Again")
                        : tr("Separate %1").arg(Words::area(result.first->area, recording())),
-                 next);
+ next, gesture);
         }
         if (loses) {
             emit noticed({Notice::Kind::Warning,
@@ -173,7 +174,7 @@ void Session::analyse(Area area)
                               m_history.setIndex(std::min(before, m_history.index()));
                           }});
         }
-        emit analysed();
+        emit analysed(gesture);
     };
     m_analyser.cancel();
     m_analyser.run(tr("Finding the sounds"), work, take);

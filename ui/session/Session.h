@@ -52,7 +52,9 @@ public:
 
     /// One undo step. Edits of one gesture, such as a drag, join into a single step.
     void edit(const QString& name, const Document& next, int gesture = -1);
-    int newGesture() { return ++m_lastGesture; }
+    /// Before an edit that brings in a new region.
+void addPortrait(const RegionPtr& region, const Portrait& portrait) { m_portraits.emplace(region, portrait); }
+int newGesture() { return ++m_lastGesture; }
 
 signals:
     /// Comes before the documentChanged() that follows from it.
@@ -60,7 +62,8 @@ signals:
     void documentChanged();
     /// Regions came, went or were replaced. It too comes before documentChanged().
     void regionsChanged();
-    void analysed();
+    /// Further edits of this gesture join the analysis's undo step.
+void analysed(int gesture);
     void settingsChanged();
     void projectPathChanged();
     void recordingNeeded(const QString& project, const QString& reason);

@@ -21,7 +21,7 @@ struct Span {
 };
 
 enum class Picture { Mixture, BySource, Selection, IdealBinary, IdealRatio };
-enum class Tool { TimeRange, Box, Pan };
+enum class Tool { TimeRange, Box, Pan, HintBox, Brush, Eraser };
 
 /// How the spectrogram is drawn. It is remembered from one run to the next.
 struct Look {

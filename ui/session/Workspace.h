@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/session/Corrector.h"
 #include "ui/session/EventTrack.h"
 #include "ui/session/Focus.h"
 #include "ui/session/Player.h"
@@ -17,7 +18,8 @@ struct Workspace {
     Session session;
     Focus focus{session};
     SourceEdits edits{session, focus};
-    View view{session};
+    Corrector corrector{session, focus};
+View view{session};
     Player player{session, focus};
     EventTrack events{session, focus, view, player};
     References references{session};

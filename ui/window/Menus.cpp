@@ -18,7 +18,8 @@ Menus::Menus(QMainWindow& window, Workspace& workspace, Commands& commands, File
     addEditMenu();
     addTreeMenu();
     addSourceMenu();
-    addPlayMenu();
+    addHintMenu();
+addPlayMenu();
     addViewMenu();
     addHelpMenu();
 }
@@ -26,6 +27,13 @@ Menus::Menus(QMainWindow& window, Workspace& workspace, Commands& commands, File
 QMenu* Menus::addMenu(const QString& title)
 {
     return m_window.menuBar()->addMenu(title);
+}
+
+Command& Menus::addTool(QMenu* menu, const char* name, Tool tool, const QString& text, const QString& key, const QString& tip)
+{
+    View& view = m_workspace.view;
+    return m_commands.add(menu, name, text, [&view, tool] { view.set(&Look::tool, tool); })
+        .keys({key}).icon(name).tip(tip).checkedWhen([&view, tool] { return view.look().tool == tool; });
 }
 
 void Menus::addFileMenu(Files& files)
@@ -113,19 +121,9 @@ void Menus::addEditMenu()
     });
 
     menu->addSeparator();
-    for (const auto& [name, tool, text, key, tip] :
-         {std::tuple{"range", Tool::TimeRange, tr("Select &Time Ranges"), tr("T"),
-                     tr("Drag to select a stretch of time")},
-          {"box", Tool::Box, tr("Select &Boxes"), tr("B"),
-           tr("Drag to select a stretch of time and a band of pitches")},
-          {"pan", Tool::Pan, tr("&Pan"), tr("H"), tr("Drag to move the view")}}) {
-        View& view = m_workspace.view;
-        m_commands.add(menu, name, text, [&view, chosen = tool] { view.set(&Look::tool, chosen); })
-            .keys({key})
-            .icon(name)
-            .tip(tip)
-            .checkedWhen([&view, chosen = tool] { return view.look().tool == chosen; });
-    }
+addTool(menu, "range", Tool::TimeRange, tr("Select &Time Ranges"), tr("T"), tr("Drag to select a stretch of time"));
+addTool(menu, "box", Tool::Box, tr("Select &Boxes"), tr("B"), tr("Drag to select a stretch of time and a band of pitches"));
+addTool(menu, "pan", Tool::Pan, tr("&Pan"), tr("H"), tr("Drag to move the view"));
     m_commands
         .add(menu, "selectView", tr("Select What Is in &View"),
              [this] { m_workspace.focus.selectArea(m_workspace.view.area()); })

@@ -31,12 +31,14 @@ public:
 private:
     QMenu* addMenu(const QString& title);
 
-    void addFileMenu(Files& files);
+    Command& addTool(QMenu* menu, const char* name, Tool tool, const QString& text, const QString& key, const QString& tip);
+void addFileMenu(Files& files);
     void addEditMenu();
     void addSourceMenu();
     void addAssignMenu(QMenu* parent);
     void addSoundCommands(QMenu* menu);
-    void addTreeMenu();
+    void addHintMenu();
+void addTreeMenu();
     void addPlayMenu();
     void addEventCommands(QMenu* menu);
     void addDeviceMenu(QMenu* parent);

@@ -1,0 +1,74 @@
+#include "tests/support/Fixtures.h"
+#include "tests/support/WindowDriver.h"
+
+using namespace stemma;
+using namespace stemma::test;
+
+class HintTest : public QObject {
+    Q_OBJECT
+
+public:
+    static void initMain() { isolateFromDesktop(); }
+
+private slots:
+    void aBoxOrAStrokeOnOneSongFindsTheOthersInOneStep()
+    {
+        WindowDriver ui;
+        ui.openDemo();
+        ui.press("-, -");
+        const Document missed = ui.document();
+        for (const auto& [key, lowHz, highHz] : {std::tuple{"G", 2400, 3400}, {"W", 2850, 2850}}) {
+            ui.press(QString("Esc, ") + key);
+            ui.drag(ui.inSpectrogram(2.2, lowHz), ui.inSpectrogram(2.95, highHz));
+            ui.settle();
+            ui.press("T");
+            ui.click(ui.inSpectrogram(0.405, 2885));
+            QCOMPARE(ui.focus.sources(), std::set{2});
+            QCOMPARE(ui.session.history().undoText(), "Hint for Source 2");
+            ui.press("Ctrl+Z");
+            QVERIFY(ui.document() == missed);
+        }
+    }
+
+    void aRangeOfSilenceIsDrawnAndErased()
+    {
+        WindowDriver ui;
+        ui.openDemo();
+        const RegionPtr start = ui.focus.layer()->region;
+        ui.click(ui.inSpectrogram(0.405, 2885));
+        ui.press("F2");
+        WindowDriver::enter("Bird");
+        const auto darkCorner = [&] {
+            ui.settle();
+            return ui.window.grab({ui.window.mapFromGlobal(ui.inSpectrogram(2.7, 40)), QSize(8, 8)}).toImage();
+        };
+        const QImage plain = darkCorner();
+        ui.drag(ui.inSpectrogram(2, 500), ui.inSpectrogram(3, 500));
+        ui.choose("hintSilent");
+        QVERIFY(darkCorner() != plain);
+        QVERIFY(ui.focus.layer()->region != start);
+
+        ui.press("Q");
+        ui.click(ui.inSpectrogram(2.5, 500));
+        QCOMPARE(darkCorner(), plain);
+        QVERIFY(ui.document().hints().empty());
+        QVERIFY(ui.focus.layer()->region == start);
+    }
+
+    void aLeafIsTakenApartFurther()
+    {
+        WindowDriver ui;
+        ui.openDemo();
+        const Document start = ui.document();
+        ui.click(ui.onBranch(7));
+        ui.press("Shift+X");
+        ui.settle();
+        QCOMPARE(ui.focus.components().size(), 13U);
+        QCOMPARE(ui.document().componentCount(), start.componentCount() + 12);
+        ui.press("Ctrl+Z");
+        QVERIFY(ui.document() == start);
+    }
+};
+
+QTEST_MAIN(HintTest)
+#include "HintTest.moc"
