@@ -11,6 +11,8 @@ struct Box {
     Hint::Kind kind = Hint::Kind::Mostly;
     FrameRange frames;
     Range bands;
+    /// The share of its power that the opposed groups get now, over what the hint allows them.
+    float excess = 0;
 
     /// Whether the hint speaks against a group's sound.
     bool opposes(int other) const { return (other == group) == (kind == Hint::Kind::Silent); }

@@ -1,9 +1,10 @@
 #include "core/hints/Hinting.h"
 
+#include "core/base/Parallel.h"
 #include "core/hints/Refit.h"
 #include "core/hints/Regrouping.h"
 #include "core/learned/Affinities.h"
-#include "core/stft/Bands.h"
+#include "core/stft/Magnitudes.h"
 
 #include <cmath>
 
@@ -40,6 +41,36 @@ std::vector<Box> boxesOf(const Document& document, const Region& region, const B
     return boxes;
 }
 
+/// By the real masks and the real sound, since the masks already mend much that the model has
+/// wrong.
+float excessOf(const Box& box, const Region& region, const std::vector<int>& groups,
+               const Bands& bands)
+{
+    constexpr Index mostFrames = 16;
+    const double allowed =
+        box.kind == Hint::Kind::Mostly ? 0.05 : 0.001;
+    const FrameGrid& grid = region.analysis->grid();
+    std::vector<int> opposed(groups.size());
+    std::ranges::transform(groups, opposed.begin(),
+                           [&](int group) { return box.opposes(group) ? 1 : 0; });
+    MagnitudeReader reader(region.analysis->recording(), grid);
+    std::vector<float> magnitudes(grid.bins());
+    Matrix masks(2, grid.bins());
+    double wrong = 0;
+    double all = 1e-30;
+    for (Index frame = box.frames.begin; frame < box.frames.end;
+         frame += box.frames.chunkCount(mostFrames)) {
+        reader.read(frame, magnitudes);
+        region.renderer.masks(frame, opposed, masks);
+        for (Index bin = bands.binsOf(box.bands.begin).begin;
+             bin < bands.binsOf(box.bands.end - 1).end; ++bin) {
+            wrong += std::pow(masks(1, bin) * magnitudes[bin], 2);
+            all += std::pow(magnitudes[bin], 2);
+        }
+    }
+    return  static_cast<float>(wrong / all / allowed);
+}
+
 RegionPtr withFactors(const RegionPtr& region, Factors factors, const Bands& bands,
                       const Matrix& affinities)
 {
@@ -69,7 +100,7 @@ Correction correctionOf(const Document& document, const Layer& layer, const Prog
     const Analysis& analysis = *start->analysis;
     const Components& components = analysis.components();
     const Bands bands(components.bins(), analysis.settings.components.bandResolution);
-    const std::vector<Box> boxes = boxesOf(document, *start, bands);
+    std::vector<Box> boxes = boxesOf(document, *start, bands);
     Correction correction{layer.region, start, {}};
     if (boxes.empty()) {
         return correction;
@@ -96,9 +127,15 @@ Correction correctionOf(const Document& document, const Layer& layer, const Prog
             correction.moves[document.sources()[regrouped[leaf]].id].push_back(leaf);
         }
     }
-    if (std::optional<Factors> refitted =
-            refitForBoxes(factors, regrouped, boxes, progress.part(0.2, 1))) {
-        correction.after = withFactors(start, std::move(*refitted), bands, affinities);
+    parallelFor(
+        std::ssize(boxes),
+        [&](Index box) { boxes[box].excess = excessOf(boxes[box], *start, regrouped, bands); },
+        progress.part(0.2, 0.3));
+    if (std::ranges::max(boxes, {}, &Box::excess).excess >
+        1) {
+        correction.after =
+            withFactors(start, refitForBoxes(factors, regrouped, boxes, progress.part(0.3, 1)),
+                        bands, affinities);
     }
     return correction;
 }

@@ -11,18 +11,11 @@ namespace {
 
 using Array = RowMajorMatrix<float>;
 
-float env(const char* name, float value)
-{
-    return getenv(name) ? atof(getenv(name)) : value;
-}
-const int iterations = env("ITS", 10);
-/// What an iteration leaves of an opposed group's share: in a box that is not met, and in one that
-/// is.
-const float firmPenalty = env("FIRM", 0.3F);
-const float gentlePenalty = env("GENTLE", 0.8F);
-/// How much more a point in an unmet box counts than one elsewhere.
-const float boxWeight = env("BETA", 4);
-const float mostlyTolerance = env("TAU", 0.02F);
+constexpr int iterations = 10;
+/// The least that one update leaves of an opposed group's share.
+constexpr float firmestPenalty = 0.3F;
+/// How much more a point in a box counts than one elsewhere.
+constexpr float boxWeight = 4;
 constexpr float tiny = 1e-15F;
 constexpr Index framesPerBlock = 1024;
 
@@ -69,21 +62,22 @@ public:
 
     bool hasBoxes() const { return !m_boxes.empty(); }
 
-    /// Returns whether any box is unmet.
-    bool measure()
+    void measure()
     {
         forEachPart([](Part& part) {
             part.model.noalias() = part.activations * part.bases;
             part.ratio.setOnes(part.model.rows(), part.model.cols());
         });
         m_weights.setOnes(m_target.rows(), m_target.cols());
-        bool anyUnmet = false;
-        for (const Box& box : m_boxes) {
-            const bool unmet = isUnmet(box);
-            anyUnmet = anyUnmet || unmet;
-            inside(m_weights, box).setConstant(unmet ? boxWeight : 1);
+        for (std::size_t index = 0; index < m_boxes.size(); ++index) {
+            const Box& box = m_boxes[index];
+            const float wrong = wrongShareOf(box);
+            if (index == m_goals.size()) {
+                m_goals.push_back(wrong / (box.excess + tiny));
+            }
+            const float penalty = std::clamp(std::sqrt(m_goals[index] / wrong), firmestPenalty, 1.0F);
+            inside(m_weights, box).setConstant(boxWeight);
             for (Part& part : m_parts) {
-                const float penalty = unmet ? firmPenalty : gentlePenalty;
                 inside(part.ratio, box).setConstant(box.opposes(part.group) ? penalty : 1);
             }
         }
@@ -93,7 +87,6 @@ public:
         }
         total = m_weights.cwiseProduct(m_target).cwiseQuotient(total);
         forEachPart([&](Part& part) { part.ratio.array() *= total.array(); });
-        return anyUnmet;
     }
 
     // The multiplicative updates of weighted KL-NMF. Each needs a measure() before it.
@@ -132,7 +125,7 @@ private:
         parallelFor(std::ssize(m_parts), [&](Index part) { work(m_parts[part]); });
     }
 
-    bool isUnmet(const Box& box)
+    float wrongShareOf(const Box& box)
     {
         Array wrong = Array::Zero(box.frames.size(), box.bands.size());
         Array all = Array::Constant(wrong.rows(), wrong.cols(), tiny);
@@ -140,10 +133,9 @@ private:
             all += inside(part.model, box);
             wrong += (box.opposes(part.group) ? 1.0F : 0.0F) * inside(part.model, box);
         }
-        const float tolerance =
-            box.kind == Hint::Kind::Mostly ? mostlyTolerance : mostlyTolerance / 20;
-        return wrong.cwiseQuotient(all).unaryExpr(&passedShare).cwiseProduct(all).squaredNorm() >
-               tolerance * all.squaredNorm();
+        return (wrong.cwiseQuotient(all).unaryExpr(&passedShare).cwiseProduct(all).squaredNorm() /
+                all.squaredNorm()) +
+               tiny;
     }
 
     std::vector<Index> m_frames;
@@ -151,6 +143,8 @@ private:
     Array m_weights;
     std::vector<Part> m_parts;
     std::vector<Box> m_boxes;
+    /// For each box, the opposed share of the model at which it is met.
+    std::vector<float> m_goals;
 };
 
 /// All of a short recording's frames. Of a long one's, a block's worth, up to half of it in boxes.
@@ -175,18 +169,18 @@ std::vector<Index> framesToLearnFrom(Index count, const std::vector<Box>& boxes)
 
 } // namespace
 
-std::optional<Factors> refitForBoxes(const Factors& factors, const std::vector<int>& groups,
-                                     const std::vector<Box>& boxes, const Progress& progress)
+Factors refitForBoxes(const Factors& factors, const std::vector<int>& groups,
+                      const std::vector<Box>& boxes, const Progress& progress)
 {
     const FrameRange all{0, factors.activations.rows()};
     const Index blocks = all.size() > framesPerBlock ? all.chunkCount(framesPerBlock) : 0;
     Block learning(factors, factors.bases, groups, boxes, framesToLearnFrom(all.size(), boxes));
-    if (!learning.measure()) {
-        return std::nullopt;
-    }
+    learning.measure();
     for (int iteration = 0; iteration < iterations; ++iteration) {
         progress.step(0, blocks + 1).report(iteration, iterations);
-        learning.updateBases();
+        if (iteration < env("BI", 99)) {
+            learning.updateBases();
+        }
         learning.measure();
         learning.updateActivations();
         learning.measure();

@@ -10,7 +10,7 @@
 namespace stemma {
 namespace {
 
-const double coherenceWeight = getenv("LAM") ? atof(getenv("LAM")) : 50;
+constexpr double coherenceWeight = 50;
 /// A smaller wrong share is for the refit to mend, and barely counts here.
 constexpr double toleratedShare = 0.15;
 constexpr double leastGain = 0.05;
