@@ -8,6 +8,7 @@ add_executable(stemma-cli
     cli/EvaluateCommand.cpp
     cli/ExportCommand.cpp
     cli/IdealCommand.cpp
+    cli/LearnCommand.cpp
     cli/SeparateCommand.cpp
     cli/Terminal.cpp
     cli/main.cpp

@@ -75,6 +75,11 @@ add_library(stemma-core STATIC
     render/Renderer.cpp
     render/Tracks.cpp
     simd/VectorMath.cpp
+    sounds/JointAnalysis.cpp
+    sounds/Learning.cpp
+    sounds/Likeness.cpp
+    sounds/SavedSound.cpp
+    sounds/Search.cpp
     stft/Bands.cpp
     stft/Fft.cpp
     stft/FrameGrid.cpp

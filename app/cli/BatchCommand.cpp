@@ -65,7 +65,7 @@ void runBatch(const SeparateCommand& command)
             printPaths({output / inputs[index].name});
         }
     };
-    Batch{command.settings, command.area, delivery.order, command.skipExisting}.run(
+    Batch{command.settings, command.area, delivery.order, command.skipExisting, command.sounds}.run(
         inputs, {progressOf, report});
     line.clear();
     if (command.json) {

@@ -1,9 +1,11 @@
 #include "app/cli/Delivery.h"
 
+#include "app/cli/LearnCommand.h"
 #include "core/export/CleanedCopy.h"
 #include "core/export/FileNames.h"
 #include "core/export/Matrices.h"
 #include "core/project/Project.h"
+#include "core/sounds/SavedSound.h"
 
 #include <fmt/core.h>
 #include <strings.h>
@@ -12,7 +14,13 @@ namespace stemma::cli {
 
 void Delivery::check(const Recording& recording) const
 {
-    for (const auto& path : {cleanedCopy, matrices, project}) {
+    if (!sound.empty()) {
+        requireSoundName(sound);
+        if (order.only.size() != 1) {
+            throw SettingsError("--save-sound takes one source");
+        }
+    }
+    for (const auto& path : {cleanedCopy, matrices, project, sound}) {
         if (!path.empty()) {
             requireReplaceable(path, recording.path(), order.options.overwrite);
             makeFolder(std::filesystem::absolute(path).parent_path());
@@ -24,7 +32,8 @@ void Delivery::check(const Recording& recording) const
         throw SettingsError(fmt::format(
             "a cleaned copy of this recording needs a name that ends in \"{}\"", extension));
     }
-    if (!matrices.empty() && (matrices == cleanedCopy || matrices == project)) {
+    if (!matrices.empty() &&
+        (matrices == cleanedCopy || matrices == project || matrices == sound)) {
         throw SettingsError("two outputs have the same name");
     }
     if (!project.empty() && (project == cleanedCopy || project.extension() != projectExtension)) {
@@ -62,6 +71,15 @@ Fulfilment Delivery::write(const Document& document, ProgressLine& line) const
     if (!project.empty()) {
         saveProject(document, project);
         written.paths.push_back(project);
+    }
+    if (!sound.empty()) {
+        const SourceId id = sourceNamed(document, order.only.front());
+        SavedSound saved = soundOf(document, id, line.stage("Learning"));
+        if (document.source(id)->style.name.empty()) {
+            saved.name = sound.stem();
+        }
+        saveSound(saved, sound);
+        written.paths.push_back(sound);
     }
     return written;
 }

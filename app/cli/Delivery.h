@@ -12,6 +12,7 @@ struct Delivery {
     std::filesystem::path cleanedCopy;
     std::filesystem::path matrices;
     std::filesystem::path project;
+    std::filesystem::path sound; ///< Of the one source that the order names.
 
     /// Refuses what is sure to be refused later, so that the user need not wait for it.
     void check(const Recording& recording) const;

@@ -57,8 +57,8 @@ void SeparateCommand::run() const
         requireReplaceable(options.folder / (stemName({.id = 1}) + fileExtension(options.format)),
                            input, options.overwrite);
     }
-    const Document document = Document(recording).withRegion(
-        analyseRegion(recording, area.of(*recording), settings, line.stage("Analysing")));
+    const Document document =
+        separateArea(recording, area.of(*recording), settings, sounds, line.stage("Analysing"));
     const Fulfilment written = delivery.write(document, line);
     line.clear();
 

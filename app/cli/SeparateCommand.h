@@ -2,6 +2,7 @@
 
 #include "app/cli/Delivery.h"
 #include "core/audio/AreaRequest.h"
+#include "core/sounds/Search.h"
 
 namespace stemma::cli {
 
@@ -9,6 +10,7 @@ struct SeparateCommand {
     std::vector<std::filesystem::path> inputs;
     Settings settings;
     AreaRequest area;
+    std::vector<SavedSound> sounds;
     Delivery delivery;
     bool subfolders = false;
     bool skipExisting = false;

@@ -1,6 +1,7 @@
 #include "app/cli/EvaluateCommand.h"
 #include "app/cli/ExportCommand.h"
 #include "app/cli/IdealCommand.h"
+#include "app/cli/LearnCommand.h"
 #include "app/cli/SeparateCommand.h"
 #include "app/cli/Terminal.h"
 #include "core/base/Parallel.h"
@@ -179,8 +180,7 @@ void addDeliveryOptions(CLI::App& command, Delivery& delivery)
     auto* only =
         command.add_option("--only", delivery.order.only, "Write just this source. Repeatable")
             ->type_name("NAME")
-            ->allow_extra_args(false)
-            ->needs(folder);
+            ->allow_extra_args(false);
     command
         .add_option("--without", delivery.order.without,
                     "Write the recording without this source. Repeatable")
@@ -210,8 +210,10 @@ void addDeliveryOptions(CLI::App& command, Delivery& delivery)
 
 void requireAnOutput(const Delivery& delivery)
 {
-    if (delivery.order.options.folder.empty() && delivery.cleanedCopy.empty() &&
-        delivery.matrices.empty() && delivery.project.empty()) {
+    const bool hasOtherFile =
+        !delivery.cleanedCopy.empty() || !delivery.matrices.empty() || !delivery.project.empty();
+    if (delivery.order.options.folder.empty() && delivery.sound.empty() &&
+        (!hasOtherFile || !delivery.order.only.empty())) {
         throw CLI::RequiredError("--output");
     }
 }
@@ -237,6 +239,14 @@ void addSeparate(CLI::App& app, SeparateCommand& separate)
     addDeliveryOptions(command, separate.delivery);
     addFile(command, "--save-project", separate.delivery.project,
             "Write a .stemma project for the window");
+    const auto takeSounds = [&separate](const std::vector<std::string>& paths) {
+        std::ranges::transform(paths, std::back_inserter(separate.sounds), openSound);
+    };
+    command
+        .add_option_function<std::vector<std::string>>(
+            "--sounds", takeSounds, "A saved sound to look for; it gets a stem. Repeatable")
+        ->type_name("FILE")
+        ->allow_extra_args(false);
     command.add_flag("--json", separate.json, "Describe the result as one JSON object");
     addAmount(command, "--start", separate.area.startSeconds,
               "Separate from this second on; what lies outside goes to rest.wav");
@@ -268,10 +278,29 @@ void addExport(CLI::App& app, ExportCommand& exporting)
     addAmount(command, "--end", exporting.time.endSeconds, "Write stems up to this second");
     addFile(command, "--recording", exporting.recording,
             "Where the recording is now, if it has moved");
+    addFile(command, "--save-sound", exporting.delivery.sound,
+            "Save the source that --only names, to look for it elsewhere")
+        ->needs("--only");
     command.callback([&exporting] {
         requireAnOutput(exporting.delivery);
         exporting.run();
     });
+}
+
+void addLearn(CLI::App& app, LearnCommand& learn)
+{
+    CLI::App& command = *app.add_subcommand("learn", "Save a sound, to look for it elsewhere");
+    command.add_option("example", learn.examples, "Recordings of the sound")
+        ->type_name("FILE")
+        ->required();
+    addFile(command, "-o,--output", learn.output, "NAME.sound; its stems are called NAME")
+        ->required();
+    command.add_flag("--overwrite", learn.overwrite, "Replace a file that exists");
+    addAmount(command, "--start", learn.box.startSeconds, "The sound starts at this second");
+    addAmount(command, "--end", learn.box.endSeconds, "It ends at this second");
+    addAmount(command, "--low", learn.box.lowHz, "It lies above this frequency, in Hz");
+    addAmount(command, "--high", learn.box.highHz, "It lies below this frequency, in Hz");
+    command.callback([&learn] { learn.run(); });
 }
 
 void addIdeal(CLI::App& app, IdealCommand& ideal)
@@ -313,6 +342,8 @@ int run(int argc, char** argv)
     addSeparate(app, separate);
     ExportCommand exporting;
     addExport(app, exporting);
+    LearnCommand learn;
+    addLearn(app, learn);
     IdealCommand ideal;
     addIdeal(app, ideal);
     EvaluateCommand evaluate;

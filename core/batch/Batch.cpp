@@ -74,8 +74,8 @@ BatchOutcome separate(const Batch& batch, const BatchInput& input, const Progres
     if (!folder.isOurs() || isFinished(batch, input)) {
         return {Status::Skipped};
     }
-    const Document document = Document(recording).withRegion(analyseRegion(
-        recording, batch.area.of(*recording), batch.settings, progress.part(0.05, 0.7)));
+    const Document document = separateArea(recording, batch.area.of(*recording), batch.settings,
+                                           batch.sounds, progress.part(0.05, 0.7));
     Order order = batch.order;
     order.options.folder = folder.draft();
     const Fulfilment written = fulfil(order, document, progress.part(0.7, 1));

@@ -3,6 +3,7 @@
 #include "core/audio/AreaRequest.h"
 #include "core/batch/Inputs.h"
 #include "core/export/Order.h"
+#include "core/sounds/Search.h"
 
 namespace stemma {
 
@@ -29,6 +30,8 @@ struct Batch {
     AreaRequest area;
     Order order;
     bool skipExisting = false;
+    /// To look for in every recording.
+    std::vector<SavedSound> sounds = {};
 
     /// Both are called from several threads at once, with an input's position.
     struct Watcher {

@@ -61,7 +61,7 @@ std::vector<Output> stemOutputs(const Document& document)
 {
     std::vector<Output> outputs;
     for (const Source& source : document.sources()) {
-        if (source.holdsSound()) {
+        if (source.holdsSound() || !source.style.name.empty()) {
             outputs.push_back(stemOutput(document, source.id));
         }
     }

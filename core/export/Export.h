@@ -16,7 +16,8 @@ std::string stemName(const Source& source);
 /// Throws SettingsError, which lists the names, if no source has this one.
 SourceId sourceNamed(const Document& document, const std::string& name);
 
-/// One for every source that holds any sound. They add up to the recording, whatever is muted.
+/// One for every source that holds any sound or has a name, such as a saved sound that is absent.
+/// They add up to the recording, whatever is muted.
 std::vector<Output> stemOutputs(const Document& document);
 Output stemOutput(const Document& document, SourceId id);
 Output outputWithout(const Document& document, const std::set<SourceId>& ids);

@@ -27,6 +27,12 @@ const std::initializer_list<std::uint32_t> countWords{
 const std::initializer_list<std::uint32_t> maskWords{
 #include "weights/mask.inc"
 };
+const std::initializer_list<std::uint32_t> memberWords{
+#include "weights/member.inc"
+};
+const std::initializer_list<std::uint32_t> presenceWords{
+#include "weights/presence.inc"
+};
 
 } // namespace
 
@@ -51,6 +57,18 @@ const Network& count()
 const Network& mask()
 {
     static const Network network = fromWords(maskWords);
+    return network;
+}
+
+const Network& member()
+{
+    static const Network network = fromWords(memberWords);
+    return network;
+}
+
+const Network& presence()
+{
+    static const Network network = fromWords(presenceWords);
     return network;
 }
 

@@ -13,5 +13,9 @@ const Network& context();
 const Network& count();
 /// From the cues of a claim, the share of the sound that is the group's.
 const Network& mask();
+/// From a component's member cues, the chance that it is a saved sound's, if that is there.
+const Network& member();
+/// From a row of presence cues, the chance that it is there.
+const Network& presence();
 
 } // namespace stemma::weights

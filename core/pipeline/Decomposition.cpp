@@ -28,6 +28,37 @@ Components componentsFrom(Factors factors, const RowLayout& layout)
     return Components({std::move(factors.activations), std::move(spectra)}, std::move(balances));
 }
 
+/// The examples' rows follow the data's, and are scaled by the data's total.
+Matrix withExamples(Matrix data, const Matrix& examples, double total)
+{
+    if (examples.rows() == 0) {
+        return data;
+    }
+    Matrix both(data.rows() + examples.rows(), data.columns());
+    std::ranges::copy(data.cells(), both.cells().begin());
+    addScaled(both.cells().last(examples.cells().size()), examples.cells(),
+              static_cast<float>(total));
+    return both;
+}
+
+/// Takes the last rows off the activations, and returns them as for bases that sum to 1.
+Matrix takeLastRows(Factors& factors, Index count)
+{
+    const Matrix all = std::move(factors.activations);
+    factors.activations = Matrix(all.rows() - count, all.columns());
+    std::ranges::copy(all.cells().first(factors.activations.cells().size()),
+                      factors.activations.cells().begin());
+    Matrix last(count, all.columns());
+    for (Index component = 0; component < all.columns(); ++component) {
+        const auto basis = factors.bases.row(component);
+        const float sum = std::reduce(basis.begin(), basis.end());
+        for (Index row = 0; row < count; ++row) {
+            last(row, component) = sum * all(all.rows() - count + row, component);
+        }
+    }
+    return last;
+}
+
 /// Fits the components of one recording, holding a bounded part of its spectrogram at a time.
 class Decomposer {
 public:
@@ -41,13 +72,14 @@ public:
     {
     }
 
-    Decomposition run(const Progress& progress)
+    Decomposition run(const Progress& progress, const Matrix& examples = {})
     {
         const bool whole = m_framesInMemory == m_frames.size();
         // A block with fixed bases takes about half as long as learning them.
         const double learningShare =
             whole ? 1 : 2 / (2 + static_cast<double>(m_frames.chunkCount(m_framesInMemory)));
-        NmfResult result = learnBases(progress.part(0, learningShare));
+        NmfResult result = learnBases(examples, progress.part(0, learningShare));
+        m_exampleActivations = takeLastRows(result.factors, examples.rows());
         if (!whole) {
             result =
                 fitEveryFrame(std::move(result.factors.bases), progress.part(learningShare, 1));
@@ -56,14 +88,18 @@ public:
                 result.divergence, m_nmfTime.count()};
     }
 
+    const Matrix& exampleActivations() const { return m_exampleActivations; }
+
 private:
-    NmfResult learnBases(const Progress& progress)
+    NmfResult learnBases(const Matrix& examples, const Progress& progress)
     {
         Matrix data = read(m_frames, m_framesInMemory, progress);
         const auto cells = data.cells();
         const double mean =
             std::reduce(cells.begin(), cells.end(), 0.0) / static_cast<double>(cells.size());
         m_scale = mean > 0 ? static_cast<float>(1 / mean) : 1;
+        const double total = mean * static_cast<double>(cells.size());
+        data = withExamples(std::move(data), examples, total);
         const Factors start = randomFactors(data.rows(), data.columns(), m_settings.count,
                                             m_settings.seed, m_settings.start);
         return fit(std::move(data), start, 0, progress);
@@ -116,6 +152,7 @@ private:
     RowLayout m_layout;
     Index m_framesInMemory;
     float m_scale = 1;
+    Matrix m_exampleActivations;
     std::chrono::duration<double> m_nmfTime{};
 };
 
@@ -125,6 +162,13 @@ Decomposition decompose(const RecordingPtr& recording, const ComponentSettings& 
                         const Progress& progress)
 {
     return Decomposer(recording, settings).run(progress);
+}
+
+JointFit decomposeWithExamples(const RecordingPtr& recording, const ComponentSettings& settings,
+                               const Matrix& examples, const Progress& progress)
+{
+    Decomposer decomposer(recording, settings);
+    return {decomposer.run(progress, examples), decomposer.exampleActivations()};
 }
 
 } // namespace stemma

@@ -20,4 +20,14 @@ struct Decomposition {
 Decomposition decompose(const RecordingPtr& recording, const ComponentSettings& settings,
                         const Progress& progress = {});
 
+struct JointFit {
+    Decomposition decomposition;
+    Matrix exampleActivations; ///< The examples' rows x components.
+};
+
+/// Fits further rows along with the spectrogram, so that components form for the sounds in them.
+/// They are in the settings' bands, as shares of the whole spectrogram's sum.
+JointFit decomposeWithExamples(const RecordingPtr& recording, const ComponentSettings& settings,
+                               const Matrix& examples, const Progress& progress = {});
+
 } // namespace stemma

@@ -5,6 +5,9 @@
 #include "core/learned/MaskCues.h"
 #include "core/learned/SourceCount.h"
 #include "core/render/Renderer.h"
+#include "core/sounds/JointAnalysis.h"
+#include "core/sounds/Likeness.h"
+#include "core/stft/Magnitudes.h"
 
 #include <cstdio>
 #include <map>
@@ -143,6 +146,46 @@ Tables cuesOfMasks(const Tables& inputs)
     return results;
 }
 
+/// Takes a recording. Returns its magnitudes relative to its peak, as frames x bands.
+Tables bandMagnitudes(const Tables& inputs)
+{
+    const RecordingPtr recording = recordingFrom(inputs);
+    const ComponentSettings settings;
+    const FrameGrid grid = settings.grid(recording->rateHz());
+    const FrameRange frames = grid.framesOver({0, recording->length()});
+    return {magnitudeSpectrogram(*recording, grid, frames, frames.size(), 1,
+                                 {{grid.bins(), settings.bandResolution}})};
+}
+
+/// Takes a recording, and then an example of each sound. Returns the components' spectra in bands,
+/// their activations and their affinities, and then their activations in each sound.
+Tables fitWithSounds(const Tables& inputs)
+{
+    std::vector<SavedSound> sounds;
+    for (std::size_t place = 2; place < inputs.size(); place += 2) {
+        sounds.push_back(
+            learnSound("example", {recordingFrom({inputs[place], inputs[place + 1]})}));
+    }
+    const RecordingPtr recording = recordingFrom(inputs);
+    const JointAnalysis joint = analyseJointly(sounds, recording, Area::wholeOf(*recording), {});
+    Tables results{joint.spectraInBands(), joint.analysis->components().activations(),
+                   joint.analysis->affinities};
+    std::ranges::copy(joint.soundActivations, std::back_inserter(results));
+    return results;
+}
+
+/// Takes those, for one sound. Returns the member cues or, given the member network, each
+/// component's chance and the presence cues.
+Tables cuesOfSound(const Tables& inputs)
+{
+    const Likeness likeness(inputs[0], inputs[1], inputs[2], inputs[3]);
+    if (inputs.size() == 4) {
+        return {likeness.memberCues()};
+    }
+    const std::vector<float> chances = likeness.memberChances(Network(inputs[4].cells()));
+    return {rowOf(chances), likeness.presenceCues(chances)};
+}
+
 } // namespace
 
 struct TableView {
@@ -157,9 +200,15 @@ extern "C" bool stemmaStep(const char* name, const TableView* views, Index count
 {
     try {
         const std::map<std::string, Tables (*)(const Tables&)> steps{
-            {"stems", renderGroups},    {"decompose", decomposeSamples},
-            {"pair cues", cuesOfPairs}, {"affinities", affinities},
-            {"tree", readTree},         {"mask cues", cuesOfMasks}};
+            {"stems", renderGroups},
+            {"decompose", decomposeSamples},
+            {"pair cues", cuesOfPairs},
+            {"affinities", affinities},
+            {"tree", readTree},
+            {"mask cues", cuesOfMasks},
+            {"magnitudes", bandMagnitudes},
+            {"joint fit", fitWithSounds},
+            {"sound cues", cuesOfSound}};
         Tables inputs;
         for (const TableView& input : std::span(views, count)) {
             inputs.emplace_back(input.rows, input.columns);

@@ -1,5 +1,5 @@
 # Each file of little-endian floats becomes a list of words for core/learned/Weights.cpp.
-foreach(name direct context count mask)
+foreach(name direct context count mask member presence)
     set(file ${CMAKE_CURRENT_SOURCE_DIR}/${name}.weights)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
     file(READ ${file} bytes HEX)

@@ -1,0 +1,40 @@
+#include "app/cli/LearnCommand.h"
+
+#include "app/cli/Delivery.h"
+#include "core/export/FileNames.h"
+#include "core/sounds/SavedSound.h"
+
+#include <fmt/core.h>
+
+namespace stemma::cli {
+
+void LearnCommand::run() const
+{
+    requireSoundName(output);
+    ProgressLine line;
+    std::vector<Example> boxed;
+    for (const std::string& path : examples) {
+        requireReplaceable(output, path, overwrite);
+        const RecordingPtr recording = line.read(path);
+        try {
+            boxed.push_back({recording, box.of(*recording)});
+        } catch (const SettingsError& error) {
+            throw SettingsError(fmt::format("{}: {}", path, error.what()));
+        }
+    }
+    const SavedSound sound = learnSoundIn(output.stem(), boxed, line.stage("Learning"));
+    makeFolder(std::filesystem::absolute(output).parent_path());
+    saveSound(sound, output);
+    line.clear();
+    printPaths({output});
+}
+
+void requireSoundName(const std::filesystem::path& path)
+{
+    if (path.extension() != soundExtension) {
+        throw SettingsError(
+            fmt::format("a saved sound needs a name that ends in {}", soundExtension));
+    }
+}
+
+} // namespace stemma::cli

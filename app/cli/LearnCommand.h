@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/audio/AreaRequest.h"
+
+namespace stemma::cli {
+
+struct LearnCommand {
+    std::vector<std::string> examples;
+    AreaRequest box; ///< The same in every example.
+    std::filesystem::path output;
+    bool overwrite = false;
+
+    void run() const;
+};
+
+/// Throws SettingsError unless the path is named as a saved sound is.
+void requireSoundName(const std::filesystem::path& path);
+
+} // namespace stemma::cli

@@ -1,0 +1,92 @@
+#include "core/sounds/JointAnalysis.h"
+
+#include "core/simd/VectorMath.h"
+
+#include <cmath>
+#include <numeric>
+
+namespace stemma {
+namespace {
+
+double sumOf(const Matrix& matrix)
+{
+    return std::accumulate(matrix.cells().begin(), matrix.cells().end(), 0.0);
+}
+
+/// As the fit takes them, or none if too little of the sound is in the band to know it by.
+Matrix rowsOf(const SavedSound& sound, const FrameGrid& grid, const Area& area,
+              const ComponentSettings& settings)
+{
+    constexpr double leastShareInBand = 0.05;
+    Matrix spectra = sound.spectraIn(grid.bins(), grid.binWidthHz());
+    for (Index row = 0; row < spectra.rows(); ++row) {
+        for (int bin = 0; bin < grid.bins(); ++bin) {
+            const double hz = bin * grid.binWidthHz();
+            spectra(row, bin) *= hz >= area.lowHz && hz <= area.highHz ? 1.0F : 0.0F;
+        }
+    }
+    if (sumOf(spectra) <= leastShareInBand * sumOf(sound.spectra)) {
+        return {};
+    }
+    raiseToPower(spectra.cells(), settings.compression);
+    const Bands bands(grid.bins(), settings.bandResolution);
+    Matrix rows(spectra.rows(), bands.count());
+    for (Index row = 0; row < rows.rows(); ++row) {
+        bands.sum(spectra.row(row), rows.row(row));
+    }
+    return rows;
+}
+
+} // namespace
+
+Matrix JointAnalysis::spectraInBands() const
+{
+    const Components& components = analysis->components();
+    const Bands bands(components.bins(), SavedSound::bandResolution);
+    Matrix spectra(components.count(), bands.count());
+    for (Index row = 0; row < spectra.rows(); ++row) {
+        bands.sum(components.spectra().row(row), spectra.row(row));
+    }
+    return spectra;
+}
+
+JointAnalysis analyseJointly(const std::vector<SavedSound>& sounds, const RecordingPtr& recording,
+                             const Area& area, Settings settings, const Progress& progress)
+{
+    settings.components.channelCue = false;
+    const FrameGrid grid = settings.components.grid(recording->rateHz());
+    std::vector<Matrix> rows;
+    Index rowCount = 0;
+    for (const SavedSound& sound : sounds) {
+        rowCount += rows.emplace_back(rowsOf(sound, grid, area, settings.components)).rows();
+    }
+
+    // Relative to the recording, however long: a rare sound gets components of its own.
+    const double weightEach = 0.5 / std::sqrt(sounds.size());
+    Matrix examples(rowCount, Bands(grid.bins(), settings.components.bandResolution).count());
+    auto unfilled = examples.cells();
+    for (const Matrix& some : rows) {
+        if (const std::size_t size = some.cells().size(); size > 0) {
+            addScaled(unfilled.first(size), some.cells(),
+                      static_cast<float>(weightEach / sumOf(some)));
+            unfilled = unfilled.subspan(size);
+        }
+    }
+    JointFit fit =
+        decomposeWithExamples(recording, settings.components, examples, progress.part(0, 0.9));
+
+    // Handed over as an earlier analysis, the components are kept and get a tree.
+    const auto treeless = std::make_shared<const Analysis>(
+        Analysis{settings, std::make_shared<const Decomposition>(std::move(fit.decomposition)),
+                 Tree(std::vector{1.0}, {})});
+    JointAnalysis joint{analyse(recording, settings, progress.part(0.9, 1), treeless), {}};
+    auto next = fit.exampleActivations.cells().begin();
+    for (const Matrix& some : rows) {
+        const auto cells =
+            joint.soundActivations.emplace_back(some.rows(), settings.components.count).cells();
+        next = std::ranges::copy_n(next, std::ssize(cells), cells.begin()).in;
+    }
+    return joint;
+}
+
+} // namespace stemma

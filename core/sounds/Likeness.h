@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/base/Matrix.h"
+#include "core/learned/Network.h"
+
+namespace stemma {
+
+/// What a joint fit tells of one saved sound. A change to any cue needs a refit of the weights:
+/// see docs/sounds.md.
+class Likeness {
+public:
+    /// The spectra are components x bands, and sum to 1. The activations, in the recording and in
+    /// the sound, are frames x components, with at least one frame.
+    Likeness(Matrix spectra, const Matrix& activations, Matrix affinities,
+             const Matrix& soundActivations);
+
+    /// One row per component, on whether it is the sound's.
+    const Matrix& memberCues() const { return m_memberCues; }
+    /// The chance of that for each component, if the sound is there at all.
+    std::vector<float> memberChances(const Network& network) const;
+    /// One row, on whether the components with these chances are the sound or merely its like.
+    Matrix presenceCues(std::span<const float> memberChances) const;
+
+private:
+    Matrix m_spectra;
+    Matrix m_affinities;
+    /// Each is one row, of the components' shares.
+    Matrix m_ofRecording;
+    Matrix m_ofSound;
+    /// Row n holds the shares of the recording among the components that go with component n.
+    Matrix m_companions;
+    Matrix m_memberCues;
+};
+
+} // namespace stemma

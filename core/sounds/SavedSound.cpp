@@ -1,0 +1,98 @@
+#include "core/sounds/SavedSound.h"
+
+#include "core/cues/Rows.h"
+#include "core/project/Archive.h"
+#include "core/project/SettingsJson.h"
+
+#include <fmt/core.h>
+
+namespace stemma {
+namespace {
+
+constexpr const char* formatName = "stemma sound";
+constexpr int formatVersion = 1;
+constexpr const char* manifestName = "sound.json";
+constexpr const char* spectraName = "spectra.npy";
+
+void require(bool holds, const char* otherwise)
+{
+    if (!holds) {
+        throw std::invalid_argument(otherwise);
+    }
+}
+
+SavedSound read(const std::filesystem::path& path)
+{
+    Archive archive = readArchive(path);
+    // Copying a deeply nested value would overflow the stack.
+    const auto isShallow = [](int depth, Json::parse_event_t, const Json&) { return depth < 16; };
+    const Json manifest = Json::parse(archive[manifestName], isShallow, false);
+    require(manifest.is_object(), "sound.json is missing, or cannot be parsed");
+    require(field<std::string>(manifest, "format") == formatName, "it is of another format");
+    if (const int version = field(manifest, "version", 1, 1'000'000); version > formatVersion) {
+        throw FileError(
+            path, fmt::format("was saved by a newer Stemma, in format {}. This one reads up to {}",
+                              version, formatVersion));
+    }
+
+    constexpr double mostHz = 1e9;
+    SavedSound sound;
+    sound.name = field<std::string>(manifest, "name");
+    require(!sound.name.empty(), "it has no name");
+    sound.lowHz = field(manifest, "low_hz", 0.0, mostHz);
+    if (!field<Json>(manifest, "high_hz").is_null()) {
+        sound.highHz = field(manifest, "high_hz", sound.lowHz, mostHz);
+    }
+    sound.binWidthHz = field(manifest, "bin_width_hz", 1e-6, mostHz);
+    sound.bins = field<Index>(manifest, "bins", 2, windowLimits.highest);
+    sound.spectra = fromNpy<float>(archive[spectraName],
+                                   field<Index>(manifest, "spectra", 1, SavedSound::mostSpectra),
+                                   sound.bands().count());
+    require(std::ranges::all_of(sound.spectra.cells(),
+                                [](float value) { return value >= 0 && value < 1e15F; }),
+            "a magnitude is negative or absurd");
+    return sound;
+}
+
+} // namespace
+
+Matrix SavedSound::spectraIn(Index otherBins, double otherBinWidthHz) const
+{
+    const Bands own = bands();
+    Matrix inBins(spectra.rows(), bins);
+    for (Index row = 0; row < spectra.rows(); ++row) {
+        own.spread(spectra.row(row), inBins.row(row));
+    }
+    std::vector<double> edges(otherBins + 1);
+    for (Index edge = 1; edge <= otherBins; ++edge) {
+        // A bin reaches half of its width to either side of its frequency.
+        edges[edge] = (static_cast<double>(edge) - 0.5) * otherBinWidthHz / binWidthHz + 0.5;
+    }
+    return rebinned(inBins, edges);
+}
+
+void saveSound(const SavedSound& sound, const std::filesystem::path& path)
+{
+    const Json manifest{{"format", formatName},
+                        {"version", formatVersion},
+                        {"name", sound.name.empty() ? path.stem().string() : sound.name},
+                        {"low_hz", sound.lowHz},
+                        {"high_hz", sound.highHz ? Json(*sound.highHz) : Json()},
+                        {"bin_width_hz", sound.binWidthHz},
+                        {"bins", sound.bins},
+                        {"spectra", sound.spectra.rows()}};
+    writeArchive({{manifestName, manifest.dump(2, ' ', false, Json::error_handler_t::replace)},
+                  {spectraName, toNpy(sound.spectra)}},
+                 path);
+}
+
+SavedSound openSound(const std::filesystem::path& path)
+{
+    try {
+        return read(path);
+    } catch (const std::invalid_argument& fault) {
+        throw FileError(path, fmt::format("is damaged, or not a saved sound: {}", fault.what()));
+    }
+}
+
+} // namespace stemma

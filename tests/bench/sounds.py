@@ -1,0 +1,194 @@
+#!/usr/bin/python3
+"""Print how well saved sounds are found: in mixtures of clips, and as calls in field recordings.
+
+A sound is learned from one half of a clip, and the other half is mixed with one or two clips of
+other classes. It is also looked for in those others alone. A call is the loudest part of a clip.
+"""
+
+import argparse
+import csv
+import subprocess
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import soundfile
+from numpy.typing import NDArray
+from scipy import fft, signal
+
+Sound = NDArray[np.float64]
+Random = np.random.Generator
+RATE = 44100
+SECONDS = 4
+LEVELS_DB = [-10, -5, 0, 5]
+SDR_LIMITS_DB = (-20, 40)  # so that a silent or a perfect stem cannot rule the mean
+CALL_SECONDS = 0.8
+CALL_DB = -10
+FIELD_SECONDS = 30
+TOLERANCE_SECONDS = 0.1
+
+
+def at_level(sound: Sound, decibels: float = 0) -> Sound:
+    scaled: Sound = sound * 10 ** (decibels / 20) / np.sqrt((sound ** 2).mean())
+    return scaled
+
+
+def read(path: Path) -> Sound:
+    """One channel at RATE, without leading and trailing silence."""
+    samples, rate = soundfile.read(path, always_2d=True, frames=2 * FIELD_SECONDS * RATE)
+    sound = signal.resample_poly(samples.mean(axis=1), RATE, rate)
+    audible = np.flatnonzero(abs(sound) > 0.01 * abs(sound).max())
+    return at_level(sound[audible[0]:audible[-1] + 1])
+
+
+class Program:
+    """Runs the command line in a scratch folder."""
+
+    def __init__(self, path: str, folder: Path) -> None:
+        self.path, self.folder = path, folder
+        self.sound = str(folder / "wanted.sound")
+
+    def run(self, command: str, sound: Sound, *options: str) -> list[Path]:
+        path = self.folder / "input.wav"
+        soundfile.write(path, sound / 100, RATE, "FLOAT")
+        printed = subprocess.check_output([self.path, command, str(path), "--overwrite", *options])
+        return [Path(line) for line in printed.decode().splitlines()]
+
+    def learn(self, example: Sound, *options: str) -> None:
+        self.run("learn", example, "-o", self.sound, *options)
+
+    def stems(self, mixture: Sound, *options: str) -> list[Sound]:
+        paths = self.run("separate", mixture, "-o", str(self.folder), *options)
+        return [100 * soundfile.read(path)[0] for path in paths]
+
+    def extract(self, mixture: Sound) -> Sound:
+        return self.stems(mixture, "--sounds", self.sound, "--only", "wanted")[0]
+
+    def events(self, mixture: Sound) -> list[tuple[float, float]]:
+        self.run("separate", mixture, "-o", str(self.folder), "--sounds", self.sound,
+                 "--only", "wanted", "--write", "events")
+        with (self.folder / "events.selections.txt").open() as table:
+            return [(float(row["Begin Time (s)"]), float(row["End Time (s)"]))
+                    for row in csv.DictReader(table, delimiter="\t")]
+
+
+def si_sdr(estimate: Sound, truth: Sound) -> float:
+    wanted = (estimate @ truth) ** 2 / (truth @ truth)
+    ratio = (wanted + 1e-30) / (max(estimate @ estimate - wanted, 0) + 1e-20)
+    return float(np.clip(10 * np.log10(ratio), *SDR_LIMITS_DB))
+
+
+def laid_out(sound: Sound, random: Random) -> Sound:
+    """At a random time in a mixture's length."""
+    part = sound[:SECONDS * RATE]
+    before = int(random.integers(SECONDS * RATE - len(part) + 1))
+    return np.pad(part, (before, SECONDS * RATE - len(part) - before))
+
+
+def halves_of(clip: Sound) -> list[Sound]:
+    """None if the clip is short, or one half is little but the other's dying away."""
+    first, second = np.array_split(clip[:2 * SECONDS * RATE], 2)
+    alike = abs(20 * np.log10(first.std() / (second.std() + 1e-20))) < 15
+    return [first, second] if alike and len(first) >= RATE else []
+
+
+def measure_mixtures(program: Program, clips: Path, cases: int, random: Random) -> None:
+    classes = [sorted(folder.iterdir()) for folder in sorted(clips.iterdir()) if folder.is_dir()]
+    rows: list[list[float]] = []
+    while len(rows) < cases:
+        count, level = 2 + len(rows) % 2, LEVELS_DB[len(rows) // 2 % len(LEVELS_DB)]
+        kinds = [classes[kind] for kind in random.choice(len(classes), count, replace=False)]
+        paths = [kind[random.integers(len(kind))] for kind in kinds]
+        halves = halves_of(read(paths[0]))
+        if not halves:
+            continue
+        example, target = halves if random.random() < 0.5 else halves[::-1]
+        target = at_level(laid_out(target, random), level)
+        others = at_level(np.sum([at_level(np.resize(read(path), SECONDS * RATE))
+                                  for path in paths[1:]], axis=0))
+        program.learn(example)
+        blind = max(si_sdr(stem, target) for stem in program.stems(target + others))
+        found = si_sdr(program.extract(target + others), target)
+        rows.append([count, level, blind, found, (program.extract(others) ** 2).mean()])
+
+    counts, levels, blinds, founds, leaks = np.array(rows).T
+    groups = {"all": counts > 0, **{f"{n} sources": counts == n for n in (2, 3)},
+              **{f"at {level} dB": levels == level for level in LEVELS_DB}}
+    for name, chosen in groups.items():
+        gains = (founds - blinds)[chosen]
+        print(f"{name}: SI-SDR {founds[chosen].mean():.1f} dB, blind {blinds[chosen].mean():.1f}, "
+              f"gain {gains.mean():.1f} +- {gains.std() / np.sqrt(len(gains)):.1f}, "
+              f"median gain {np.median(gains):.1f}")
+    print(f"present: missed in {(founds <= SDR_LIMITS_DB[0]).sum()} of {cases}")
+    print(f"absent: silent in {(leaks < 1e-10).sum()} of {cases}, 20 dB under the mixture in "
+          f"{(leaks <= 0.01).sum()}, mean power {10 * np.log10(leaks.mean() + 1e-20):.1f} dB")
+
+
+def call_of(clip: Sound) -> Sound:
+    length = min(int(CALL_SECONDS * RATE), len(clip))
+    start = signal.fftconvolve(clip ** 2, np.ones(length), "valid").argmax()
+    call: Sound = clip[start:start + length] * signal.windows.tukey(length, 0.05)
+    return call
+
+
+def learn_boxed(program: Program, call: Sound, field: Sound) -> None:
+    """From a box around the call, as loud as the field recording that it is in."""
+    noisy = at_level(field[:6 * RATE])
+    noisy[3 * RATE:][:len(call)] += at_level(call)
+    power = np.cumsum(abs(fft.rfft(call)) ** 2)
+    low, high = np.searchsorted(power, power[-1] * np.array([0.02, 0.98])) * RATE / len(call)
+    program.learn(noisy, "--start", "3", "--end", str(3 + len(call) / RATE),
+                  "--low", str(0.8 * low), "--high", str(1.2 * high))
+
+
+def measure_calls(program: Program, calls: list[Path], paths: list[Path], random: Random) -> None:
+    """Each call is learned in one field recording, and looked for in all the others."""
+    fields = [at_level(read(path)[:FIELD_SECONDS * RATE]) for path in paths]
+    totals = np.zeros((len(fields), 5))
+    for number, path in enumerate(calls):
+        call, home = call_of(read(path)), number % len(fields)
+        learn_boxed(program, call, fields[home])
+        for place, field in enumerate(fields):
+            if place == home:
+                continue
+            mixture, spans = field.copy(), []
+            for slot in np.arange(0.5, len(field) / RATE - 4, 5):
+                # No bird repeats itself exactly.
+                varied = signal.resample_poly(call, int(random.integers(97, 104)), 100)
+                start = slot + random.uniform(0, 3)
+                mixture[int(start * RATE):][:len(varied)] += at_level(varied, CALL_DB)
+                spans.append((start - TOLERANCE_SECONDS, start + len(varied) / RATE))
+            events = program.events(mixture)
+            hits = sum(any(start <= sum(event) / 2 <= end for event in events)
+                       for start, end in spans)
+            strays = sum(all(not start <= sum(event) / 2 <= end for start, end in spans)
+                         for event in events)
+            totals[place] += [hits, len(spans), strays, len(program.events(field)), len(field)]
+    for name, (hits, count, strays, false, samples) in zip(
+            [*(path.stem for path in paths), "all"], [*totals, totals.sum(axis=0)]):
+        print(f"{name}: recall {hits / count:.2f} of {count:.0f} calls, {strays:.0f} other events; "
+              f"absent: {false:.0f} events in {samples / RATE:.0f} s, "
+              f"{false * 3600 * RATE / samples:.0f} an hour")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("clips", type=Path, help="holds one folder per class of sound")
+    parser.add_argument("field", type=Path, nargs="?", help="holds two or more field recordings")
+    parser.add_argument("--calls", default="bird", help="the class that the calls come from")
+    parser.add_argument("--program", default="build/bin/stemma-cli")
+    parser.add_argument("--cases", type=int, default=96, help="mixtures; a multiple of 8")
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        program = Program(options.program, Path(folder))
+        if options.cases:
+            measure_mixtures(program, options.clips, options.cases,
+                             np.random.default_rng(options.seed))
+        if options.field:
+            measure_calls(program, sorted((options.clips / options.calls).iterdir()),
+                          sorted(options.field.iterdir()), np.random.default_rng(options.seed))
+
+
+if __name__ == "__main__":
+    main()
