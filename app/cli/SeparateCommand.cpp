@@ -58,11 +58,11 @@ void SeparateCommand::run() const
         requireReplaceable(options.folder / (stemName({.id = 1}) + fileExtension(options.format)),
                            input, options.overwrite);
     }
-    Document document = Document(recording).withRegion(
-        analyseRegion(recording, area.of(*recording), settings, line.stage("Analysing")));
+    Document document = separateArea(recording, area.of(*recording), settings, sounds, line.stage("Analysing"));
     if (!hints.empty()) {
         document = withHintsFrom(hints, document, line.stage("Correcting"));
     }
+    
     const Fulfilment written = delivery.write(document, line);
     line.clear();
 

@@ -2,6 +2,7 @@
 
 #include "app/cli/Delivery.h"
 #include "core/audio/AreaRequest.h"
+#include "core/sounds/Search.h"
 
 namespace stemma::cli {
 
@@ -10,6 +11,7 @@ struct SeparateCommand {
     Settings settings;
     AreaRequest area;
     std::filesystem::path hints;
+    std::vector<SavedSound> sounds;
     Delivery delivery;
     bool subfolders = false;
     bool skipExisting = false;
