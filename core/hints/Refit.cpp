@@ -75,7 +75,8 @@ public:
             if (index == m_goals.size()) {
                 m_goals.push_back(wrong / (box.excess + tiny));
             }
-            const float penalty = std::clamp(std::sqrt(m_goals[index] / wrong), firmestPenalty, 1.0F);
+            const float penalty =
+                std::clamp(std::sqrt(m_goals[index] / wrong), firmestPenalty, 1.0F);
             inside(m_weights, box).setConstant(boxWeight);
             for (Part& part : m_parts) {
                 inside(part.ratio, box).setConstant(box.opposes(part.group) ? penalty : 1);
@@ -178,9 +179,7 @@ Factors refitForBoxes(const Factors& factors, const std::vector<int>& groups,
     learning.measure();
     for (int iteration = 0; iteration < iterations; ++iteration) {
         progress.step(0, blocks + 1).report(iteration, iterations);
-        if (iteration < env("BI", 99)) {
-            learning.updateBases();
-        }
+        learning.updateBases();
         learning.measure();
         learning.updateActivations();
         learning.measure();

@@ -105,6 +105,24 @@ void timeSelectionHeard(WindowDriver& ui, Microphone& microphone)
     fmt::print("4 s selected, separated and heard  {:.0f} ms\n", time);
 }
 
+void timeHint(WindowDriver& ui)
+{
+    const Recording& recording = ui.session.recording();
+    Area area = Area::wholeOf(recording);
+    area.samples = {0, 10L * recording.rateHz()};
+    ui.session.analyse(area);
+    ui.settle();
+    ui.workspace.edits.setSourceCount(3);
+    ui.focus.selectSources({ui.document().sources().back().id});
+    area.samples = {2L * recording.rateHz(), 3L * recording.rateHz()};
+    const double time = millisecondsOf([&] {
+        ui.workspace.corrector.addHints({area}, Hint::Kind::Mostly);
+        spinUntil([&] { return !ui.workspace.corrector.worker().isBusy(); });
+    });
+    fmt::print("hint on 10 s, {:<20} {:.0f} ms\n",
+               ui.focus.layer()->region->unhinted ? "refitted" : "met without a refit", time);
+}
+
 /// Runs of digital silence, which a real recording does not have.
 int dropoutsIn(std::span<const float> heard)
 {
@@ -188,4 +206,5 @@ int main(int argc, char** argv)
     timeEditsHeard(ui, microphone);
     playUnderLoad(ui, microphone);
     timeSelectionHeard(ui, microphone);
+    timeHint(ui);
 }

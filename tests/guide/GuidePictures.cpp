@@ -64,6 +64,15 @@ void showReferences(WindowDriver& ui)
     ui.press("Ctrl+2");
 }
 
+void showHint(WindowDriver& ui)
+{
+    ui.press("-, -, Esc, G");
+    ui.settle();
+    ui.drag(ui.inSpectrogram(2.15, 2200), ui.inSpectrogram(3, 3700));
+    ui.settle();
+    savePicture(*ui.spectrogram.parentWidget(), "hint");
+}
+
 void showRegion(WindowDriver& ui)
 {
     ui.choose("removeRegion");
@@ -104,6 +113,8 @@ int main(int argc, char** argv)
     ui.choose("light");
     showExport(ui);
     showReferences(ui);
+    ui.session.history().setIndex(0);
+    showHint(ui);
     ui.session.history().setIndex(0);
     showRegion(ui);
 }

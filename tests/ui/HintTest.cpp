@@ -40,7 +40,8 @@ private slots:
         WindowDriver::enter("Bird");
         const auto darkCorner = [&] {
             ui.settle();
-            return ui.window.grab({ui.window.mapFromGlobal(ui.inSpectrogram(2.7, 40)), QSize(8, 8)}).toImage();
+            return ui.window.grab({ui.window.mapFromGlobal(ui.inSpectrogram(2.7, 40)), QSize(8, 8)})
+                .toImage();
         };
         const QImage plain = darkCorner();
         ui.drag(ui.inSpectrogram(2, 500), ui.inSpectrogram(3, 500));
@@ -53,6 +54,26 @@ private slots:
         QCOMPARE(darkCorner(), plain);
         QVERIFY(ui.document().hints().empty());
         QVERIFY(ui.focus.layer()->region == start);
+    }
+
+    void aSavedSourceIsFoundAgainUnderItsName()
+    {
+        const Scratch folder;
+        WindowDriver ui;
+        ui.openDemo();
+        ui.click(ui.inSpectrogram(0.405, 2885));
+        ui.expectFileDialog(textOf(folder / "Bird"));
+        ui.choose("saveSound");
+        ui.settle();
+        ui.expectFileDialog(textOf(folder / "Bird.sound"));
+        ui.choose("lookFor");
+        ui.settle();
+        const auto nameAt = [&](double seconds, double hz) {
+            ui.click(ui.inSpectrogram(seconds, hz));
+            return ui.document().source(*ui.focus.sources().begin())->style.name;
+        };
+        QCOMPARE(nameAt(0.405, 2885), "Bird");
+        QCOMPARE(nameAt(0.1, 220), "");
     }
 
     void aLeafIsTakenApartFurther()

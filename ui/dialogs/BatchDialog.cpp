@@ -153,6 +153,31 @@ QLayout* BatchDialog::makeAdders()
     return line;
 }
 
+QWidget* BatchDialog::makeSoundChooser()
+{
+    const QString any = tr("Any sounds. Click to choose saved ones…");
+    auto* button = withRole(new QPushButton(any), "field");
+    button->setAutoDefault(false);
+    connect(button, &QPushButton::clicked, this, [this, button, any] {
+        try {
+            m_sounds = Files::chooseSounds(*this);
+            m_error.clear();
+        } catch (const FileError& error) {
+            m_error = QString::fromUtf8(error.what());
+        }
+        QStringList names;
+        for (const SavedSound& sound : m_sounds) {
+            names << QString::fromStdString(sound.name).replace('&', "&&");
+        }
+        button->setText(names.isEmpty()
+                            ? any
+                            : button->fontMetrics().elidedText(names.join(", "), Qt::ElideRight,
+                                                               button->width() - 20));
+        showState();
+    });
+    return button;
+}
+
 QWidget* BatchDialog::makeChoices()
 {
     auto* choices = new QWidget;
@@ -162,6 +187,7 @@ QWidget* BatchDialog::makeChoices()
     m_content->addItems({tr("One file for each source"), tr("Those, and tables of events"),
                          tr("Only tables of events"), tr("Tables of events, and a clip of each")});
     m_content->setToolTip(tr("The window's analysis settings and event threshold apply"));
+    form->addRow(tr("Loo&k for"), makeSoundChooser());
     form->addRow(tr("&What"), m_content);
     m_output = new OutputFields(*form, {});
     m_existing->addItems({tr("Keep them, and skip their recordings"), tr("Replace them")});
@@ -177,7 +203,8 @@ void BatchDialog::start()
                 content == EventsAndClips, m_workspace.events.threshold()};
     order.options.overwrite = m_existing->currentIndex() == Replace;
     m_error.clear();
-    m_run.start({m_workspace.session.settings(), {}, order, m_existing->currentIndex() == Skip});
+    m_run.start(
+        {m_workspace.session.settings(), {}, order, m_existing->currentIndex() == Skip, m_sounds});
 }
 
 void BatchDialog::showState()

@@ -29,6 +29,7 @@ protected:
 
 private:
     QWidget* makeChoices();
+    QWidget* makeSoundChooser();
     QLayout* makeAdders();
     void start();
     void showState();
@@ -41,6 +42,7 @@ private:
     QLabel* m_status;
     QPushButton* m_start;
     QList<QWidget*> m_idleOnly;
+    std::vector<SavedSound> m_sounds;
     QString m_error;
 };
 

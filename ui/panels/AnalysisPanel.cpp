@@ -258,8 +258,7 @@ void AnalysisPanel::change(const std::function<void(Settings&)>& edit)
 void AnalysisPanel::followLayer()
 {
     if (const Layer* layer = m_workspace.focus.layer()) {
-        m_workspace.session.setSettings(layer->region->analysis->settings,
-                                        layer->region->area.channels);
+        m_workspace.session.followSettings(*layer->region);
     }
     showState();
 }

@@ -29,10 +29,10 @@ SourceList::SourceList(Workspace& workspace)
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setMinimumSize(260, 124);
     for (Worker* worker : {&workspace.session.analyser(), &workspace.corrector.worker()}) {
-worker->deferWhile([this] {
-        return state() == EditingState || QGuiApplication::mouseButtons() != Qt::NoButton;
-    });
-}
+        worker->deferWhile([this] {
+            return state() == EditingState || QGuiApplication::mouseButtons() != Qt::NoButton;
+        });
+    }
     connect(&workspace.session, &Session::analysed, this, &SourceList::showRegion);
     connect(&workspace.focus, &Focus::selectionChanged, this, &SourceList::showSelection);
     connect(&workspace.references, &References::tracksChanged, this, &QListView::doItemsLayout);
@@ -225,7 +225,7 @@ QWidget* sourcesPanel(SourceList* list, const Commands& commands)
     column->addWidget(list, 1);
     column->addLayout(buttons);
     commands.offerIn(list, {"alone", "without", "", "rename", "recolour", "unity", "", "new",
-                            "split", "merge", "dissolve"});
+                            "split", "merge", "dissolve", "", "saveSound"});
     return panel;
 }
 

@@ -75,6 +75,21 @@ void Saver::saveCleanedCopy(const Gains& gains, const QString& path)
     });
 }
 
+void Saver::saveSound(SourceId id, const QString& path)
+{
+    const auto write = [id, file = toPath(path),
+                        document = m_session.document()](const Progress& progress) {
+        SavedSound sound = soundOf(document, id, progress);
+        // "source-2" would say nothing in another recording.
+        sound.name = document.source(id)->style.name.empty() ? file.stem().string() : sound.name;
+        stemma::saveSound(sound, file);
+        return file;
+    };
+    m_worker.run(tr("Saving the sound"), write, [this](const std::filesystem::path& file) {
+        announce(Notice::Kind::Hint, tr("Saved %1.").arg(toText(file)), file);
+    });
+}
+
 void Saver::exportMatrices(const Layer& layer, const QString& path)
 {
     const auto write = [file = toPath(path), document = m_session.document(),

@@ -20,6 +20,7 @@ public:
     /// Runs any export of sound files.
     void exportSound(const std::function<ExportResult(const Progress&)>& write);
     void saveCleanedCopy(const Gains& gains, const QString& path);
+    void saveSound(SourceId id, const QString& path);
     void exportMatrices(const Layer& layer, const QString& path);
 
 private:

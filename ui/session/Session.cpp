@@ -68,8 +68,15 @@ void Session::setProjectPath(const QString& path)
 
 void Session::setSettings(const Settings& settings, const std::vector<int>& channels)
 {
-    m_settings = settings;
+    m_settings = m_chosenSettings = settings;
     m_channels = channels;
+    emit settingsChanged();
+}
+
+void Session::followSettings(const Region& region)
+{
+    m_settings = region.analysis->settings;
+    m_channels = region.area.channels;
     emit settingsChanged();
 }
 
@@ -122,8 +129,9 @@ void Session::begin(const Loaded& loaded, const QString& path, bool isProject)
     m_projectPath = isProject ? path : QString();
     // A project's settings may hold what no control shows, such as a fixed number of sources.
     if (std::exchange(m_isFromProject, isProject)) {
-        m_settings = {};
+        m_chosenSettings = {};
     }
+    m_settings = m_chosenSettings;
     m_channels = Area::wholeOf(recording()).channels;
     emit opened(path);
     emit regionsChanged();
@@ -139,32 +147,36 @@ void Session::begin(const Loaded& loaded, const QString& path, bool isProject)
     }
 }
 
-void Session::analyse(Area area)
+void Session::analyse(Area area, const std::vector<SavedSound>& sounds)
 {
     area.channels = m_channels;
     RegionPtr earlier;
     for (const Layer& layer : document().layers()) {
         earlier = layer.region->area == area ? layer.region : earlier;
     }
-    const auto work = [area, earlier, recording = document().recording(),
+    const auto work = [area, earlier, sounds, recording = document().recording(),
                        settings = m_settings](const Progress& progress) {
-        RegionPtr region = analyseRegion(recording, area, settings, progress, earlier);
-        return std::pair(region, Portrait::of(*region));
+        const Search search =
+            sounds.empty() ? Search{analyseRegion(recording, area, settings, progress, earlier), {}}
+                           : searchFor(sounds, recording, area, settings, progress);
+        return std::pair(search, Portrait::of(*search.region));
     };
-    const auto take = [this,
-                       again = earlier != nullptr](const std::pair<RegionPtr, Portrait>& result) {
-        m_portraits.insert(result);
+    QString name =
+        earlier ? tr("Analyse Again") : tr("Separate %1").arg(Words::area(area, recording()));
+    name = sounds.empty() ? name : tr("Look for Saved Sounds");
+    const auto take = [this, name](const std::pair<Search, Portrait>& result) {
+        const auto& [search, portrait] = result;
+        addPortrait(search.region, portrait);
         const int gesture = newGesture();
-const bool loses = losesPins(document(), result.first->area);
-        const Document next = document().withRegion(result.first);
+        const bool loses = losesPins(document(), search.region->area);
+        const Document next = search.findings.empty() ? document().withRegion(search.region)
+                                                      : withSearch(document(), search);
         // What opening a file does by itself is not the user's work, to be undone or saved.
-        if (m_history.count() == 0 && !isAnalysed() &&
-            result.first->area == Area::wholeOf(recording())) {
+        if (m_history.count() == 0 && !isAnalysed() && search.findings.empty() &&
+            search.region->area == Area::wholeOf(recording())) {
             setDocument(next);
         } else {
-            edit(again ? tr("Analyse Again")
-                       : tr("Separate %1").arg(Words::area(result.first->area, recording())),
- next, gesture);
+            edit(name, next, gesture);
         }
         if (loses) {
             emit noticed({Notice::Kind::Warning,
@@ -175,6 +187,15 @@ const bool loses = losesPins(document(), result.first->area);
                           }});
         }
         emit analysed(gesture);
+        QStringList absent;
+        for (const Search::Finding& finding : search.findings) {
+            if (finding.components.empty()) {
+                absent << QString::fromStdString(finding.name);
+            }
+        }
+        if (!absent.isEmpty() && !loses) {
+            emit noticed({Notice::Kind::Hint, tr("Not found here: %1.").arg(absent.join(", "))});
+        }
     };
     m_analyser.cancel();
     m_analyser.run(tr("Finding the sounds"), work, take);

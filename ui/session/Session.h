@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/display/Portrait.h"
-#include "core/document/Document.h"
+#include "core/sounds/Search.h"
 #include "ui/session/Notice.h"
 #include "ui/session/Worker.h"
 
@@ -43,18 +43,25 @@ public:
     const std::vector<int>& channels() const { return m_channels; }
     void setSettings(const Settings& settings, const std::vector<int>& channels);
 
+    /// Takes up those of a region. Unlike the user's own, they do not carry on to the next
+    /// recording.
+    void followSettings(const Region& region);
+
     /// Opens a recording and analyses it, or opens a project. What is open stays if that fails.
     /// `recording` says where a project's recording is now.
     void open(const QString& path, const QString& recording = {});
     void openDemo();
     /// Takes over from any analysis that is running. It covers channels(), not the area's own.
-    void analyse(Area area);
+    void analyse(Area area, const std::vector<SavedSound>& sounds = {});
 
     /// One undo step. Edits of one gesture, such as a drag, join into a single step.
     void edit(const QString& name, const Document& next, int gesture = -1);
     /// Before an edit that brings in a new region.
-void addPortrait(const RegionPtr& region, const Portrait& portrait) { m_portraits.emplace(region, portrait); }
-int newGesture() { return ++m_lastGesture; }
+    void addPortrait(const RegionPtr& region, const Portrait& portrait)
+    {
+        m_portraits.emplace(region, portrait);
+    }
+    int newGesture() { return ++m_lastGesture; }
 
 signals:
     /// Comes before the documentChanged() that follows from it.
@@ -63,7 +70,7 @@ signals:
     /// Regions came, went or were replaced. It too comes before documentChanged().
     void regionsChanged();
     /// Further edits of this gesture join the analysis's undo step.
-void analysed(int gesture);
+    void analysed(int gesture);
     void settingsChanged();
     void projectPathChanged();
     void recordingNeeded(const QString& project, const QString& reason);
@@ -87,6 +94,7 @@ private:
     QString m_projectPath;
     bool m_isFromProject = false;
     Settings m_settings;
+    Settings m_chosenSettings;
     std::vector<int> m_channels;
     Worker m_reader;
     Worker m_analyser;

@@ -1,6 +1,7 @@
 #include "ui/window/Files.h"
 
 #include "core/audio/AudioReader.h"
+#include "core/document/Edits.h"
 #include "core/export/CleanedCopy.h"
 #include "core/export/FileNames.h"
 #include "core/project/Project.h"
@@ -108,6 +109,32 @@ void Files::openDemo()
     settleUnsavedWork([this] { m_workspace.session.openDemo(); });
 }
 
+std::vector<SavedSound> Files::chooseSounds(QWidget& parent)
+{
+    std::vector<SavedSound> sounds;
+    for (const QString& path :
+         QFileDialog::getOpenFileNames(&parent, tr("Choose Saved Sounds"), lastFolder(),
+                                       tr("Saved sounds (*%1)").arg(soundExtension))) {
+        sounds.push_back(openSound(toPath(path)));
+    }
+    return sounds;
+}
+
+void Files::lookForSounds()
+{
+    Session& session = m_workspace.session;
+    try {
+        if (const std::vector<SavedSound> sounds = chooseSounds(m_window); !sounds.empty()) {
+            session.analyse(
+                besideRegions(session.document(), m_workspace.focus.area().value_or(
+                                                      Area::wholeOf(session.recording()))),
+                sounds);
+        }
+    } catch (const FileError& error) {
+        emit session.noticed({Notice::Kind::Error, QString::fromUtf8(error.what())});
+    }
+}
+
 void Files::separateMany(const QStringList& paths)
 {
     BatchDialog dialog(m_workspace, &m_window);
@@ -190,6 +217,18 @@ void Files::saveCleanedCopy()
     if (!path.isEmpty()) {
         // Solo is for listening: one left on by mistake would silence the whole take.
         m_workspace.saver.saveCleanedCopy(remixGains(m_workspace.session.document()), path);
+    }
+}
+
+void Files::saveSound()
+{
+    const Source source =
+        *m_workspace.session.document().source(*m_workspace.focus.sources().begin());
+    const QString name = toText(pathsFor({stemName(source)}, {}, soundExtension).front());
+    const QString path = chooseOutput(tr("Save as a Sound"), " " + name,
+                                      {tr("Saved sounds (*%1)").arg(soundExtension)});
+    if (!path.isEmpty() && m_workspace.session.document().source(source.id) != nullptr) {
+        m_workspace.saver.saveSound(source.id, path);
     }
 }
 

@@ -25,6 +25,9 @@ public:
     void chooseAndOpen();
     void open(const QString& path);
     void openDemo();
+    /// Throws FileError.
+    static std::vector<SavedSound> chooseSounds(QWidget& parent);
+    void lookForSounds();
     void separateMany(const QStringList& paths = {});
     void loadReferences();
     /// Offers back the newest work that a crash left behind, if there is any.
@@ -35,6 +38,7 @@ public:
     void saveAs(const std::function<void()>& then = {});
     void exportSound();
     void saveCleanedCopy();
+    void saveSound();
     void exportMatrices();
     void savePicture(Plot& plot);
 

@@ -19,7 +19,7 @@ Menus::Menus(QMainWindow& window, Workspace& workspace, Commands& commands, File
     addTreeMenu();
     addSourceMenu();
     addHintMenu();
-addPlayMenu();
+    addPlayMenu();
     addViewMenu();
     addHelpMenu();
 }
@@ -29,11 +29,15 @@ QMenu* Menus::addMenu(const QString& title)
     return m_window.menuBar()->addMenu(title);
 }
 
-Command& Menus::addTool(QMenu* menu, const char* name, Tool tool, const QString& text, const QString& key, const QString& tip)
+Command& Menus::addTool(QMenu* menu, const char* name, Tool tool, const QString& text,
+                        const QString& key, const QString& tip)
 {
     View& view = m_workspace.view;
     return m_commands.add(menu, name, text, [&view, tool] { view.set(&Look::tool, tool); })
-        .keys({key}).icon(name).tip(tip).checkedWhen([&view, tool] { return view.look().tool == tool; });
+        .keys({key})
+        .icon(name)
+        .tip(tip)
+        .checkedWhen([&view, tool] { return view.look().tool == tool; });
 }
 
 void Menus::addFileMenu(Files& files)
@@ -53,6 +57,10 @@ void Menus::addFileMenu(Files& files)
         recent->setEnabled(!recent->isEmpty());
     });
     m_commands.add(menu, "demo", tr("Open &Demo"), [&files] { files.openDemo(); });
+    m_commands
+        .add(menu, "lookFor", tr("&Look for Saved Sounds…"), [&files] { files.lookForSounds(); })
+        .tip(tr("Separate sounds that you saved before, in the selection or the whole recording"))
+        .enabledWhen(m_isOpen);
     m_commands.add(menu, "batch", tr("Separate Man&y…"), [&files] { files.separateMany(); })
         .keys({tr("Ctrl+B")})
         .tip(tr("Separate whole folders with the present settings"));
@@ -81,6 +89,12 @@ void Menus::addFileMenu(Files& files)
         .keys({tr("Ctrl+Shift+E")})
         .tip(tr("Save the mix in the recording's own format, with its time stamp and markers"))
         .enabledWhen(m_isAnalysed);
+    m_commands
+        .add(menu, "saveSound", tr("Save Source as a So&und…"), [&files] { files.saveSound(); })
+        .tip(tr("Remember what the selected source is like, to look for it in other recordings"))
+        .enabledWhen([&focus = m_workspace.focus] {
+            return focus.sources().size() == 1 && !focus.components().empty();
+        });
     m_commands
         .add(menu, "matrices", tr("Export &Matrices and Tree…"),
              [&files] { files.exportMatrices(); })
@@ -121,9 +135,11 @@ void Menus::addEditMenu()
     });
 
     menu->addSeparator();
-addTool(menu, "range", Tool::TimeRange, tr("Select &Time Ranges"), tr("T"), tr("Drag to select a stretch of time"));
-addTool(menu, "box", Tool::Box, tr("Select &Boxes"), tr("B"), tr("Drag to select a stretch of time and a band of pitches"));
-addTool(menu, "pan", Tool::Pan, tr("&Pan"), tr("H"), tr("Drag to move the view"));
+    addTool(menu, "range", Tool::TimeRange, tr("Select &Time Ranges"), tr("T"),
+            tr("Drag to select a stretch of time"));
+    addTool(menu, "box", Tool::Box, tr("Select &Boxes"), tr("B"),
+            tr("Drag to select a stretch of time and a band of pitches"));
+    addTool(menu, "pan", Tool::Pan, tr("&Pan"), tr("H"), tr("Drag to move the view"));
     m_commands
         .add(menu, "selectView", tr("Select What Is in &View"),
              [this] { m_workspace.focus.selectArea(m_workspace.view.area()); })
