@@ -13,9 +13,9 @@ double sumOf(const Matrix& matrix)
     return std::accumulate(matrix.cells().begin(), matrix.cells().end(), 0.0);
 }
 
-/// As the fit takes them, or none if too little of the sound is in the band to know it by.
-Matrix rowsOf(const SavedSound& sound, const FrameGrid& grid, const Area& area,
-              const ComponentSettings& settings)
+/// In the grid's bins, or none if too little of the sound is in the band to know it by.
+Matrix spectraOf(const SavedSound& sound, const FrameGrid& grid, const Area& area,
+                 const ComponentSettings& settings)
 {
     constexpr double leastShareInBand = 0.05;
     Matrix spectra = sound.spectraIn(grid.bins(), grid.binWidthHz());
@@ -29,7 +29,12 @@ Matrix rowsOf(const SavedSound& sound, const FrameGrid& grid, const Area& area,
         return {};
     }
     raiseToPower(spectra.cells(), settings.compression);
-    const Bands bands(grid.bins(), settings.bandResolution);
+    return spectra;
+}
+
+Matrix inBands(const Matrix& spectra, int resolution)
+{
+    const Bands bands(spectra.columns(), resolution);
     Matrix rows(spectra.rows(), bands.count());
     for (Index row = 0; row < rows.rows(); ++row) {
         bands.sum(spectra.row(row), rows.row(row));
@@ -39,30 +44,23 @@ Matrix rowsOf(const SavedSound& sound, const FrameGrid& grid, const Area& area,
 
 } // namespace
 
-Matrix JointAnalysis::spectraInBands() const
-{
-    const Components& components = analysis->components();
-    const Bands bands(components.bins(), SavedSound::bandResolution);
-    Matrix spectra(components.count(), bands.count());
-    for (Index row = 0; row < spectra.rows(); ++row) {
-        bands.sum(components.spectra().row(row), spectra.row(row));
-    }
-    return spectra;
-}
-
 JointAnalysis analyseJointly(const std::vector<SavedSound>& sounds, const RecordingPtr& recording,
                              const Area& area, Settings settings, const Progress& progress)
 {
     settings.components.channelCue = false;
     const FrameGrid grid = settings.components.grid(recording->rateHz());
+    JointAnalysis joint;
     std::vector<Matrix> rows;
     Index rowCount = 0;
     for (const SavedSound& sound : sounds) {
-        rowCount += rows.emplace_back(rowsOf(sound, grid, area, settings.components)).rows();
+        const Matrix spectra = spectraOf(sound, grid, area, settings.components);
+        rows.push_back(inBands(spectra, settings.components.bandResolution));
+        joint.soundSpectra.push_back(inBands(spectra, SavedSound::bandResolution));
+        rowCount += spectra.rows();
     }
 
     // Relative to the recording, however long: a rare sound gets components of its own.
-    const double weightEach = 0.5 / std::sqrt(sounds.size());
+    const double weightEach = 0.15 / std::sqrt(sounds.size());
     Matrix examples(rowCount, Bands(grid.bins(), settings.components.bandResolution).count());
     auto unfilled = examples.cells();
     for (const Matrix& some : rows) {
@@ -79,7 +77,8 @@ JointAnalysis analyseJointly(const std::vector<SavedSound>& sounds, const Record
     const auto treeless = std::make_shared<const Analysis>(
         Analysis{settings, std::make_shared<const Decomposition>(std::move(fit.decomposition)),
                  Tree(std::vector{1.0}, {})});
-    JointAnalysis joint{analyse(recording, settings, progress.part(0.9, 1), treeless), {}};
+    joint.analysis = analyse(recording, settings, progress.part(0.9, 1), treeless);
+    joint.spectra = inBands(joint.analysis->components().spectra(), SavedSound::bandResolution);
     auto next = fit.exampleActivations.cells().begin();
     for (const Matrix& some : rows) {
         const auto cells =

@@ -7,11 +7,12 @@ namespace stemma {
 /// A recording's analysis whose components were fitted to saved sounds too.
 struct JointAnalysis {
     AnalysisPtr analysis;
-    /// For each sound, its spectra x components. It has no rows if it lies outside the band.
+    /// The components' spectra, in a saved sound's kind of bands whatever the settings.
+    Matrix spectra;
+    /// For each sound, its spectra in those bands, and each one's activations of the components.
+    /// They have no rows if it lies outside the area's band.
+    std::vector<Matrix> soundSpectra;
     std::vector<Matrix> soundActivations;
-
-    /// The components' spectra, in the same bands whatever the settings.
-    Matrix spectraInBands() const;
 };
 
 /// The recording holds only the area's band. A saved sound has no place between the channels, so

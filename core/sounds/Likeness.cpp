@@ -175,10 +175,11 @@ Matrix raised(Matrix values, float exponent)
 } // namespace
 
 Likeness::Likeness(Matrix spectra, const Matrix& activations, Matrix affinities,
-                   const Matrix& soundActivations)
+                   const Matrix& soundSpectra, const Matrix& soundActivations)
     : m_spectra(std::move(spectra)), m_affinities(std::move(affinities)),
       m_ofRecording(withUnitSum(columnSums(activations))),
-      m_ofSound(withUnitSum(columnSums(soundActivations)))
+      m_ofSound(withUnitSum(columnSums(soundActivations))),
+      m_meanOfSound(withUnitSum(columnSums(soundSpectra)))
 {
     const Index count = m_spectra.rows();
     const auto spectraOf = [&](const Matrix& shares) { return product(shares, m_spectra); };
@@ -186,7 +187,7 @@ Likeness::Likeness(Matrix spectra, const Matrix& activations, Matrix affinities,
     const Cue there = transposed(m_ofSound);
     const Cue ratio = difference(logs(here, 1e-5F), logs(there, 1e-5F));
     const Matrix meanHere = spectraOf(m_ofRecording);
-    const Matrix meanThere = spectraOf(m_ofSound);
+    const Matrix& meanThere = m_meanOfSound;
     const Usage inRecording(activations, soundActivations);
     const Usage inSound(soundActivations, activations);
 
@@ -199,7 +200,15 @@ Likeness::Likeness(Matrix spectra, const Matrix& activations, Matrix affinities,
 
     const Matrix roots = squareRoots(m_spectra);
     const Matrix twins = raised(dotProducts(roots, roots), 8);
-    const Matrix soundRoots = squareRoots(withUnitSum(spectraOf(soundActivations)));
+    const Matrix soundShapes = withUnitSum(soundSpectra);
+    const Cue explained = product(withUnitSum(transposed(soundActivations)),
+                                  overlap(soundShapes, withUnitSum(spectraOf(soundActivations))));
+    const Cue nearest = rowPeaks(dotProducts(roots, squareRoots(soundShapes)));
+    const Cue nearestWithCompany =
+        rowPeaks(dotProducts(squareRoots(spectraOf(found)), squareRoots(soundShapes)));
+    const auto logDistance = [](const Cue& overlaps) {
+        return mapped(overlaps, [](float value) { return std::log(1.003F - value); });
+    };
     const Matrix own = sideBySide(
         {logs(there, 1e-5F),
          logs(here, 1e-5F),
@@ -217,7 +226,10 @@ Likeness::Likeness(Matrix spectra, const Matrix& activations, Matrix affinities,
          inRecording.bestMatch,
          inSound.bestMatch,
          overlap(m_spectra, meanThere),
-         rowPeaks(dotProducts(roots, soundRoots)),
+         nearest,
+         logDistance(nearest),
+         logDistance(nearestWithCompany),
+         logDistance(explained),
          dotProducts(m_spectra, difference(logs(meanThere, 1e-6F), logs(meanHere, 1e-6F))),
          rowSums(
              times(m_spectra, each(logs(meanThere, 1e-6F), logs(m_spectra, 1e-6F), std::minus()))),
@@ -229,34 +241,25 @@ Likeness::Likeness(Matrix spectra, const Matrix& activations, Matrix affinities,
         count);
 
     const Matrix close = raised(m_affinities, 3);
-    m_companions = withUnitSum(times(close, m_ofRecording));
+    // Row n holds the shares of the recording among the components that go with component n.
+    const Matrix companions = withUnitSum(times(close, m_ofRecording));
     const Matrix companionsThere = withUnitSum(times(close, m_ofSound));
-    const Matrix deviations = each(transposed(ratio), product(m_companions, ratio), std::minus());
+    const Matrix deviations = each(transposed(ratio), product(companions, ratio), std::minus());
     m_memberCues = sideBySide(
-        {own, product(m_companions, own), overlap(m_companions, m_ofSound),
-         overlap(spectraOf(m_companions), meanThere), product(m_affinities, there),
-         product(m_affinities, here), overlap(m_companions, expected), product(close, there),
-         product(close, here), overlap(companionsThere, m_companions),
-         overlap(spectraOf(companionsThere), spectraOf(m_companions)),
-         squareRoots(rowSums(times(m_companions, times(deviations, deviations)))),
+        {own, product(companions, own), overlap(companions, m_ofSound),
+         overlap(spectraOf(companions), meanThere), product(m_affinities, there),
+         product(m_affinities, here), overlap(companions, expected), product(close, there),
+         product(close, here), overlap(companionsThere, companions),
+         overlap(spectraOf(companionsThere), spectraOf(companions)),
+         squareRoots(rowSums(times(companions, times(deviations, deviations)))),
          // The rest are the same for every component.
          overlap(m_ofSound, m_ofRecording), overlap(meanThere, meanHere),
          product(m_ofSound, product(m_affinities, there)),
          product(m_ofSound, product(m_affinities, here)),
          product(m_ofRecording, product(m_affinities, here)), product(m_ofSound, sameCompany),
-         product(m_ofSound, inSound.bestMatch),
+         logDistance(product(m_ofSound, explained)), product(m_ofSound, inSound.bestMatch),
          weightedQuantiles(ratio.cells(), m_ofSound.cells())},
         count);
-}
-
-std::vector<float> Likeness::memberChances(const Network& network) const
-{
-    std::vector<float> chances = network.chances(m_memberCues);
-    Cue alone(std::ssize(chances), 1);
-    std::ranges::copy(chances, alone.cells().begin());
-    std::ranges::transform(chances, product(m_companions, alone).cells(), chances.begin(),
-                           [](float own, float companions) { return (own + companions) / 2; });
-    return chances;
 }
 
 Matrix Likeness::presenceCues(std::span<const float> memberChances) const
@@ -271,9 +274,9 @@ Matrix Likeness::presenceCues(std::span<const float> memberChances) const
     return sideBySide(
         {product(withUnitSum(times(sure, squareRoots(m_ofRecording))), m_memberCues),
          logs(dotProducts(chances, m_ofRecording), 1e-4F), overlap(members, m_ofSound),
-         overlap(product(members, m_spectra), product(m_ofSound, m_spectra)),
-         dotProducts(affinities, members), dotProducts(affinities, others),
-         dotProducts(members, chances), dotProducts(m_ofSound, chances), rowPeaks(chances)},
+         overlap(product(members, m_spectra), m_meanOfSound), dotProducts(affinities, members),
+         dotProducts(affinities, others), dotProducts(members, chances),
+         dotProducts(m_ofSound, chances), rowPeaks(chances)},
         1);
 }
 

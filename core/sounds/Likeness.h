@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/base/Matrix.h"
-#include "core/learned/Network.h"
 
 namespace stemma {
 
@@ -10,14 +9,13 @@ namespace stemma {
 class Likeness {
 public:
     /// The spectra are components x bands, and sum to 1. The activations, in the recording and in
-    /// the sound, are frames x components, with at least one frame.
+    /// the sound, are frames x components, with at least one frame. The sound's own spectra are
+    /// frames x bands.
     Likeness(Matrix spectra, const Matrix& activations, Matrix affinities,
-             const Matrix& soundActivations);
+             const Matrix& soundSpectra, const Matrix& soundActivations);
 
-    /// One row per component, on whether it is the sound's.
+    /// One row per component, on whether it is the sound's if that is there at all.
     const Matrix& memberCues() const { return m_memberCues; }
-    /// The chance of that for each component, if the sound is there at all.
-    std::vector<float> memberChances(const Network& network) const;
     /// One row, on whether the components with these chances are the sound or merely its like.
     Matrix presenceCues(std::span<const float> memberChances) const;
 
@@ -27,8 +25,7 @@ private:
     /// Each is one row, of the components' shares.
     Matrix m_ofRecording;
     Matrix m_ofSound;
-    /// Row n holds the shares of the recording among the components that go with component n.
-    Matrix m_companions;
+    Matrix m_meanOfSound; ///< Its spectrum, as one row.
     Matrix m_memberCues;
 };
 

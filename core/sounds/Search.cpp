@@ -33,9 +33,9 @@ std::vector<float> claimsOf(const JointAnalysis& joint, std::size_t sound)
     if (activations.rows() == 0 || analysis.recording().peak() == 0) {
         return {};
     }
-    const Likeness likeness(joint.spectraInBands(), analysis.components().activations(),
-                            analysis.affinities, activations);
-    std::vector<float> chances = likeness.memberChances(weights::member());
+    const Likeness likeness(joint.spectra, analysis.components().activations(), analysis.affinities,
+                            joint.soundSpectra[sound], activations);
+    std::vector<float> chances = weights::member().chances(likeness.memberCues());
     if (weights::presence().chances(likeness.presenceCues(chances)).front() < leastPresence) {
         return {};
     }

@@ -158,7 +158,7 @@ Tables bandMagnitudes(const Tables& inputs)
 }
 
 /// Takes a recording, and then an example of each sound. Returns the components' spectra in bands,
-/// their activations and their affinities, and then their activations in each sound.
+/// their activations and their affinities, and then each sound's spectra and activations.
 Tables fitWithSounds(const Tables& inputs)
 {
     std::vector<SavedSound> sounds;
@@ -168,9 +168,12 @@ Tables fitWithSounds(const Tables& inputs)
     }
     const RecordingPtr recording = recordingFrom(inputs);
     const JointAnalysis joint = analyseJointly(sounds, recording, Area::wholeOf(*recording), {});
-    Tables results{joint.spectraInBands(), joint.analysis->components().activations(),
+    Tables results{joint.spectra, joint.analysis->components().activations(),
                    joint.analysis->affinities};
-    std::ranges::copy(joint.soundActivations, std::back_inserter(results));
+    for (std::size_t sound = 0; sound < sounds.size(); ++sound) {
+        results.push_back(joint.soundSpectra[sound]);
+        results.push_back(joint.soundActivations[sound]);
+    }
     return results;
 }
 
@@ -178,11 +181,11 @@ Tables fitWithSounds(const Tables& inputs)
 /// component's chance and the presence cues.
 Tables cuesOfSound(const Tables& inputs)
 {
-    const Likeness likeness(inputs[0], inputs[1], inputs[2], inputs[3]);
-    if (inputs.size() == 4) {
+    const Likeness likeness(inputs[0], inputs[1], inputs[2], inputs[3], inputs[4]);
+    if (inputs.size() == 5) {
         return {likeness.memberCues()};
     }
-    const std::vector<float> chances = likeness.memberChances(Network(inputs[4].cells()));
+    const std::vector<float> chances = Network(inputs[5].cells()).chances(likeness.memberCues());
     return {rowOf(chances), likeness.presenceCues(chances)};
 }
 

@@ -36,7 +36,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clips", type=Path, help="one folder of isolated recordings per class")
     parser.add_argument("rooms", type=Path, help="a folder of room impulse responses")
-    parser.add_argument("--mixtures", type=int, default=3000)
+    parser.add_argument("--mixtures", type=int, default=2000)
     parser.add_argument("--library", type=Path, default=LIBRARY)
     parser.add_argument("--output", type=Path, default=Path(__file__).parent)
     options = parser.parse_args()

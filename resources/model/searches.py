@@ -17,7 +17,7 @@ RATE_ODDS = {16000: 0.25, 32000: 0.25, 44100: 0.25, 48000: 0.25}
 class Search:
     """One sound in one joint fit."""
 
-    evidence: list[Floats]  # spectra, activations, affinities, activations in the sound
+    evidence: list[Floats]  # what the step "sound cues" takes
     present: bool
     energies: Floats  # each component's share of the mixture
     shares: Floats  # the sound's share of each component
@@ -32,8 +32,9 @@ def search_of(evidence: list[Floats], own: Floats, others: Floats) -> Search:
     return Search(evidence, bool(own.any()), energies / energies.sum(), wanted / (energies + 1e-30))
 
 
-def two_takes(mixer: Mixer, kind: int, length: int, random: Random) -> tuple[Floats, Floats]:
-    """Two stretches of a long sound, or a short one at two speeds."""
+def two_takes(mixer: Mixer, kind: int, length: int, call: bool,
+              random: Random) -> tuple[Floats, Floats]:
+    """Two stretches of a long sound, or a short one at two speeds. A call is the loudest part."""
     if random.random() < 0.1:
         sound = synthetic.MAKERS[random.integers(len(synthetic.MAKERS))](random)
     else:
@@ -41,7 +42,11 @@ def two_takes(mixer: Mixer, kind: int, length: int, random: Random) -> tuple[Flo
     level = np.cumsum(abs(sound), dtype=np.float64)
     middle = int(np.searchsorted(level, level[-1] * random.uniform(0.35, 0.65)))
     takes = [sound[:middle], sound[middle:]]
-    if min(map(len, takes)) < RATE / 4:
+    if call:
+        size = min(int(RATE * log_uniform(random, 0.3, 1.5)), len(sound))
+        energy = np.cumsum(np.append(0, sound ** 2))
+        sound = sound[(energy[size:] - energy[:-size]).argmax():][:size]
+    if call or min(map(len, takes)) < RATE / 4:
         takes = [sound, played_at(sound, 2 ** random.normal(0, 0.03))]
     first = int(random.integers(2))
     example = takes[first]
@@ -69,17 +74,18 @@ def heard(sound: Floats, band: tuple[float, float], rate: int) -> Floats:
 
 
 def searches_of(mixer: Mixer, core: Core, random: Random) -> list[Search]:
-    """The first sound is in the mixture three times in four, and any second one half as often."""
-    rare = random.random() < 0.12
-    length = int(RATE * (random.uniform(10, 25) if rare else random.uniform(2.5, 6)))
+    """The first sound is in the mixture seven times in ten, and any second one half as often."""
+    rare = random.random() < 0.2
+    call = rare and random.random() < 0.6
+    length = int(RATE * (log_uniform(random, 6, 25) if rare else random.uniform(2.5, 6)))
     odds = np.sqrt(mixer.odds) / np.sqrt(mixer.odds).sum()
     kinds = random.choice(len(mixer.classes), 5, replace=False, p=odds)
     examples, tracks = [], []
     for number in range(1 + (random.random() < 0.25)):
-        example, take = two_takes(mixer, kinds[number], length, random)
+        example, take = two_takes(mixer, kinds[number], length, call, random)
         span = int(RATE * log_uniform(random, 0.5, 4)) if rare else length
         track = laid_out(take, span, 0, random)
-        level = 10 ** (random.uniform(-13, 9) / 20) * (random.random() < 0.75 / (1 + number))
+        level = 10 ** (random.uniform(-13, 9) / 20) * (random.random() < 0.7 / (1 + number))
         track = track * (level / (track.std() + 1e-20))
         start = int(random.integers(length - span + 1))
         examples.append(example)
@@ -90,7 +96,7 @@ def searches_of(mixer: Mixer, core: Core, random: Random) -> list[Search]:
                          for other in others], axis=0)
     tracks.append(background / (background.std() + 1e-20))
 
-    boxed = len(examples) == 1 and random.random() < (0.6 if rare else 0.15)
+    boxed = len(examples) == 1 and random.random() < (0.7 if rare else 0.15)
     band = band_of(examples[0], random) if boxed else (0, RATE)
     rate = int(random.choice(list(RATE_ODDS), p=list(RATE_ODDS.values())))
     own_rate = rate if random.random() < 0.7 else int(random.choice(list(RATE_ODDS)))
@@ -100,6 +106,7 @@ def searches_of(mixer: Mixer, core: Core, random: Random) -> list[Search]:
              for table in (heard(example, band, own_rate), np.array(own_rate, np.float32))]
     fit = core.step("joint fit", mixture, rate, *given)
     levels = [core.step("magnitudes", track, rate)[0] * abs(track).max() for track in tracks]
-    return [search_of([*fit[:3], activations], levels[number],
+    return [search_of([*fit[:3], spectra, activations], levels[number],
                       np.sqrt(np.sum(np.delete(levels, number, axis=0) ** 2, axis=0)))
-            for number, activations in enumerate(fit[3:]) if len(activations)]
+            for number, (spectra, activations) in enumerate(zip(fit[3::2], fit[4::2]))
+            if len(spectra)]

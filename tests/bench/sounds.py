@@ -73,8 +73,8 @@ class Program:
 
 
 def si_sdr(estimate: Sound, truth: Sound) -> float:
-    wanted = (estimate @ truth) ** 2 / (truth @ truth)
-    ratio = (wanted + 1e-30) / (max(estimate @ estimate - wanted, 0) + 1e-20)
+    wanted = float((estimate @ truth) ** 2 / (truth @ truth))
+    ratio = (wanted + 1e-30) / (max(float(estimate @ estimate) - wanted, 0) + 1e-20)
     return float(np.clip(10 * np.log10(ratio), *SDR_LIMITS_DB))
 
 
