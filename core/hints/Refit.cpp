@@ -12,8 +12,9 @@ namespace {
 using Array = RowMajorMatrix<float>;
 
 constexpr int iterations = 10;
-/// The least that one update leaves of an opposed group's share.
-constexpr float firmestPenalty = 0.3F;
+/// The least that one update leaves of an opposed group's share: for "mostly", and for the others.
+constexpr float gentlePenalty = 0.3F;
+constexpr float firmPenalty = 0.01F;
 /// How much more a point in a box counts than one elsewhere.
 constexpr float boxWeight = 4;
 constexpr float tiny = 1e-15F;
@@ -76,7 +77,8 @@ public:
                 m_goals.push_back(wrong / (box.excess + tiny));
             }
             const float penalty =
-                std::clamp(std::sqrt(m_goals[index] / wrong), firmestPenalty, 1.0F);
+                std::clamp(std::sqrt(m_goals[index] / wrong),
+                           box.kind == Hint::Kind::Mostly ? gentlePenalty : firmPenalty, 1.0F);
             inside(m_weights, box).setConstant(boxWeight);
             for (Part& part : m_parts) {
                 inside(part.ratio, box).setConstant(box.opposes(part.group) ? penalty : 1);

@@ -97,6 +97,22 @@ double scatterOf(const Tree& tree, const Matrix& affinities, const std::vector<i
                               std::divides());
 }
 
+/// Whether the two sides of a branch are more likely two sounds than one.
+bool holdsTwoSounds(const Tree& tree, const Matrix& affinities, NodeId node)
+{
+    const Tree::Node& branch = tree.node(node);
+    if (branch.isLeaf()) {
+        return false;
+    }
+    double sum = 0;
+    for (const NodeId a : tree.leaves(branch.left)) {
+        for (const NodeId b : tree.leaves(branch.right)) {
+            sum += tree.node(a).weight * tree.node(b).weight * (affinities(a, b) - 0.5);
+        }
+    }
+    return sum < 0;
+}
+
 /// Those that a box asks for, and for a box of silence any other.
 std::vector<int> destinationsOf(const std::vector<Box>& boxes, const std::vector<int>& groups)
 {
@@ -131,14 +147,29 @@ std::vector<int> regroupForBoxes(const Factors& factors, const Tree& tree, const
         return contradiction + coherenceWeight * scatterOf(tree, affinities, grouping) +
                perEmptyGroup * static_cast<double>(std::ranges::count_if(destinations, isEmpty));
     };
-    const auto moved = [&](Index move) {
+    const auto moved = [&](NodeId node, int destination) {
         std::vector<int> grouping = groups;
-        for (const NodeId leaf :
-             tree.leaves(static_cast<NodeId>(move / std::ssize(destinations)))) {
-            grouping[leaf] =
-                movable[leaf] ? destinations[move % std::ssize(destinations)] : grouping[leaf];
+        for (const NodeId leaf : tree.leaves(node)) {
+            grouping[leaf] = movable[leaf] ? destination : grouping[leaf];
         }
         return grouping;
+    };
+    const auto moveOf = [&](Index move) {
+        return std::pair(static_cast<NodeId>(move / std::ssize(destinations)),
+                         destinations[move % std::ssize(destinations)]);
+    };
+    const auto costOfMove = [&](NodeId node, int destination, double before) {
+        const std::vector<int> grouping = moved(node, destination);
+        const double after = contradictionOf(probes, grouping);
+        const auto doesAsWell = [&](NodeId side) {
+            return contradictionOf(probes, moved(side, destination)) < after + leastGain;
+        };
+        // Ward's cost alone would take along a second sound that no box asks for.
+        const bool useful =
+            after < before - leastGain &&
+            !(holdsTwoSounds(tree, affinities, node) &&
+              (doesAsWell(tree.node(node).left) || doesAsWell(tree.node(node).right)));
+        return useful ? costOf(grouping, after) : HUGE_VAL;
     };
     std::vector<double> costs(tree.root() * destinations.size());
     for (int round = 0; round < mostMoves && !costs.empty(); ++round) {
@@ -146,16 +177,15 @@ std::vector<int> regroupForBoxes(const Factors& factors, const Tree& tree, const
         parallelFor(
             std::ssize(costs),
             [&](Index move) {
-                const std::vector<int> grouping = moved(move);
-                const double after = contradictionOf(probes, grouping);
-                costs[move] = after < before - leastGain ? costOf(grouping, after) : HUGE_VAL;
+                const auto [node, destination] = moveOf(move);
+                costs[move] = costOfMove(node, destination, before);
             },
             progress.step(round, mostMoves));
         const auto best = std::ranges::min_element(costs);
         if (*best >= costOf(groups, before)) {
             break;
         }
-        groups = moved(best - costs.begin());
+        groups = std::apply(moved, moveOf(best - costs.begin()));
     }
     return groups;
 }

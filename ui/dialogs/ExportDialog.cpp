@@ -76,7 +76,7 @@ ExportDialog::ExportDialog(Workspace& workspace, QWidget* parent)
 void ExportDialog::addSources()
 {
     for (const Source& source : m_document.sources()) {
-        if (!source.holdsSound()) {
+        if (!source.holdsSound() && source.style.name.empty()) {
             continue;
         }
         const QIcon swatch = Theme::swatchOf(source);
