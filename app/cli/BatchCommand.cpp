@@ -44,6 +44,7 @@ void runBatch(const SeparateCommand& command)
     std::mutex printing;
     Index finished = 0;
     Index failed = 0;
+    Index skipped = 0;
     std::vector<nlohmann::ordered_json> files(inputs.size());
     const Progress whole = line.stage("Separating");
     const auto progressOf = [&](std::size_t) {
@@ -57,6 +58,7 @@ void runBatch(const SeparateCommand& command)
         const std::scoped_lock lock(printing);
         ++finished;
         failed += outcome.status == Status::Failed ? 1 : 0;
+        skipped += outcome.status == Status::Skipped ? 1 : 0;
         files[index] = describe(inputs[index], output, outcome);
         line.clear();
         for (const std::string& message : outcome.messages) {
@@ -69,6 +71,9 @@ void runBatch(const SeparateCommand& command)
     Batch{command.settings, command.area, delivery.order, command.skipExisting, command.sounds}.run(
         inputs, {progressOf, report});
     line.clear();
+    if (skipped > 0) {
+        printError(fmt::format("{} of {} inputs were finished already", skipped, inputs.size()));
+    }
     if (command.json) {
         const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - began;
         printJson({{"files", files}, {"seconds", {{"total", taken.count()}}}});

@@ -11,8 +11,7 @@
 namespace stemma::cli {
 namespace {
 
-nlohmann::ordered_json describe(const Document& document, const ExportResult& written,
-                                double seconds)
+nlohmann::ordered_json describe(const Document& document, const Fulfilment& written, double seconds)
 {
     const Layer& layer = document.layers().front();
     const Analysis& analysis = *layer.region->analysis;
@@ -20,18 +19,20 @@ nlohmann::ordered_json describe(const Document& document, const ExportResult& wr
     for (const Source& source : document.sources()) {
         grouping[stemName(source)] = source.components;
     }
-    return {{"sources", document.sourceCount(0, layer.clusters)},
-            {"threshold", layer.cutHeight},
-            {"components", analysis.components().count()},
-            {"iterations", analysis.settings.components.iterations},
-            {"window", analysis.grid().windowSamples()},
-            {"hop", analysis.grid().hopSamples()},
-            {"divergence", analysis.decomposition->divergence},
-            {"grouping", grouping},
-            {"stems", std::vector<std::string>(written.paths.begin(), written.paths.end())},
-            {"gain", written.gain},
-            {"warnings", document.recording()->warnings()},
-            {"seconds", {{"total", seconds}, {"nmf", analysis.decomposition->nmfSeconds}}}};
+    return {
+        {"sources", document.sourceCount(0, layer.clusters)},
+        {"threshold", layer.cutHeight},
+        {"components", analysis.components().count()},
+        {"iterations", analysis.settings.components.iterations},
+        {"window", analysis.grid().windowSamples()},
+        {"hop", analysis.grid().hopSamples()},
+        {"divergence", analysis.decomposition->divergence},
+        {"grouping", grouping},
+        {"stems", std::vector<std::string>(written.stems.paths.begin(), written.stems.paths.end())},
+        {"files", std::vector<std::string>(written.paths.begin(), written.paths.end())},
+        {"gain", written.stems.gain},
+        {"warnings", document.recording()->warnings()},
+        {"seconds", {{"total", seconds}, {"nmf", analysis.decomposition->nmfSeconds}}}};
 }
 
 } // namespace
@@ -58,17 +59,18 @@ void SeparateCommand::run() const
         requireReplaceable(options.folder / (stemName({.id = 1}) + fileExtension(options.format)),
                            input, options.overwrite);
     }
-    Document document = separateArea(recording, area.of(*recording), settings, sounds, line.stage("Analysing"));
+    Document document =
+        separateArea(recording, area.of(*recording), settings, sounds, line.stage("Analysing"));
     if (!hints.empty()) {
         document = withHintsFrom(hints, document, line.stage("Correcting"));
     }
-    
+
     const Fulfilment written = delivery.write(document, line);
     line.clear();
 
     if (json) {
         printJson(describe(
-            document, written.stems,
+            document, written,
             std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count()));
     } else {
         printPaths(written.paths);

@@ -10,15 +10,15 @@
 
 namespace stemma {
 
-FileLock::FileLock(const std::filesystem::path& path, bool wait)
+FileLock::FileLock(const std::filesystem::path& path)
     : m_path(path), m_descriptor(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666))
 {
-    if (m_descriptor >= 0 && flock(m_descriptor, wait ? LOCK_EX : LOCK_EX | LOCK_NB) == 0) {
+    if (m_descriptor >= 0 && flock(m_descriptor, LOCK_EX) == 0) {
         struct stat locked{};
         struct stat named{};
         m_held = fstat(m_descriptor, &locked) == 0 && stat(path.c_str(), &named) == 0 &&
                  locked.st_ino == named.st_ino;
-    } else if (errno != EWOULDBLOCK && errno != ENOENT) {
+    } else if (errno != ENOENT) {
         const std::string cause = lastSystemError();
         close(m_descriptor);
         throw FileError(path, "cannot be locked: " + cause);

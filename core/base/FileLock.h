@@ -8,13 +8,13 @@ namespace stemma {
 /// ends with its process, however that ends.
 class FileLock {
 public:
-    /// Makes the file if need be. Throws FileError.
-    FileLock(const std::filesystem::path& path, bool wait);
+    /// Makes the file if need be, and waits for it. Throws FileError.
+    explicit FileLock(const std::filesystem::path& path);
     ~FileLock();
     FileLock(const FileLock&) = delete;
     FileLock& operator=(const FileLock&) = delete;
 
-    /// False if another holds it, or has just moved or removed the file.
+    /// False if the one who held it before moved or removed the file.
     bool isHeld() const { return m_held; }
     /// Replaces the content of the file.
     void write(std::string_view bytes) const;

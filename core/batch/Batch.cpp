@@ -22,14 +22,27 @@ namespace {
 namespace fs = std::filesystem;
 using Status = BatchOutcome::Status;
 
-/// The size, and a hash of the start: an archive is too large to read again just to skip it.
+/// The size, and a hash of evenly spread pieces: an archive is too large to read again just to skip
+/// it.
 std::string signatureOf(const fs::path& path)
 {
-    std::string start(1 << 18, 0);
-    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+    constexpr Index pieces = 32;
+    constexpr Index pieceBytes = 4096;
     std::error_code error;
-    return fmt::format("{}-{:016x}", fs::file_size(path, error),
-                       XXH3_64bits(start.data(), start.size()));
+    const auto size = static_cast<Index>(fs::file_size(path, error));
+    std::string bytes(pieces * pieceBytes, 0);
+    std::ifstream file(path, std::ios::binary);
+    for (Index piece = 0; piece < pieces; ++piece) {
+        file.seekg(std::max<Index>(size - pieceBytes, 0) * piece / (pieces - 1));
+        file.read(&bytes[piece * pieceBytes], pieceBytes);
+    }
+    return fmt::format("{}-{:016x}", size, XXH3_64bits(bytes.data(), bytes.size()));
+}
+
+bool covers(const Record& record, const Order& order)
+{
+    return (record.hasStems || !order.stems) && (record.hasEvents || !order.events) &&
+           (record.hasClips || !order.clips);
 }
 
 void requireFile(const fs::path& path)
@@ -48,7 +61,8 @@ bool isFinished(const Batch& batch, const BatchInput& input)
     const std::optional<Record> record = Record::in(target);
     const bool isOwn = record && record->signature == signatureOf(input.path);
     const auto isThere = [&](const std::string& file) { return fs::exists(target / file); };
-    if (batch.skipExisting && isOwn && std::ranges::all_of(record->files, isThere)) {
+    if (batch.skipExisting && isOwn && covers(*record, batch.order) &&
+        std::ranges::all_of(record->files, isThere)) {
         return true;
     }
     if (fs::exists(target) && !fs::is_directory(target)) {
@@ -69,22 +83,32 @@ BatchOutcome separate(const Batch& batch, const BatchInput& input, const Progres
         return {Status::Skipped};
     }
     const RecordingPtr recording = readRecording(input.path, progress.part(0, 0.05));
-    ResultFolder folder(batch.order.options.folder / input.name);
+    const fs::path target = batch.order.options.folder / input.name;
+    std::optional<ResultFolder> folder;
+    while (!folder || !folder->isOurs()) {
+        folder.emplace(target);
+    }
     // Again, since another process may have finished it meanwhile.
-    if (!folder.isOurs() || isFinished(batch, input)) {
+    if (isFinished(batch, input)) {
         return {Status::Skipped};
     }
     const Document document = separateArea(recording, batch.area.of(*recording), batch.settings,
                                            batch.sounds, progress.part(0.05, 0.7));
     Order order = batch.order;
-    order.options.folder = folder.draft();
+    order.options.folder = folder->draft();
+    // Asking for events must not cost an earlier run's stems, nor leave them out of step.
+    const Record earlier = Record::in(target).value_or(Record());
+    order.stems = order.stems || earlier.hasStems;
+    order.events = order.needsEvents() || earlier.hasEvents;
+    order.clips = order.clips || earlier.hasClips;
     const Fulfilment written = fulfil(order, document, progress.part(0.7, 1));
 
-    Record record{signatureOf(input.path), {}, written.events};
+    Record record{
+        signatureOf(input.path), {}, written.events, order.stems, order.events, order.clips};
     for (const fs::path& path : written.paths) {
-        record.files.push_back(path.lexically_relative(folder.draft()));
+        record.files.push_back(path.lexically_relative(folder->draft()));
     }
-    folder.publish(record);
+    folder->publish(record);
 
     BatchOutcome outcome{Status::Done, recording->warnings(), document.layers().front().clusters,
                          static_cast<int>(written.events.size())};
@@ -114,7 +138,7 @@ BatchOutcome attempt(const Batch& batch, const BatchInput& input, const Progress
 /// From every record in the output folder, so that it covers earlier runs and other processes.
 void gatherEvents(const fs::path& output)
 {
-    const FileLock lock(output / ".stemma-events.lock", true);
+    const FileLock lock(output / ".stemma-events.lock");
     std::map<std::string, std::string> rows;
     for (fs::recursive_directory_iterator entry(output,
                                                 fs::directory_options::skip_permission_denied);
@@ -139,15 +163,11 @@ void gatherEvents(const fs::path& output)
     csv.commit();
 }
 
-/// The list of events is rewritten by every run, but a table of the user's own is not.
-void requireOwnCsv(const Order& order)
+bool hasOwnCsv(const fs::path& output)
 {
-    const fs::path path = order.options.folder / Batch::csvName;
     std::string line;
-    std::getline(std::ifstream(path), line);
-    if (line + '\n' != csvHeader) {
-        requireReplaceable(path, {}, order.options.overwrite);
-    }
+    std::getline(std::ifstream(output / Batch::csvName), line);
+    return line + '\n' == csvHeader;
 }
 
 } // namespace
@@ -155,8 +175,10 @@ void requireOwnCsv(const Order& order)
 void Batch::run(const std::vector<BatchInput>& inputs, const Watcher& watcher) const
 {
     makeFolder(order.options.folder);
-    if (order.needsEvents()) {
-        requireOwnCsv(order);
+    // The list of events is rewritten by every run, but a table of the user's own is not.
+    if (order.needsEvents() && fs::exists(order.options.folder / csvName) &&
+        !hasOwnCsv(order.options.folder)) {
+        requireReplaceable(order.options.folder / csvName, {}, order.options.overwrite);
     }
     requireRoom(*this, inputs);
 
@@ -182,7 +204,7 @@ void Batch::run(const std::vector<BatchInput>& inputs, const Watcher& watcher) c
         std::ranges::generate(running, [&] { return std::async(std::launch::async, work); });
         std::ranges::for_each(running, &std::future<void>::get);
     }
-    if (order.needsEvents()) {
+    if (order.needsEvents() || hasOwnCsv(order.options.folder)) {
         gatherEvents(order.options.folder);
     }
 }

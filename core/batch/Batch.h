@@ -10,7 +10,7 @@ namespace stemma {
 struct BatchOutcome {
     enum class Status {
         Done,
-        Skipped, ///< It was finished before, or another process is at it.
+        Skipped, ///< It was finished before, or meanwhile by another process.
         Failed
     };
 

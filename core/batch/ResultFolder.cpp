@@ -37,6 +37,9 @@ std::string textOf(const Record& record)
     }
     return Json{{"version", 1},
                 {"signature", record.signature},
+                {"has_stems", record.hasStems},
+                {"has_events", record.hasEvents},
+                {"has_clips", record.hasClips},
                 {"files", record.files},
                 {"events", events}}
                .dump(1, ' ', false, Json::error_handler_t::replace) +
@@ -54,7 +57,8 @@ std::optional<Record> Record::in(const fs::path& folder)
 {
     try {
         const Json json = Json::parse(std::ifstream(folder / ResultFolder::recordName));
-        Record record{json.at("signature"), json.at("files"), {}};
+        Record record{json.at("signature"), json.at("files"),      {},
+                      json.at("has_stems"), json.at("has_events"), json.at("has_clips")};
         for (const Json& event : json.at("events")) {
             record.events.push_back({event.at("source"),
                                      {0, event.at("start"), event.at("end"), event.at("low"),
@@ -68,7 +72,7 @@ std::optional<Record> Record::in(const fs::path& folder)
 }
 
 ResultFolder::ResultFolder(fs::path target)
-    : m_target(std::move(target)), m_draft(makeDraft(m_target)), m_lock(m_draft / recordName, false)
+    : m_target(std::move(target)), m_draft(makeDraft(m_target)), m_lock(m_draft / recordName)
 {
     if (isOurs()) {
         for (const fs::directory_entry& entry : fs::directory_iterator(m_draft)) {

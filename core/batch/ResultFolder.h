@@ -11,6 +11,10 @@ struct Record {
     std::string signature;
     std::vector<std::string> files; ///< Relative to the folder.
     NamedEvents events;
+    /// What was asked for, as in an Order.
+    bool hasStems = false;
+    bool hasEvents = false;
+    bool hasClips = false;
 
     /// Empty if the folder has no sound record.
     static std::optional<Record> in(const std::filesystem::path& folder);
@@ -22,13 +26,13 @@ class ResultFolder {
 public:
     static constexpr const char* recordName = "stemma-result.json";
 
-    /// Throws FileError.
+    /// Waits for any other worker that is at it. Throws FileError.
     explicit ResultFolder(std::filesystem::path target);
     ~ResultFolder();
     ResultFolder(const ResultFolder&) = delete;
     ResultFolder& operator=(const ResultFolder&) = delete;
 
-    /// False if another worker is at it.
+    /// False if another worker was at it, and has finished or given up.
     bool isOurs() const { return m_lock.isHeld(); }
     /// Where to write.
     const std::filesystem::path& draft() const { return m_draft; }

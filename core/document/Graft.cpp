@@ -1,10 +1,10 @@
 #include "core/document/Graft.h"
 
 #include "core/render/Tracks.h"
-#include "core/simd/VectorMath.h"
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <numeric>
 
 namespace stemma {
@@ -33,6 +33,31 @@ double totalOf(const Components& components)
 {
     const auto cells = components.activations().cells();
     return std::accumulate(cells.begin(), cells.end(), 1e-30);
+}
+
+/// Of some old components, the one that is most like a new one in spectrum and in activation.
+int likest(const Components& old, std::span<const NodeId> leaves, const Components& added,
+           int component)
+{
+    const auto likeness = [&](NodeId leaf) {
+        double product = 0;
+        double square = 1e-30;
+        for (Index frame = 0; frame < old.frames();
+             frame += Range{0, old.frames()}.chunkCount(1000)) {
+            const double activation = old.activations()(frame, leaf);
+            product += activation * added.activations()(frame, component);
+            square += activation * activation;
+        }
+        const auto spectrum = old.spectra().row(leaf);
+        return product *
+               std::transform_reduce(spectrum.begin(), spectrum.end(),
+                                     added.spectra().row(component).begin(), 0.0) /
+               std::sqrt(square * std::transform_reduce(spectrum.begin(), spectrum.end(),
+                                                        spectrum.begin(), 0.0));
+    };
+    std::vector<double> likenesses(leaves.size());
+    std::ranges::transform(leaves, likenesses.begin(), likeness);
+    return leaves[std::ranges::max_element(likenesses) - likenesses.begin()];
 }
 
 /// The kept components, and then the new ones, which weigh as much as those that they replace.
@@ -125,7 +150,10 @@ Graft graftOf(const RegionPtr& region, NodeId branch, const Progress& progress)
     Decomposition decomposition = *region->analysis->decomposition;
     decomposition.components =
         joined(decomposition.components, origins, scion->components(), tree.node(branch).weight);
-    origins.resize(decomposition.components.count(), leaves.front());
+    for (int component = 0; component < scion->components().count(); ++component) {
+        origins.push_back(
+            likest(region->analysis->components(), leaves, scion->components(), component));
+    }
 
     Analysis analysis{region->analysis->settings,
                       nullptr,

@@ -45,6 +45,14 @@ std::string stemName(const Source& source)
     return source.id == restId ? "rest" : fmt::format("source-{}", source.id);
 }
 
+bool isGivenName(const std::string& name)
+{
+    constexpr std::string_view prefix = "source-";
+    return name == "rest" ||
+           (name.starts_with(prefix) && name.size() > prefix.size() &&
+            name.find_first_not_of("0123456789", prefix.size()) == std::string::npos);
+}
+
 SourceId sourceNamed(const Document& document, const std::string& name)
 {
     std::vector<std::string> names;

@@ -47,7 +47,7 @@ void writeClips(const Order& order, const Document& document, Fulfilment& result
         names.push_back(fmt::format("{:09.3f}s {}", event.startSeconds, name));
     }
     ExportOptions options = order.options;
-    options.folder /= "clips";
+    options.folder /= clipFolderName;
     const auto paths = pathsFor(names, options.folder, "");
     for (Index number = 0; number < std::ssize(paths); ++number) {
         const Event& event = result.events[number].event;
@@ -90,6 +90,10 @@ Fulfilment fulfil(const Order& order, const Document& document, const Progress& 
             requireReplaceable(options.folder / name, document.recording()->path(),
                                options.overwrite);
         }
+    }
+    if (std::error_code error;
+        order.clips && !options.overwrite && exists(options.folder / clipFolderName, error)) {
+        throw FileExists(options.folder / clipFolderName);
     }
     Index step = 0;
     if (order.stems) {

@@ -10,12 +10,14 @@ namespace stemma {
 /// Audacity's labels and Raven's selection table.
 inline constexpr std::array eventTableNames{"events.labels.txt", "events.selections.txt"};
 
+inline constexpr const char* clipFolderName = "clips";
+
 /// What to write of a document into one folder.
 struct Order {
     ExportOptions options;
     bool stems = true;
     bool events = false;
-    /// Each event's own sound, in the folder `clips`. It brings the tables of events with it.
+    /// Each event's own sound, in a folder. It brings the tables of events with it.
     bool clips = false;
     double eventThreshold = defaultEventThreshold;
 

@@ -42,7 +42,11 @@ Hint hintFrom(const Json& json, const Recording& recording)
 
 Document withHint(Document document, const Json& json)
 {
-    const auto name = field<std::string>(json, "source");
+    auto name = field<std::string>(json, "source");
+    // The window's spelling would otherwise make a new source.
+    name = name.starts_with("Source ") && isGivenName("source-" + name.substr(7))
+               ? "source-" + name.substr(7)
+               : name;
     Hint hint = hintFrom(json, *document.recording());
     const auto found = std::ranges::find(document.sources(), name, stemName);
     if (name.empty() || (found != document.sources().end() && found->id == restId)) {

@@ -11,6 +11,7 @@ namespace stemma {
 namespace {
 
 constexpr double coherenceWeight = 50;
+constexpr double tearWeight = 12;
 /// A smaller wrong share is for the refit to mend, and barely counts here.
 constexpr double toleratedShare = 0.15;
 constexpr double leastGain = 0.05;
@@ -97,20 +98,51 @@ double scatterOf(const Tree& tree, const Matrix& affinities, const std::vector<i
                               std::divides());
 }
 
-/// Whether the two sides of a branch are more likely two sounds than one.
-bool holdsTwoSounds(const Tree& tree, const Matrix& affinities, NodeId node)
+/// How much that is alike a regrouping parts. Ward's cost has no such term, so where all sounds
+/// alike, it would let half of it go for the sake of one small box.
+double tearOf(const Tree& tree, const Matrix& affinities, const std::vector<int>& before,
+              const std::vector<int>& after)
 {
-    const Tree::Node& branch = tree.node(node);
-    if (branch.isLeaf()) {
-        return false;
-    }
     double sum = 0;
-    for (const NodeId a : tree.leaves(branch.left)) {
-        for (const NodeId b : tree.leaves(branch.right)) {
+    for (int a = 0; a < tree.leafCount(); ++a) {
+        for (int b = 0; b < a; ++b) {
+            if (before[a] == before[b] && after[a] != after[b]) {
+                sum += tree.node(a).weight * tree.node(b).weight *
+                       std::max(0.0, 2.0 * affinities(a, b) - 1);
+            }
+        }
+    }
+    return sum;
+}
+
+/// Whether two branches are more likely one sound than two.
+bool areAlike(const Tree& tree, const Matrix& affinities, NodeId first, NodeId second)
+{
+    double sum = 0;
+    for (const NodeId a : tree.leaves(first)) {
+        for (const NodeId b : tree.leaves(second)) {
             sum += tree.node(a).weight * tree.node(b).weight * (affinities(a, b) - 0.5);
         }
     }
-    return sum < 0;
+    return sum > 0;
+}
+
+/// Whether all of a branch is like the smallest part of it that would do.
+bool isOneSound(const Tree& tree, const Matrix& affinities, NodeId node,
+                const std::function<bool(NodeId)>& wouldDo)
+{
+    std::vector<NodeId> others;
+    while (!tree.node(node).isLeaf()) {
+        const Tree::Node& branch = tree.node(node);
+        const bool right = wouldDo(branch.right);
+        if (!right && !wouldDo(branch.left)) {
+            break;
+        }
+        node = right ? branch.right : branch.left;
+        others.push_back(right ? branch.left : branch.right);
+    }
+    return std::ranges::all_of(
+        others, [&](NodeId other) { return areAlike(tree, affinities, node, other); });
 }
 
 /// Those that a box asks for, and for a box of silence any other.
@@ -140,11 +172,13 @@ std::vector<int> regroupForBoxes(const Factors& factors, const Tree& tree, const
         probes.push_back(probeOf(factors, boxes[index]));
     }
     const std::vector<int> destinations = destinationsOf(boxes, groups);
-    const auto costOf = [&](const std::vector<int>& grouping, double contradiction) {
+    const auto costOf = [&, start = groups](const std::vector<int>& grouping,
+                                            double contradiction) {
         // Far above any other cost.
         constexpr double perEmptyGroup = 1000;
         const auto isEmpty = [&](int group) { return std::ranges::count(grouping, group) == 0; };
         return contradiction + coherenceWeight * scatterOf(tree, affinities, grouping) +
+               tearWeight * tearOf(tree, affinities, start, grouping) +
                perEmptyGroup * static_cast<double>(std::ranges::count_if(destinations, isEmpty));
     };
     const auto moved = [&](NodeId node, int destination) {
@@ -166,9 +200,7 @@ std::vector<int> regroupForBoxes(const Factors& factors, const Tree& tree, const
         };
         // Ward's cost alone would take along a second sound that no box asks for.
         const bool useful =
-            after < before - leastGain &&
-            !(holdsTwoSounds(tree, affinities, node) &&
-              (doesAsWell(tree.node(node).left) || doesAsWell(tree.node(node).right)));
+            after < before - leastGain && isOneSound(tree, affinities, node, doesAsWell);
         return useful ? costOf(grouping, after) : HUGE_VAL;
     };
     std::vector<double> costs(tree.root() * destinations.size());

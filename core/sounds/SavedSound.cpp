@@ -1,6 +1,7 @@
 #include "core/sounds/SavedSound.h"
 
 #include "core/cues/Rows.h"
+#include "core/export/Export.h"
 #include "core/project/Archive.h"
 #include "core/project/SettingsJson.h"
 
@@ -73,9 +74,14 @@ Matrix SavedSound::spectraIn(Index otherBins, double otherBinWidthHz) const
 
 void saveSound(const SavedSound& sound, const std::filesystem::path& path)
 {
+    const std::string name = sound.name.empty() ? path.stem().string() : sound.name;
+    if (isGivenName(name)) {
+        throw SettingsError(fmt::format(
+            "a sound cannot be called \"{}\", since other stems are. Choose another name", name));
+    }
     const Json manifest{{"format", formatName},
                         {"version", formatVersion},
-                        {"name", sound.name.empty() ? path.stem().string() : sound.name},
+                        {"name", name},
                         {"low_hz", sound.lowHz},
                         {"high_hz", sound.highHz ? Json(*sound.highHz) : Json()},
                         {"bin_width_hz", sound.binWidthHz},

@@ -133,11 +133,32 @@ private slots:
                        "separate one.wav -o out --subfolders --overwrite --sources 1")
                      .status,
                  0);
-        QCOMPARE(namesIn(result), (QStringList{"notes.txt", "source-1.wav", "stemma-result.json"}));
+        QCOMPARE(namesIn(result), (QStringList{"events.labels.txt", "events.selections.txt",
+                                               "notes.txt", "source-1.wav", "stemma-result.json"}));
 
         saveBytes("mine", m_scratch / "out/events.csv");
         QVERIFY(
             run("one.wav -o out --skip-existing").errors.contains("events.csv: already exists"));
+    }
+
+    void eventsCanBeAddedToAnEarlierRunsStems()
+    {
+        save(*burst(1), m_scratch / "two.wav");
+        runIn(m_scratch, STEMMA_CLI, "separate two.wav -o later --subfolders");
+        runIn(m_scratch, STEMMA_CLI, "separate two.wav -o later --skip-existing --write events");
+        QVERIFY(bytesOf(m_scratch / "later/events.csv").contains("two.wav"));
+        QCOMPARE_LT(sumError(m_scratch / "later/two.wav", *burst(1)), sumTolerance);
+    }
+
+    void foldersThatWouldShareAResultAreReported()
+    {
+        save(*burst(1), m_scratch / "north/0600.wav");
+        save(*burst(2), m_scratch / "south/0600.wav");
+        const Outcome outcome = runIn(m_scratch, "parallel",
+                                      "--will-cite -j 2 " STEMMA_CLI
+                                      " separate {} -o sites --skip-existing ::: north south");
+        QCOMPARE(outcome.status, 1);
+        QVERIFY(outcome.errors.contains("0600.wav: already holds the result of another recording"));
     }
 
     void resultsStayInsideTheOutputAndAreNotTakenForInputs()

@@ -49,7 +49,8 @@ private slots:
         const Document next = corrected(missed, {{2, firstSong, 2400, 3400}});
         QCOMPARE(next.sources().size(), 2U);
         const SampleRange laterSong{96'000, 132'000};
-        COMPARE_NEAR(energyOf(next, 2, laterSong) / energyOf(m_start, m_birdId, laterSong), 1.0, 0.1);
+        COMPARE_NEAR(energyOf(next, 2, laterSong) / energyOf(m_start, m_birdId, laterSong), 1.0,
+                     0.1);
         QCOMPARE_LT(sumError(next, laterSong), sumTolerance);
     }
 
@@ -69,7 +70,8 @@ private slots:
     void silenceTurnsASourceDownThereAndErasingRestoresIt()
     {
         const Document named = withName(m_start, m_birdId, "Bird");
-        const Document next = corrected(named, {{m_birdId, firstSong, 0, 22050, Hint::Kind::Silent}});
+        const Document next =
+            corrected(named, {{m_birdId, firstSong, 0, 22050, Hint::Kind::Silent}});
         QCOMPARE_LT(energyOf(next, m_birdId, firstSong), energyOf(named, m_birdId, firstSong) / 10);
         QVERIFY(corrected(next, {}) == named);
         QVERIFY(next.withDissolved(m_birdId).hints().empty());
@@ -79,7 +81,8 @@ private slots:
     {
         const Scratch folder;
         save(*m_demo.mixture, folder / "demo.wav");
-        const Document start = Document(analyse(readRecording(folder / "demo.wav"), {})).withSourceCount(1);
+        const Document start =
+            Document(analyse(readRecording(folder / "demo.wav"), {})).withSourceCount(1);
         const Document hinted = corrected(start, {{2, firstSong, 2400, 3400, Hint::Kind::Alone}});
         const Document saved = withGraft(hinted, graftOf(hinted.layers()[0].region, 5));
         saveProject(saved, folder / "work.stemma");
@@ -94,12 +97,14 @@ private slots:
         const Document named = withName(m_start, m_birdId, "Bird");
         const Layer& layer = named.layers()[0];
         const std::vector<int>& parts = named.source(m_birdId)->components;
-        for (const NodeId branch : {commonBranch(layer, parts), parts[0]}) {
+        for (const NodeId branch : {commonBranch(layer, parts), parts[0], layer.tree().root()}) {
             const Graft graft = graftOf(layer.region, branch);
             const Document next = withGraft(named, graft);
             const Tree& tree = next.layers()[0].tree();
             QCOMPARE_GE(tree.leaves(graft.branch).size(), layer.tree().leaves(branch).size() + 12);
-            QVERIFY(std::ranges::includes(next.source(m_birdId)->components, next.layers()[0].componentsUnder(graft.branch)));
+            QCOMPARE(std::ranges::includes(next.source(m_birdId)->components,
+                                           next.layers()[0].componentsUnder(graft.branch)),
+                     branch != layer.tree().root());
             QVERIFY(std::ranges::is_sorted(tree.merges(), {}, &Merge::height));
             QCOMPARE(next.sources().size(), 3U);
             QCOMPARE_GT(scoreSources(next, m_demo.sounds)[bird].improvement.siSdr, 25.0);
@@ -109,8 +114,10 @@ private slots:
     void aFileOfHintsLoadsAsEditorsSaveIt()
     {
         const Scratch folder;
-        saveBytes("\xEF\xBB\xBF{\"hints\": [\r\n{\"source\": \"Vögel\", \"start\": 0.35, \"end\": 0.8, \"low\": 2400, \"high\": 3400},\r\n"
-                  "{\"source\": \"Vögel\", \"start\": 1, \"end\": 2, \"kind\": \"silent\"}]}\r\n", folder / "hints.json");
+        saveBytes("\xEF\xBB\xBF{\"hints\": [\r\n{\"source\": \"Vögel\", \"start\": 0.35, \"end\": "
+                  "0.8, \"low\": 2400, \"high\": 3400},\r\n"
+                  "{\"source\": \"Vögel\", \"start\": 1, \"end\": 2, \"kind\": \"silent\"}]}\r\n",
+                  folder / "hints.json");
         const Document next = withHintsFrom(folder / "hints.json", m_start.withSourceCount(1));
         QCOMPARE(next.hints().size(), 2U);
         QCOMPARE(next.hints()[1].highHz, 22050.0);
@@ -123,7 +130,8 @@ private slots:
         const Scratch folder;
         for (const auto& [hint, cause] :
              {std::pair{R"({"start": 0, "end": 1})", R"(hint 1: "source" is missing)"},
-              {R"({"source": "a", "start": "0", "end": 1})", R"("start" is missing, or of the wrong type)"},
+              {R"({"source": "a", "start": "0", "end": 1})",
+               R"("start" is missing, or of the wrong type)"},
               {R"({"source": "a", "start": 2, "end": 1})", R"("end" is not after "start")"},
               {R"({"source": "a", "start": 0, "end": 1, "hihg": 9})", R"("hihg" is not a field)"},
               {R"({"source": "a", "start": 0, "end": 1, "kind": "loud"})", R"("kind" is none of)"},
@@ -136,7 +144,8 @@ private slots:
             } catch (const FileError& error) {
                 message = error.what();
             }
-            QVERIFY2(message.contains("hints.json: ") && message.contains(cause), qPrintable(message));
+            QVERIFY2(message.contains("hints.json: ") && message.contains(cause),
+                     qPrintable(message));
         }
     }
 };

@@ -100,7 +100,7 @@ int main(int argc, char** argv)
     ui.choose("dark");
     ui.openDemo();
     nameTheSounds(ui);
-    ui.point(ui.inSpectrogram(0.405, 2900));
+    ui.point(ui.inSpectrogram(2.255, 2885));
     ui.settle();
     savePicture(ui.window, "window");
 

@@ -201,10 +201,17 @@ void BatchDialog::start()
     const int content = m_content->currentIndex();
     Order order{m_output->options(m_run.base()), content <= StemsAndEvents, content != Stems,
                 content == EventsAndClips, m_workspace.events.threshold()};
+    // Whoever looks for sounds wants those, and not the events of all else.
+    if (!order.stems) {
+        std::ranges::transform(m_sounds, std::back_inserter(order.only), &SavedSound::name);
+    }
     order.options.overwrite = m_existing->currentIndex() == Replace;
     m_error.clear();
-    m_run.start(
-        {m_workspace.session.settings(), {}, order, m_existing->currentIndex() == Skip, m_sounds});
+    m_run.start({m_workspace.session.chosenSettings(),
+                 {},
+                 order,
+                 m_existing->currentIndex() == Skip,
+                 m_sounds});
 }
 
 void BatchDialog::showState()

@@ -120,7 +120,11 @@ std::vector<std::filesystem::path> ExportDialog::paths() const
 {
     const ExportOptions chosen = options();
     if (isEvents()) {
-        return pathsFor({eventTableNames.begin(), eventTableNames.end()}, chosen.folder, "");
+        std::vector<std::string> names(eventTableNames.begin(), eventTableNames.end());
+        if (content() == Content::TablesAndClips) {
+            names.emplace_back(clipFolderName);
+        }
+        return pathsFor(names, chosen.folder, "");
     }
     return pathsFor(isIdeal() ? idealNames(m_workspace.references.tracks()) : namesOf(outputs()),
                     chosen.folder, fileExtension(chosen.format));
@@ -158,7 +162,7 @@ ExportOptions ExportDialog::options() const
 
 void ExportDialog::preview()
 {
-    m_form->setRowVisible(m_stems, content() == Content::Stems);
+    m_form->setRowVisible(m_stems, content() == Content::Stems || isEvents());
     m_form->setRowVisible(m_leftOut, content() == Content::AllButOne);
     QStringList files;
     for (const auto& path : paths()) {
@@ -177,7 +181,8 @@ void ExportDialog::preview()
             tr("They list the events that score at least %L1.").arg(m_workspace.events.threshold());
     }
     m_summary->setText(summary);
-    m_export->setEnabled(!files.isEmpty() && !m_output->typedFolder().isEmpty());
+    m_export->setEnabled(!files.isEmpty() && !(isEvents() && outputs().empty()) &&
+                         !m_output->typedFolder().isEmpty());
 }
 
 void ExportDialog::accept()
@@ -195,8 +200,11 @@ void ExportDialog::accept()
         return;
     }
     if (isEvents()) {
-        const Order order{chosen, false, true, content() == Content::TablesAndClips,
-                          m_workspace.events.threshold()};
+        Order order{chosen, false, true, content() == Content::TablesAndClips,
+                    m_workspace.events.threshold()};
+        if (std::ssize(outputs()) < m_stems->count()) {
+            order.only = namesOf(outputs());
+        }
         m_workspace.saver.exportSound([order, document = m_document](const Progress& progress) {
             std::vector<std::filesystem::path> written = fulfil(order, document, progress).paths;
             // A table first, since the notice names the first file's folder.

@@ -39,7 +39,7 @@ private:
         return content() == Content::Tables || content() == Content::TablesAndClips;
     }
     std::vector<Output> outputs() const;
-    /// Those that are known beforehand: not the clips.
+    /// For clips, just their folder.
     std::vector<std::filesystem::path> paths() const;
     QString remixInWords() const;
     ExportOptions options() const;

@@ -40,6 +40,8 @@ public:
 
     /// What the next analysis will use.
     const Settings& settings() const { return m_settings; }
+    /// What the next recording will use.
+    const Settings& chosenSettings() const { return m_chosenSettings; }
     const std::vector<int>& channels() const { return m_channels; }
     void setSettings(const Settings& settings, const std::vector<int>& channels);
 
