@@ -101,9 +101,9 @@ void TransportBar::addSourceCount()
 
     QLabel* label = quietLabel(tr("Sources") + " ");
     connect(&m_workspace.session, &Session::regionsChanged, label, [this, label] {
-        label->setText((m_workspace.session.document().layers().size() > 1 ? tr("Sources in region")
-                                                                           : tr("Sources")) +
-                       " ");
+        label->setText(
+            (m_workspace.session.document().layers().size() > 1 ? tr("In region") : tr("Sources")) +
+            " ");
     });
     addWidget(label);
     addAction(m_commands["fewer"]);
