@@ -122,11 +122,12 @@ private slots:
             }
         }
         const Document end = ui.document();
+        const int steps = history.index();
         while (history.canUndo()) {
             ui.press("Ctrl+Z");
         }
         QVERIFY(ui.document() == start);
-        history.setIndex(1000);
+        history.setIndex(steps);
         QVERIFY(ui.document() == end);
     }
 };
