@@ -47,8 +47,7 @@ float excessOf(const Box& box, const Region& region, const std::vector<int>& gro
                const Bands& bands)
 {
     constexpr Index mostFrames = 16;
-    const double allowed =
-        box.kind == Hint::Kind::Mostly ? 0.05 : 0.001;
+    const double allowed = box.kind == Hint::Kind::Mostly ? 0.05 : 0.001;
     const FrameGrid& grid = region.analysis->grid();
     std::vector<int> opposed(groups.size());
     std::ranges::transform(groups, opposed.begin(),
@@ -68,7 +67,7 @@ float excessOf(const Box& box, const Region& region, const std::vector<int>& gro
             all += std::pow(magnitudes[bin], 2);
         }
     }
-    return  static_cast<float>(wrong / all / allowed);
+    return static_cast<float>(wrong / all / allowed);
 }
 
 RegionPtr withFactors(const RegionPtr& region, Factors factors, const Bands& bands,
@@ -131,8 +130,7 @@ Correction correctionOf(const Document& document, const Layer& layer, const Prog
         std::ssize(boxes),
         [&](Index box) { boxes[box].excess = excessOf(boxes[box], *start, regrouped, bands); },
         progress.part(0.2, 0.3));
-    if (std::ranges::max(boxes, {}, &Box::excess).excess >
-        1) {
+    if (std::ranges::max(boxes, {}, &Box::excess).excess > 1) {
         correction.after =
             withFactors(start, refitForBoxes(factors, regrouped, boxes, progress.part(0.3, 1)),
                         bands, affinities);

@@ -43,8 +43,8 @@ public:
             m_ui.press("N");
             WindowDriver::enter(QString::number(below(100)));
         } else if (below(20) == 0) {
- correctSomething();
-} else if (below(30) == 0) {
+            correctSomething();
+        } else if (below(30) == 0) {
             m_ui.choose("removeRegion");
         } else {
             m_ui.drag(m_ui.cutAt(m_ui.focus.layer()->cutHeight), m_ui.cutAt(below(100) / 99.0));

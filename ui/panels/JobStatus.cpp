@@ -11,9 +11,10 @@
 namespace stemma {
 
 JobStatus::JobStatus(Workspace& workspace)
-    : m_workspace(workspace), m_workers{&workspace.session.reader(), &workspace.saver.worker(),
-                                        &workspace.references.reader(),
-                                        &workspace.session.analyser(), &workspace.corrector.worker(), &workspace.events.finder()},
+    : m_workspace(workspace),
+      m_workers{&workspace.session.reader(),    &workspace.saver.worker(),
+                &workspace.references.reader(), &workspace.session.analyser(),
+                &workspace.corrector.worker(),  &workspace.events.finder()},
       m_text(plainLabel({})), m_bar(new QProgressBar),
       m_cancel(withRole(new QPushButton(tr("Cancel")), "link"))
 {

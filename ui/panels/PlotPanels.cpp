@@ -65,10 +65,10 @@ QWidget* PlotPanels::spectrogram(SpectrogramPlot* plot, QWidget* overview) const
     }
     panel.header->addSpacing(12);
     for (const char* name : {"hintBox", "brush", "eraser"}) {
-panel.header->addWidget(m_commands.button(name));
-}
-panel.header->addSpacing(12);
-panel.header->addWidget(m_commands.button("events", Qt::ToolButtonTextOnly));
+        panel.header->addWidget(m_commands.button(name));
+    }
+    panel.header->addSpacing(12);
+    panel.header->addWidget(m_commands.button("events", Qt::ToolButtonTextOnly));
     panel.header->addWidget(thresholdBox());
     panel.header->addStretch();
     for (const char* name : {"mixture", "bySource", "oneSource"}) {
@@ -86,7 +86,8 @@ panel.header->addWidget(m_commands.button("events", Qt::ToolButtonTextOnly));
     QObject::connect(separate, &QPushButton::clicked, m_commands["separate"], &QAction::trigger);
     plot->attachToSelection(separate);
     m_commands.offerIn(plot, {"separate", "zoomSelection", "zoomWhole", "", "alone", "without",
-                              "assign", "", "hintMostly", "hintAlone", "hintSilent", "", "maps", "spectrogramPicture"});
+                              "assign", "", "hintMostly", "hintAlone", "hintSilent", "", "maps",
+                              "spectrogramPicture"});
     m_commands.offerIn(overview, {"overviewPicture"});
     return panel.frame;
 }
@@ -104,8 +105,8 @@ QWidget* PlotPanels::tree(QWidget* plot) const
     panel.header->addStretch();
     panel.header->addWidget(quietLabel(tr("Cut at") + " "));
     panel.header->addWidget(cutBox());
-    m_commands.offerIn(plot, {"alone", "without", "", "assign", "new", "release", "", "takeApart", "fold",
-                              "wholeTree", "", "removeRegion", "treePicture"});
+    m_commands.offerIn(plot, {"alone", "without", "", "assign", "new", "release", "", "takeApart",
+                              "fold", "wholeTree", "", "removeRegion", "treePicture"});
     return panel.frame;
 }
 

@@ -44,7 +44,8 @@ void paintHint(QPainter& painter, const QRectF& box, const QColor& colour, Hint:
     const QRect shown(pixels.topLeft(), pixels.size().expandedTo({1, 1}));
     const bool silent = kind == Hint::Kind::Silent;
     painter.fillRect(shown, withAlpha(colour, silent ? 20 : 60));
-    painter.fillRect(shown, QBrush(withAlpha(colour, silent ? 110 : 200), silent ? Qt::DiagCrossPattern : Qt::BDiagPattern));
+    painter.fillRect(shown, QBrush(withAlpha(colour, silent ? 110 : 200),
+                                   silent ? Qt::DiagCrossPattern : Qt::BDiagPattern));
 }
 
 } // namespace stemma

@@ -26,7 +26,7 @@ SpectrogramPlot::SpectrogramPlot(Workspace& workspace)
     connect(&workspace.view, &View::moved, this, changed);
     connect(&workspace.view, &View::lookChanged, this, changed);
     connect(&workspace.session, &Session::documentChanged, this, changed);
-connect(&workspace.events, &EventTrack::changed, this, changed);
+    connect(&workspace.events, &EventTrack::changed, this, changed);
     connect(&workspace.focus, &Focus::layerChanged, this, changed);
     connect(&workspace.focus, &Focus::areaChanged, this, changed);
     connect(&workspace.player, &Player::moved, this, &SpectrogramPlot::followPlayhead);
@@ -86,7 +86,7 @@ void SpectrogramPlot::paintContent(QPainter& painter)
         painter.drawImage(exact ? QRectF(area()) : box, image);
     }
     paintHints(painter);
-paintEvents(painter, *this, m_workspace);
+    paintEvents(painter, *this, m_workspace);
     const Document& document = m_workspace.session.document();
     for (const Layer& layer : document.layers()) {
         if (document.source(restId) != nullptr) {
@@ -139,9 +139,9 @@ void SpectrogramPlot::paintOverlay(QPainter& painter)
         painter.drawRect(box);
     }
     for (const QRectF& box : m_stroke ? m_stroke->boxes() : std::vector<QRectF>()) {
- paintHint(painter, box, Qt::white, Hint::Kind::Mostly);
-}
-const auto x = static_cast<int>(std::clamp(xPixel(m_playheadSeconds), -9.0, width() + 9.0));
+        paintHint(painter, box, Qt::white, Hint::Kind::Mostly);
+    }
+    const auto x = static_cast<int>(std::clamp(xPixel(m_playheadSeconds), -9.0, width() + 9.0));
     painter.fillRect(x - 1, area().top(), 3, area().height(), withAlpha(Qt::black, 110));
     painter.fillRect(x, area().top(), 1, area().height(), Qt::white);
 }
@@ -225,11 +225,11 @@ void SpectrogramPlot::mousePressEvent(QMouseEvent* event)
         m_drag = {event->position(),
                   event->button() == Qt::LeftButton ? view.look().tool : Tool::Pan, view.time(),
                   view.heights()};
-m_stroke.reset();
-if (m_drag->tool == Tool::Brush || m_drag->tool == Tool::Eraser) {
- m_stroke.emplace(event->position());
- redrawOverlay();
-}
+        m_stroke.reset();
+        if (m_drag->tool == Tool::Brush || m_drag->tool == Tool::Eraser) {
+            m_stroke.emplace(event->position());
+            redrawOverlay();
+        }
     }
 }
 
@@ -245,9 +245,9 @@ void SpectrogramPlot::mouseMoveEvent(QMouseEvent* event)
     m_drag->moved =
         m_drag->moved || way.manhattanLength() >= QApplication::startDragDistance() / 2.0;
     if (m_stroke) {
-m_stroke->extendTo(point);
-redrawOverlay();
-} else if (m_drag->moved && m_drag->tool == Tool::Pan) {
+        m_stroke->extendTo(point);
+        redrawOverlay();
+    } else if (m_drag->moved && m_drag->tool == Tool::Pan) {
         m_workspace.view.show(
             m_drag->time.shifted(-way.x() / area().width() * m_drag->time.size()),
             m_drag->heights.shifted(way.y() / area().height() * m_drag->heights.size()));
@@ -263,12 +263,13 @@ void SpectrogramPlot::mouseReleaseEvent(QMouseEvent* event)
 {
     const std::optional<Drag> drag = std::exchange(m_drag, std::nullopt);
     if (drag && m_stroke) {
- finishStroke(std::exchange(m_stroke, std::nullopt).value(), drag->tool);
- redrawOverlay();
-} else if (drag && m_dragged && drag->tool == Tool::HintBox) {
- m_workspace.corrector.addHints({std::exchange(m_dragged, std::nullopt).value()}, Hint::Kind::Mostly);
- redrawOverlay();
-} else if (m_dragged) {
+        finishStroke(std::exchange(m_stroke, std::nullopt).value(), drag->tool);
+        redrawOverlay();
+    } else if (drag && m_dragged && drag->tool == Tool::HintBox) {
+        m_workspace.corrector.addHints({std::exchange(m_dragged, std::nullopt).value()},
+                                       Hint::Kind::Mostly);
+        redrawOverlay();
+    } else if (m_dragged) {
         m_workspace.focus.selectArea(std::exchange(m_dragged, std::nullopt));
     } else if (drag && !drag->moved && event->button() == Qt::LeftButton) {
         click(event->position(), event->modifiers());
@@ -280,7 +281,8 @@ void SpectrogramPlot::finishStroke(const Stroke& stroke, Tool tool)
     std::vector<Area> areas;
     for (const QRectF& box : stroke.boxes()) {
         const QRectF seen = box & QRectF(area());
-        if (const std::optional<Area> covered = areaBetween(seen.topLeft(), seen.bottomRight(), tool)) {
+        if (const std::optional<Area> covered =
+                areaBetween(seen.topLeft(), seen.bottomRight(), tool)) {
             areas.push_back(*covered);
         }
     }

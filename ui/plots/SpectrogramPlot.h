@@ -47,8 +47,8 @@ private:
     double hzAt(double pixel) const;
     std::optional<Area> areaBetween(QPointF from, QPointF to, Tool tool) const;
     void paintHints(QPainter& painter) const;
-void finishStroke(const Stroke& stroke, Tool tool);
-void paintLegend(QPainter& painter);
+    void finishStroke(const Stroke& stroke, Tool tool);
+    void paintLegend(QPainter& painter);
     void placeSelectionWidget();
     void followPlayhead();
     void click(QPointF point, Qt::KeyboardModifiers modifiers);
@@ -60,7 +60,7 @@ void paintLegend(QPainter& painter);
     /// What a drag has covered so far. It becomes the selection when the drag ends.
     std::optional<Area> m_dragged;
     std::optional<Stroke> m_stroke;
-std::optional<QPointF> m_pointer;
+    std::optional<QPointF> m_pointer;
     QWidget* m_selectionWidget = nullptr;
     double m_playheadSeconds = 0;
 };

@@ -10,7 +10,7 @@ Focus::Focus(Session& session) : m_session(session)
 {
     connect(&session, &Session::opened, this, [this] {
         m_regionAreas.clear();
-m_soloed.clear();
+        m_soloed.clear();
         m_area.reset();
         m_audition.reset();
         m_listening = Listening::Mix;
@@ -129,17 +129,17 @@ Performance Focus::performance() const
 void Focus::followRegions()
 {
     const Document& document = m_session.document();
-std::vector<Area> areas;
-for (const Layer& layer : document.layers()) {
- areas.push_back(layer.region->area);
-}
-// If only the components have changed, the user is still at the same region and sources.
-if (std::exchange(m_regionAreas, areas) != areas || areas.empty()) {
-m_layer = std::max(0, static_cast<int>(areas.size()) - 1);
- m_sources.clear();
-}
-std::erase_if(m_sources, [&](SourceId id) { return document.source(id) == nullptr; });
-m_onSources = true;
+    std::vector<Area> areas;
+    for (const Layer& layer : document.layers()) {
+        areas.push_back(layer.region->area);
+    }
+    // If only the components have changed, the user is still at the same region and sources.
+    if (std::exchange(m_regionAreas, areas) != areas || areas.empty()) {
+        m_layer = std::max(0, static_cast<int>(areas.size()) - 1);
+        m_sources.clear();
+    }
+    std::erase_if(m_sources, [&](SourceId id) { return document.source(id) == nullptr; });
+    m_onSources = true;
     m_components.clear();
     m_pointed.clear();
     m_branch = noNode;

@@ -68,7 +68,7 @@ private:
 
     Session& m_session;
     std::vector<Area> m_regionAreas;
-int m_layer = 0;
+    int m_layer = 0;
     std::vector<int> m_components;
     std::set<SourceId> m_sources;
     bool m_onSources = false;

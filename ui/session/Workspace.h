@@ -19,7 +19,7 @@ struct Workspace {
     Focus focus{session};
     SourceEdits edits{session, focus};
     Corrector corrector{session, focus};
-View view{session};
+    View view{session};
     Player player{session, focus};
     EventTrack events{session, focus, view, player};
     References references{session};

@@ -9,13 +9,16 @@ void Menus::addHintMenu()
     Corrector& corrector = m_workspace.corrector;
     Focus& focus = m_workspace.focus;
     QMenu* menu = addMenu(tr("H&ints"));
-    addTool(menu, "hintBox", Tool::HintBox, tr("Draw &Boxes"), tr("G"),
-            tr("Hint: box sound that is the selected source's. With none selected, it makes a new one"))
+    addTool(
+        menu, "hintBox", Tool::HintBox, tr("Draw &Boxes"), tr("G"),
+        tr("Hint: box sound that is the selected source's. With none selected, it makes a new one"))
         .enabledWhen(m_isAnalysed);
     addTool(menu, "brush", Tool::Brush, tr("B&rush"), tr("W"),
-            tr("Hint: paint sound that is the selected source's. With none selected, it makes a new one"))
+            tr("Hint: paint sound that is the selected source's. With none selected, it makes a "
+               "new one"))
         .enabledWhen(m_isAnalysed);
-    addTool(menu, "eraser", Tool::Eraser, tr("&Eraser"), tr("Q"), tr("Erase hints")).enabledWhen(m_isAnalysed);
+    addTool(menu, "eraser", Tool::Eraser, tr("&Eraser"), tr("Q"), tr("Erase hints"))
+        .enabledWhen(m_isAnalysed);
 
     menu->addSeparator();
     for (const auto& [name, kind, text] :
@@ -28,14 +31,19 @@ void Menus::addHintMenu()
         };
         m_commands.add(menu, name, text, add).enabledWhen([this, &corrector, said = kind] {
             return m_isAnalysed() && m_hasArea() &&
-                   (said != Hint::Kind::Silent || m_workspace.session.document().source(corrector.target()) != nullptr);
+                   (said != Hint::Kind::Silent ||
+                    m_workspace.session.document().source(corrector.target()) != nullptr);
         });
     }
 
     menu->addSeparator();
-    m_commands.add(menu, "clearHints", tr("Erase All &Hints"),
-             [this, &corrector] { corrector.eraseHints({Area::wholeOf(m_workspace.session.recording())}); })
-        .enabledWhen([this] { return m_isOpen() && !m_workspace.session.document().hints().empty(); });
+    m_commands
+        .add(menu, "clearHints", tr("Erase All &Hints"),
+             [this, &corrector] {
+                 corrector.eraseHints({Area::wholeOf(m_workspace.session.recording())});
+             })
+        .enabledWhen(
+            [this] { return m_isOpen() && !m_workspace.session.document().hints().empty(); });
 }
 
 } // namespace stemma

@@ -31,14 +31,15 @@ public:
 private:
     QMenu* addMenu(const QString& title);
 
-    Command& addTool(QMenu* menu, const char* name, Tool tool, const QString& text, const QString& key, const QString& tip);
-void addFileMenu(Files& files);
+    Command& addTool(QMenu* menu, const char* name, Tool tool, const QString& text,
+                     const QString& key, const QString& tip);
+    void addFileMenu(Files& files);
     void addEditMenu();
     void addSourceMenu();
     void addAssignMenu(QMenu* parent);
     void addSoundCommands(QMenu* menu);
     void addHintMenu();
-void addTreeMenu();
+    void addTreeMenu();
     void addPlayMenu();
     void addEventCommands(QMenu* menu);
     void addDeviceMenu(QMenu* parent);

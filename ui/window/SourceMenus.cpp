@@ -62,10 +62,13 @@ void Menus::addTreeMenu()
     }
 
     menu->addSeparator();
-    m_commands.add(menu, "takeApart", tr("&Take Apart Further"), [this] { m_workspace.corrector.takeApart(); })
- .keys({tr("Shift+X")}).tip(tr("Take the selected branch's own sound into more and finer parts"))
- .enabledWhen([this] { return m_workspace.focus.branch() != noNode; });
-m_commands.add(menu, "fold", tr("Fol&d or Unfold Branch"), [tree] { tree->toggleFold(); })
+    m_commands
+        .add(menu, "takeApart", tr("&Take Apart Further"),
+             [this] { m_workspace.corrector.takeApart(); })
+        .keys({tr("Shift+X")})
+        .tip(tr("Take the selected branch's own sound into more and finer parts"))
+        .enabledWhen([this] { return m_workspace.focus.branch() != noNode; });
+    m_commands.add(menu, "fold", tr("Fol&d or Unfold Branch"), [tree] { tree->toggleFold(); })
         .keys({tr("F")})
         .enabledWhen([this] { return m_workspace.focus.branch() != noNode; });
     m_commands.add(menu, "treeIn", tr("Zoom &In"), [tree] { tree->zoom(0.5); })
