@@ -57,7 +57,8 @@ def make_case(clips: list[Path], random: np.random.Generator) -> tuple[Sound, So
 
 def events_of(folder: Path, bursts: Sound) -> list[tuple[float, float]]:
     """Onsets and scores."""
-    stem = max(folder.glob("source-*.wav"), key=lambda path: soundfile.read(path)[0] @ bursts)
+    stem = max(folder.glob("source-*.wav"),
+               key=lambda path: float(soundfile.read(path)[0] @ bursts))
     with (folder / "events.selections.txt").open() as table:
         return [(float(row["Begin Time (s)"]), float(row["Score"]))
                 for row in csv.DictReader(table, delimiter="\t") if row["Source"] == stem.stem]
