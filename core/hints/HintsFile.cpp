@@ -40,7 +40,7 @@ Hint hintFrom(const Json& json, const Recording& recording)
     return hint;
 }
 
-Document withHint(Document document, const Json& json)
+Document withHint(const Document& document, const Json& json)
 {
     auto name = field<std::string>(json, "source");
     // The window's spelling would otherwise make a new source.
