@@ -73,12 +73,8 @@ Fulfilment Delivery::write(const Document& document, ProgressLine& line) const
         written.paths.push_back(project);
     }
     if (!sound.empty()) {
-        const SourceId id = sourceNamed(document, order.only.front());
-        SavedSound saved = soundOf(document, id, line.stage("Learning"));
-        if (document.source(id)->style.name.empty()) {
-            saved.name = sound.stem();
-        }
-        saveSound(saved, sound);
+        saveSourceAsSound(document, sourceNamed(document, order.only.front()), sound,
+                          line.stage("Learning"));
         written.paths.push_back(sound);
     }
     return written;

@@ -9,9 +9,8 @@ namespace stemma {
 
 namespace {
 
-/// For another tree over the same components, the user's own count. Otherwise the pinned sources,
-/// and those of the likely clusters that they do not already stand for.
-int countFor(const Region& region, const std::vector<SourceId>& pins, const Document& earlier)
+/// The user's own count, if the region is another tree over a layer's components.
+std::optional<int> countKeptFor(const Region& region, const Document& earlier)
 {
     for (int index = 0; index < std::ssize(earlier.layers()); ++index) {
         const Layer& layer = earlier.layers()[index];
@@ -19,19 +18,7 @@ int countFor(const Region& region, const std::vector<SourceId>& pins, const Docu
             return earlier.sourceCount(index, layer.clusters);
         }
     }
-    std::set<SourceId> pinned(pins.begin(), pins.end());
-    pinned.erase(0);
-    const Tree& tree = region.tree();
-    const auto isMostlyFree = [&](NodeId cluster) {
-        double free = 0;
-        for (const NodeId leaf : tree.leaves(cluster)) {
-            free += pins[leaf] == 0 ? tree.node(leaf).weight : 0;
-        }
-        return 2 * free >= tree.node(cluster).weight;
-    };
-    return static_cast<int>(
-        std::ssize(pinned) +
-        std::ranges::count_if(tree.cutInto(region.analysis->likelySources), isMostlyFree));
+    return std::nullopt;
 }
 
 } // namespace
@@ -137,6 +124,24 @@ int Document::sourceCount(int layer, int clusters) const
     return static_cast<int>(pinned + std::ssize(unpinnedClusters(m_layers[layer], clusters)));
 }
 
+int Document::likelySourceCount(int layer) const
+{
+    const Tree& tree = m_layers[layer].tree();
+    const std::vector<std::vector<int>> unpinned = unpinnedClusters(m_layers[layer], 1);
+    if (unpinned.empty()) {
+        return sourceCount(layer, 1);
+    }
+    const auto isMostlyFree = [&](NodeId cluster) {
+        std::vector<int> free;
+        std::ranges::set_intersection(m_layers[layer].componentsUnder(cluster), unpinned.front(),
+                                      std::back_inserter(free));
+        return 2 * weight(free) >= tree.node(cluster).weight;
+    };
+    const Cut likely = tree.cutInto(m_layers[layer].region->analysis->likelySources);
+    return sourceCount(layer, 1) - 1 +
+           static_cast<int>(std::ranges::count_if(likely, isMostlyFree));
+}
+
 Document Document::withCutHeight(double fraction, int layer) const
 {
     Document next = *this;
@@ -221,7 +226,10 @@ Document Document::withRegion(const RegionPtr& region) const
     const CutSettings& cut = region->analysis->settings.cut;
     return cut.threshold
                ? next.withCutHeight(*cut.threshold, layer)
-               : next.withSourceCount(cut.sources.value_or(countFor(*region, pins, *this)), layer);
+               : next.withSourceCount(
+                     cut.sources.value_or(
+                         countKeptFor(*region, *this).value_or(next.likelySourceCount(layer))),
+                     layer);
 }
 
 Document Document::withoutLayer(int layer) const

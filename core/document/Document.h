@@ -55,6 +55,8 @@ public:
     SourceId freeId() const;
     /// How many sources would hold part of a layer if it were cut into these clusters.
     int sourceCount(int layer, int clusters) const;
+    /// Its pinned sources, and those of its likely clusters that they do not mostly hold.
+    int likelySourceCount(int layer) const;
     bool isAllPinned(int layer) const { return unpinnedClusters(m_layers[layer], 1).empty(); }
 
     [[nodiscard]] Document withCutHeight(double fraction, int layer = 0) const;

@@ -1,21 +1,11 @@
 #include "core/export/Matrices.h"
 
+#include "core/cues/Rows.h"
 #include "core/export/FileNames.h"
 #include "core/project/Archive.h"
 
 namespace stemma {
 namespace {
-
-Matrix transposed(const Matrix& matrix)
-{
-    Matrix result(matrix.columns(), matrix.rows());
-    for (Index row = 0; row < matrix.rows(); ++row) {
-        for (Index column = 0; column < matrix.columns(); ++column) {
-            result(column, row) = matrix(row, column);
-        }
-    }
-    return result;
-}
 
 template <typename ValueAt>
 std::string listOf(Index count, ValueAt valueAt)

@@ -73,13 +73,10 @@ float excessOf(const Box& box, const Region& region, const std::vector<int>& gro
 RegionPtr withFactors(const RegionPtr& region, Factors factors, const Bands& bands,
                       const Matrix& affinities)
 {
-    Matrix spectra(factors.bases.rows(), bands.bins());
-    for (Index component = 0; component < spectra.rows(); ++component) {
-        bands.spread(factors.bases.row(component), spectra.row(component));
-    }
     Decomposition decomposition = *region->analysis->decomposition;
-    decomposition.components = Components({std::move(factors.activations), std::move(spectra)},
-                                          decomposition.components.balances());
+    decomposition.components =
+        Components({std::move(factors.activations), bands.spread(factors.bases)},
+                   decomposition.components.balances());
     Analysis analysis = *region->analysis;
     analysis.tree = Tree(decomposition.components.weights(), analysis.tree.merges());
     analysis.affinities = affinities;
@@ -105,12 +102,11 @@ Correction correctionOf(const Document& document, const Layer& layer, const Prog
         return correction;
     }
 
-    Factors factors{components.activations(), Matrix(components.count(), bands.count())};
+    const Factors factors{components.activations(), bands.sum(components.spectra())};
     const std::vector<int> owners = document.sourceIndexOfComponents();
     std::vector<int> groups;
     std::vector<bool> movable;
     for (int leaf = 0; leaf < components.count(); ++leaf) {
-        bands.sum(components.spectra().row(leaf), factors.bases.row(leaf));
         groups.push_back(owners[layer.firstComponent + leaf]);
         const Source& source = document.sources()[groups.back()];
         movable.push_back(!source.pinned || source.onlyHinted);

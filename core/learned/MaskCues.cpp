@@ -64,15 +64,6 @@ Matrix activationsAround(const Matrix& activations, Index frame, double hopSecon
     return moments;
 }
 
-Matrix inBands(const Matrix& spectra, const Bands& bands)
-{
-    Matrix sums(spectra.rows(), bands.count());
-    for (Index row = 0; row < spectra.rows(); ++row) {
-        bands.sum(spectra.row(row), sums.row(row));
-    }
-    return sums;
-}
-
 Matrix scaledByFill(const Matrix& spectra)
 {
     // Not the true number of bands, which would count the empty ones of a high rate.
@@ -99,7 +90,7 @@ std::vector<float> columnSums(const Matrix& rows)
 
 MaskCues::MaskCues(const Components& components, const FrameGrid& grid)
     : m_components(components), m_grid(grid), m_bands(components.bins(), bandResolution),
-      m_spectra(inBands(components.spectra(), m_bands)),
+      m_spectra(m_bands.sum(components.spectra())),
       m_peakSpectra(combined(withUnitPeak(m_spectra), m_spectra, std::multiplies())),
       m_broadSpectra(scaledByFill(m_spectra))
 {

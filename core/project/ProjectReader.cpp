@@ -13,13 +13,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void require(bool holds, const char* otherwise)
-{
-    if (!holds) {
-        throw std::invalid_argument(otherwise);
-    }
-}
-
 const std::string& fileIn(const Archive& archive, const std::string& name)
 {
     require(archive.contains(name), (name + " is missing").c_str());
@@ -170,12 +163,7 @@ Document read(const fs::path& path, const fs::path& standIn, const Progress& pro
     const Archive archive = readArchive(path);
     const Json manifest = manifestOf(archive);
 
-    require(field<std::string>(manifest, "format") == formatName, "it is of another format");
-    if (const int version = field(manifest, "version", 1, 1'000'000); version > formatVersion) {
-        throw FileError(
-            path, fmt::format("was saved by a newer Stemma, in format {}. This one reads up to {}",
-                              version, formatVersion));
-    }
+    requireFormat(manifest, formatName, formatVersion, path);
 
     const Json saved = field<Json>(manifest, "recording");
     const Progress reading = progress.part(0, 0.8);

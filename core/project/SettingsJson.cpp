@@ -1,5 +1,7 @@
 #include "core/project/SettingsJson.h"
 
+#include <fmt/core.h>
+
 namespace stemma {
 namespace {
 
@@ -93,10 +95,31 @@ struct Reader {
 
 } // namespace
 
+void require(bool holds, const char* otherwise)
+{
+    if (!holds) {
+        throw std::invalid_argument(otherwise);
+    }
+}
+
+void requireFormat(const Json& manifest, const char* name, int newestVersion,
+                   const std::filesystem::path& path)
+{
+    require(field<std::string>(manifest, "format") == name, "it is of another format");
+    if (const int version = field(manifest, "version", 1, 1'000'000); version > newestVersion) {
+        throw FileError(
+            path, fmt::format("was saved by a newer Stemma, in format {}. This one reads up to {}",
+                              version, newestVersion));
+    }
+}
+
+bool isShallow(int depth, Json::parse_event_t /*event*/, const Json& /*value*/)
+{
+    return depth < 16;
+}
+
 Json parseShallow(std::istream& text)
 {
-    // Copying a deeply nested value would overflow the stack.
-    const auto isShallow = [](int depth, Json::parse_event_t, const Json&) { return depth < 16; };
     try {
         return Json::parse(text, isShallow);
     } catch (const Json::exception& error) {

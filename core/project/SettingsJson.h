@@ -9,6 +9,14 @@ namespace stemma {
 
 using Json = nlohmann::ordered_json;
 
+/// Throws std::invalid_argument with this cause, unless the condition holds.
+void require(bool holds, const char* otherwise);
+/// Throws std::invalid_argument if a manifest is of another format, or FileError if it is newer.
+void requireFormat(const Json& manifest, const char* name, int newestVersion,
+                   const std::filesystem::path& path);
+
+/// A parser's filter. Copying a deeply nested value would overflow the stack.
+bool isShallow(int depth, Json::parse_event_t event, const Json& value);
 /// Throws std::invalid_argument, which says where, if it is not JSON or is nested absurdly.
 Json parseShallow(std::istream& text);
 

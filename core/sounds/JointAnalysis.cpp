@@ -34,12 +34,7 @@ Matrix spectraOf(const SavedSound& sound, const FrameGrid& grid, const Area& are
 
 Matrix inBands(const Matrix& spectra, int resolution)
 {
-    const Bands bands(spectra.columns(), resolution);
-    Matrix rows(spectra.rows(), bands.count());
-    for (Index row = 0; row < rows.rows(); ++row) {
-        bands.sum(spectra.row(row), rows.row(row));
-    }
-    return rows;
+    return Bands(spectra.columns(), resolution).sum(spectra);
 }
 
 } // namespace

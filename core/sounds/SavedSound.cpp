@@ -15,26 +15,12 @@ constexpr int formatVersion = 1;
 constexpr const char* manifestName = "sound.json";
 constexpr const char* spectraName = "spectra.npy";
 
-void require(bool holds, const char* otherwise)
-{
-    if (!holds) {
-        throw std::invalid_argument(otherwise);
-    }
-}
-
 SavedSound read(const std::filesystem::path& path)
 {
     Archive archive = readArchive(path);
-    // Copying a deeply nested value would overflow the stack.
-    const auto isShallow = [](int depth, Json::parse_event_t, const Json&) { return depth < 16; };
     const Json manifest = Json::parse(archive[manifestName], isShallow, false);
     require(manifest.is_object(), "sound.json is missing, or cannot be parsed");
-    require(field<std::string>(manifest, "format") == formatName, "it is of another format");
-    if (const int version = field(manifest, "version", 1, 1'000'000); version > formatVersion) {
-        throw FileError(
-            path, fmt::format("was saved by a newer Stemma, in format {}. This one reads up to {}",
-                              version, formatVersion));
-    }
+    requireFormat(manifest, formatName, formatVersion, path);
 
     constexpr double mostHz = 1e9;
     SavedSound sound;
@@ -59,17 +45,12 @@ SavedSound read(const std::filesystem::path& path)
 
 Matrix SavedSound::spectraIn(Index otherBins, double otherBinWidthHz) const
 {
-    const Bands own = bands();
-    Matrix inBins(spectra.rows(), bins);
-    for (Index row = 0; row < spectra.rows(); ++row) {
-        own.spread(spectra.row(row), inBins.row(row));
-    }
     std::vector<double> edges(otherBins + 1);
     for (Index edge = 1; edge <= otherBins; ++edge) {
         // A bin reaches half of its width to either side of its frequency.
         edges[edge] = (static_cast<double>(edge) - 0.5) * otherBinWidthHz / binWidthHz + 0.5;
     }
-    return rebinned(inBins, edges);
+    return rebinned(bands().spread(spectra), edges);
 }
 
 void saveSound(const SavedSound& sound, const std::filesystem::path& path)
@@ -90,6 +71,14 @@ void saveSound(const SavedSound& sound, const std::filesystem::path& path)
     writeArchive({{manifestName, manifest.dump(2, ' ', false, Json::error_handler_t::replace)},
                   {spectraName, toNpy(sound.spectra)}},
                  path);
+}
+
+void saveSourceAsSound(const Document& document, SourceId id, const std::filesystem::path& path,
+                       const Progress& progress)
+{
+    SavedSound sound = soundOf(document, id, progress);
+    sound.name = document.source(id)->style.name;
+    saveSound(sound, path);
 }
 
 SavedSound openSound(const std::filesystem::path& path)

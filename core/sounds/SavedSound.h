@@ -49,6 +49,9 @@ SavedSound soundOf(const Document& document, SourceId id, const Progress& progre
 
 /// Atomic, and replaces any file. Throws FileError.
 void saveSound(const SavedSound& sound, const std::filesystem::path& path);
+/// A source without a name takes the file's, since "source-2" says nothing in another recording.
+void saveSourceAsSound(const Document& document, SourceId id, const std::filesystem::path& path,
+                       const Progress& progress = {});
 /// Throws FileError if the file is unreadable, damaged or of a newer format.
 SavedSound openSound(const std::filesystem::path& path);
 

@@ -53,24 +53,6 @@ SourceId sourceFor(const Document& document, const std::string& name)
     return named == document.sources().end() ? document.freeId() : named->id;
 }
 
-/// The pinned sources, and those of the likely clusters that they do not mostly hold.
-int likelyCount(const Document& document, int number)
-{
-    const Layer& layer = document.layers()[number];
-    const std::vector<int> owners = document.sourceIndexOfComponents();
-    const auto isPinned = [&](int component) {
-        return document.sources()[owners[component]].pinned;
-    };
-    const auto isMostlyFree = [&](NodeId cluster) {
-        std::vector<int> free = layer.componentsUnder(cluster);
-        std::erase_if(free, isPinned);
-        return 2 * document.weight(free) >= layer.tree().node(cluster).weight;
-    };
-    const int pinned = document.sourceCount(number, 1) - (document.isAllPinned(number) ? 0 : 1);
-    return pinned + static_cast<int>(std::ranges::count_if(
-                        layer.tree().cutInto(layer.region->analysis->likelySources), isMostlyFree));
-}
-
 /// With the unnamed sources numbered from 1, and the named ones after them.
 Document renumbered(const Document& document)
 {
@@ -143,7 +125,7 @@ Document withSearch(const Document& document, const Search& search)
 
     const CutSettings& cut = search.region->analysis->settings.cut;
     if (!cut.threshold) {
-        next = next.withSourceCount(cut.sources.value_or(likelyCount(next, number)), number);
+        next = next.withSourceCount(cut.sources.value_or(next.likelySourceCount(number)), number);
     }
     // The cut has left gaps among the ids, which are free to change while nobody has seen them.
     if (document == Document(document.recording())) {

@@ -28,4 +28,22 @@ void Bands::spread(std::span<const float> perBand, std::span<float> perBin) cons
     }
 }
 
+Matrix Bands::sum(const Matrix& perBin) const
+{
+    Matrix perBand(perBin.rows(), count());
+    for (Index row = 0; row < perBin.rows(); ++row) {
+        sum(perBin.row(row), perBand.row(row));
+    }
+    return perBand;
+}
+
+Matrix Bands::spread(const Matrix& perBand) const
+{
+    Matrix perBin(perBand.rows(), bins());
+    for (Index row = 0; row < perBand.rows(); ++row) {
+        spread(perBand.row(row), perBin.row(row));
+    }
+    return perBin;
+}
+
 } // namespace stemma

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/Range.h"
+#include "core/base/Matrix.h"
 
 #include <span>
 #include <vector>
@@ -22,6 +22,10 @@ public:
     void sum(std::span<const float> perBin, std::span<float> perBand) const;
     /// Shares each band's value evenly among its bins.
     void spread(std::span<const float> perBand, std::span<float> perBin) const;
+
+    /// The same, for each row.
+    Matrix sum(const Matrix& perBin) const;
+    Matrix spread(const Matrix& perBand) const;
 
 private:
     std::vector<Index> m_edges{0};

@@ -1,17 +1,17 @@
 #!/usr/bin/python3
 """Refit Stemma's learned weights from a folder of clips. See docs/model.md."""
 
-import argparse
 from pathlib import Path
 
 import numpy as np
 
-from bridge import LIBRARY, Core
+from bridge import Core
 from clips import Floats
 from examples import Example, example_of
 from lessons import Lesson, count_lesson, joined, mask_lessons, pair_lesson
 from mixer import Mixer
 from network import fit_network
+from options import parse_options
 
 
 def fit_all(examples: list[Example], core: Core, output: Path) -> None:
@@ -43,14 +43,7 @@ def fit_all(examples: list[Example], core: Core, output: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("clips", type=Path, help="one folder of isolated recordings per class")
-    parser.add_argument("rooms", type=Path, help="a folder of room impulse responses")
-    parser.add_argument("--mixtures", type=int, default=5000)
-    parser.add_argument("--library", type=Path, default=LIBRARY)
-    parser.add_argument("--output", type=Path, default=Path(__file__).parent)
-    options = parser.parse_args()
-
+    options = parse_options(__doc__, mixtures=5000)
     core, mixer = Core(options.library), Mixer(options.clips, options.rooms)
     print(f"analysing {options.mixtures} mixtures", flush=True)
     generators = map(np.random.default_rng, range(options.mixtures))

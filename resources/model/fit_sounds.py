@@ -1,15 +1,13 @@
 #!/usr/bin/python3
 """Fit the two networks that find saved sounds. Run it after fit.py; see docs/sounds.md."""
 
-import argparse
-from pathlib import Path
-
 import numpy as np
 
-from bridge import LIBRARY, Core
+from bridge import Core
 from clips import Floats
 from mixer import Mixer
 from network import fit_network
+from options import parse_options
 from searches import Search, searches_of
 
 
@@ -33,14 +31,7 @@ def fit_presence(searches: list[Search], core: Core, member: Floats) -> Floats:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("clips", type=Path, help="one folder of isolated recordings per class")
-    parser.add_argument("rooms", type=Path, help="a folder of room impulse responses")
-    parser.add_argument("--mixtures", type=int, default=2000)
-    parser.add_argument("--library", type=Path, default=LIBRARY)
-    parser.add_argument("--output", type=Path, default=Path(__file__).parent)
-    options = parser.parse_args()
-
+    options = parse_options(__doc__, mixtures=2000)
     core, mixer = Core(options.library), Mixer(options.clips, options.rooms)
     print(f"searching {options.mixtures} mixtures", flush=True)
     searches = [search for seed in range(options.mixtures)

@@ -38,12 +38,8 @@ SpectrogramPicture::SpectrogramPicture(Workspace& workspace) : m_workspace(works
     connect(&workspace.focus, &Focus::hearingChanged, this, &SpectrogramPicture::recolour);
     connect(&workspace.references, &References::scoresChanged, this, &SpectrogramPicture::recolour);
     connect(&workspace.focus, &Focus::pointedChanged, this, &SpectrogramPicture::recolour);
-    connect(
-        &m_worker, &Worker::failed, this,
-        [this](const QString& message) {
-            emit m_workspace.session.noticed({Notice::Kind::Error, message});
-        },
-        Qt::SingleShotConnection);
+    connect(&m_worker, &Worker::failed, &workspace.session, &Session::reportError,
+            Qt::SingleShotConnection);
 }
 
 void SpectrogramPicture::setViewport(const Viewport& viewport)

@@ -8,9 +8,7 @@ namespace stemma {
 
 Corrector::Corrector(Session& session, Focus& focus) : m_session(session), m_focus(focus)
 {
-    connect(&m_worker, &Worker::failed, this, [this](const QString& message) {
-        emit m_session.noticed({Notice::Kind::Error, message});
-    });
+    connect(&m_worker, &Worker::failed, &session, &Session::reportError);
     connect(&session, &Session::opened, this, [this] {
         m_worker.cancel();
         m_changed.clear();

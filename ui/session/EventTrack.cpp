@@ -21,9 +21,7 @@ EventTrack::EventTrack(Session& session, Focus& focus, View& view, Player& playe
     : m_session(session), m_focus(focus), m_view(view), m_player(player)
 {
     connect(&session, &Session::documentChanged, this, &EventTrack::follow);
-    connect(&m_finder, &Worker::failed, this, [this](const QString& message) {
-        emit m_session.noticed({Notice::Kind::Error, message});
-    });
+    connect(&m_finder, &Worker::failed, &session, &Session::reportError);
 }
 
 void EventTrack::setShown(bool shown)

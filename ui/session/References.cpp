@@ -11,9 +11,7 @@ using ScoreList = std::vector<SourceScore>;
 References::References(Session& session) : m_session(session)
 {
     for (const Worker* worker : {&m_reader, &m_sourceScorer, &m_ceilingScorer}) {
-        connect(worker, &Worker::failed, this, [this](const QString& message) {
-            emit m_session.noticed({Notice::Kind::Error, message});
-        });
+        connect(worker, &Worker::failed, &session, &Session::reportError);
     }
     connect(&session, &Session::opened, this, &References::clear);
     connect(&session, &Session::regionsChanged, this, &References::measureCeilings);

@@ -14,9 +14,7 @@ namespace stemma {
 
 Saver::Saver(Session& session) : m_session(session)
 {
-    connect(&m_worker, &Worker::failed, this, [this](const QString& message) {
-        emit m_session.noticed({Notice::Kind::Error, message});
-    });
+    connect(&m_worker, &Worker::failed, &session, &Session::reportError);
 }
 
 void Saver::saveProject(const QString& path, const std::function<void()>& then)
@@ -79,10 +77,7 @@ void Saver::saveSound(SourceId id, const QString& path)
 {
     const auto write = [id, file = toPath(path),
                         document = m_session.document()](const Progress& progress) {
-        SavedSound sound = soundOf(document, id, progress);
-        // "source-2" would say nothing in another recording.
-        sound.name = document.source(id)->style.name.empty() ? file.stem().string() : sound.name;
-        stemma::saveSound(sound, file);
+        saveSourceAsSound(document, id, file, progress);
         return file;
     };
     m_worker.run(tr("Saving the sound"), write, [this](const std::filesystem::path& file) {

@@ -43,8 +43,7 @@ private:
 Session::Session()
 {
     for (const Worker* worker : {&m_reader, &m_analyser}) {
-        connect(worker, &Worker::failed, this,
-                [this](const QString& message) { emit noticed({Notice::Kind::Error, message}); });
+        connect(worker, &Worker::failed, this, &Session::reportError);
     }
 }
 

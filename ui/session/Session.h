@@ -63,6 +63,7 @@ public:
     {
         m_portraits.emplace(region, portrait);
     }
+    void reportError(const QString& message) { emit noticed({Notice::Kind::Error, message}); }
     int newGesture() { return ++m_lastGesture; }
 
 signals:
