@@ -110,7 +110,8 @@ BatchOutcome separate(const Batch& batch, const BatchInput& input, const Progres
     }
     folder->publish(record);
 
-    BatchOutcome outcome{Status::Done, recording->warnings(), document.layers().front().clusters,
+    BatchOutcome outcome{Status::Done, recording->warnings(),
+                         document.sourceCount(0, document.layers().front().clusters),
                          static_cast<int>(written.events.size())};
     if (written.stems.gain < 1) {
         outcome.messages.push_back(gainWarning(written.stems.gain));
