@@ -45,6 +45,7 @@ Player::Player(Session& session, Focus& focus)
 
 Player::~Player()
 {
+    QMetaObject::invokeMethod(m_output, &SoundOutput::stop, Qt::BlockingQueuedConnection);
     m_thread.quit();
     m_thread.wait();
 }

@@ -66,7 +66,12 @@ void SoundOutput::start(const QAudioDevice& device, int rateHz)
 void SoundOutput::stop()
 {
     m_timer.stop();
-    m_sink.reset();
+    if (m_sink) {
+        // Qt's PulseAudio sink runs the event loop while it is destroyed, which would enter this
+        // object again halfway through a change.
+        m_sink->stop();
+        m_sink.release()->deleteLater();
+    }
     m_input = nullptr;
     m_resampler.reset();
     m_unwritten.clear();

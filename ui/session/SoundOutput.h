@@ -23,6 +23,7 @@ public:
 
     /// Plays the stream as if this were its rate. The device is let go soon after the sound stops.
     void start(const QAudioDevice& device, int rateHz);
+    /// Must be called before the thread ends.
     void stop();
 
 signals:
