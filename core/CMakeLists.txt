@@ -3,6 +3,8 @@ find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
+pkg_check_modules(ffmpeg REQUIRED libavformat>=59.27 libavcodec libswresample libavutil)
+pkg_check_modules(flac REQUIRED IMPORTED_TARGET flac)
 pkg_check_modules(kissfft REQUIRED IMPORTED_TARGET kissfft-float)
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
@@ -13,12 +15,20 @@ add_library(stemma-core STATIC
     audio/AreaRequest.cpp
     audio/AudioReader.cpp
     audio/AudioWriter.cpp
+    audio/Container.cpp
     audio/Demo.cpp
+    audio/Ffmpeg.cpp
+    audio/FfmpegDecoder.cpp
+    audio/Metadata.cpp
+    audio/OggSurvey.cpp
     audio/Overview.cpp
     audio/Recording.cpp
+    audio/SndfileDecoder.cpp
     audio/SoundFile.cpp
     base/AtomicFile.cpp
     base/FileLock.cpp
+    base/Memory.cpp
+    base/OpenFile.cpp
     base/Parallel.cpp
     batch/Batch.cpp
     batch/Inputs.cpp
@@ -51,6 +61,7 @@ add_library(stemma-core STATIC
     export/FileNames.cpp
     export/Matrices.cpp
     export/Order.cpp
+    export/OwnFiles.cpp
     hints/Hinting.cpp
     hints/HintsFile.cpp
     hints/Refit.cpp
@@ -97,6 +108,8 @@ add_library(stemma-core STATIC
 )
 add_library(Stemma::core ALIAS stemma-core)
 target_include_directories(stemma-core PUBLIC ${PROJECT_SOURCE_DIR})
+# Only its headers: audio/Ffmpeg.h says why.
+target_include_directories(stemma-core SYSTEM PRIVATE ${ffmpeg_INCLUDE_DIRS})
 target_compile_definitions(stemma-core PRIVATE
     # The kernels keep arrays of vectors, which the sizeless vectors of SVE and RVV cannot form.
     "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)"
@@ -104,5 +117,5 @@ target_compile_definitions(stemma-core PRIVATE
 target_link_libraries(stemma-core
     PUBLIC fmt::fmt
     PRIVATE Eigen3::Eigen hwy::hwy nlohmann_json::nlohmann_json TBB::tbb
-        PkgConfig::kissfft PkgConfig::libzip PkgConfig::sndfile PkgConfig::xxhash
+        ${CMAKE_DL_LIBS} PkgConfig::flac PkgConfig::kissfft PkgConfig::libzip PkgConfig::sndfile PkgConfig::xxhash
 )

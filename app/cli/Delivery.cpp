@@ -1,6 +1,7 @@
 #include "app/cli/Delivery.h"
 
 #include "app/cli/LearnCommand.h"
+#include "core/audio/SampleFormat.h"
 #include "core/export/CleanedCopy.h"
 #include "core/export/FileNames.h"
 #include "core/export/Matrices.h"
@@ -20,10 +21,18 @@ void Delivery::check(const Recording& recording) const
             throw SettingsError("--save-sound takes one source");
         }
     }
+    if (!order.options.folder.empty()) {
+        requireWritable(order.options.folder);
+        if (order.stems || order.clips) {
+            requireFormatHolds(order.options.format, recording);
+        }
+    }
     for (const auto& path : {cleanedCopy, matrices, project, sound}) {
         if (!path.empty()) {
             requireReplaceable(path, recording.path(), order.options.overwrite);
-            makeFolder(std::filesystem::absolute(path).parent_path());
+            const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
+            makeFolder(folder);
+            requireWritable(folder);
         }
     }
     if (const std::string extension = cleanedCopyExtension(recording);

@@ -2,7 +2,7 @@
 
 #include "app/cli/BatchCommand.h"
 #include "core/export/FileNames.h"
-#include "core/hints/Hinting.h"
+#include "core/hints/HintsFile.h"
 
 #include <nlohmann/json.hpp>
 
@@ -59,10 +59,12 @@ void SeparateCommand::run() const
         requireReplaceable(options.folder / (stemName({.id = 1}) + fileExtension(options.format)),
                            input, options.overwrite);
     }
+    const auto corrections =
+        hints.empty() ? std::nullopt : std::optional(HintsFile(hints, *recording));
     Document document =
         separateArea(recording, area.of(*recording), settings, sounds, line.stage("Analysing"));
-    if (!hints.empty()) {
-        document = withHintsFrom(hints, document, line.stage("Correcting"));
+    if (corrections) {
+        document = corrections->appliedTo(document, line.stage("Correcting"));
     }
 
     const Fulfilment written = delivery.write(document, line);

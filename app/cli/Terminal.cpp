@@ -14,7 +14,7 @@
 namespace stemma::cli {
 namespace {
 
-constexpr std::array cancellingSignals{SIGINT, SIGTERM};
+constexpr std::array cancellingSignals{SIGINT, SIGTERM, SIGHUP};
 std::atomic<int> receivedSignal = 0;
 
 void rememberSignal(int number)
@@ -29,8 +29,13 @@ void rememberSignal(int number)
 ProgressLine::ProgressLine() : m_visible(isatty(STDERR_FILENO) == 1)
 {
     for (const int number : cancellingSignals) {
-        static_cast<void>(std::signal(number, rememberSignal));
+        // One that is ignored, as under nohup, stays so.
+        if (std::signal(number, rememberSignal) == SIG_IGN) {
+            static_cast<void>(std::signal(number, SIG_IGN));
+        }
     }
+    // A limit on the size of files is then an error like a full disk.
+    static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
 }
 
 ProgressLine::~ProgressLine()

@@ -17,6 +17,8 @@ namespace {
 
 constexpr int fileFailure = 1;
 constexpr int usageFailure = 2;
+constexpr const char* outOfMemory =
+    "there is not enough memory for this recording with these settings";
 
 template <typename Value>
 CLI::Option* addChoice(CLI::App& command, const std::string& name,
@@ -228,8 +230,8 @@ void addSeparate(CLI::App& app, SeparateCommand& separate)
         separate.inputs.assign(paths.begin(), paths.end());
     };
     command
-        .add_option_function<std::vector<std::string>>(
-            "input", takeInputs, "WAV, AIFF, CAF, FLAC or Ogg files, or folders of them")
+        .add_option_function<std::vector<std::string>>("input", takeInputs,
+                                                       "Sound or video files, or folders of them")
         ->type_name("PATH")
         ->required();
     addFile(command, "--hints", separate.hints, "Boxes that say which source is where, as JSON");
@@ -261,7 +263,11 @@ void addSeparate(CLI::App& app, SeparateCommand& separate)
     addSettingsOptions(command, separate.settings);
     command.callback([&separate] {
         requireAnOutput(separate.delivery);
-        separate.run();
+        try {
+            separate.run();
+        } catch (const std::bad_alloc&) {
+            throw FileError(separate.inputs.front(), outOfMemory);
+        }
     });
 }
 
@@ -334,6 +340,20 @@ void addEvaluate(CLI::App& app, EvaluateCommand& evaluate)
     command.callback([&evaluate] { evaluate.run(); });
 }
 
+/// Last first, as CLI11 takes them. It would read a file called -old.wav as `-o ld.wav`.
+std::vector<std::string> argumentsOf(std::span<char*> words)
+{
+    std::vector<std::string> arguments(words.rbegin(), words.rend());
+    for (std::string& argument : arguments) {
+        const std::filesystem::path path = argument;
+        if (std::error_code error;
+            argument.starts_with('-') && path.has_extension() && exists(path, error)) {
+            argument.insert(0, "./");
+        }
+    }
+    return arguments;
+}
+
 int run(int argc, char** argv)
 {
     CLI::App app("Splits one recording into its sounds.", "stemma-cli");
@@ -350,7 +370,7 @@ int run(int argc, char** argv)
     EvaluateCommand evaluate;
     addEvaluate(app, evaluate);
     try {
-        app.parse(argc, argv);
+        app.parse(argumentsOf({argv + 1, argv + argc}));
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? 0 : usageFailure;
     }
@@ -381,7 +401,7 @@ int main(int argc, char** argv)
     } catch (const stemma::RecordingNeeded& error) {
         return fail(fileFailure, error.what(), ". Say where the recording is with --recording");
     } catch (const std::bad_alloc&) {
-        return fail(fileFailure, "not enough memory for this recording with these settings");
+        return fail(fileFailure, outOfMemory);
     } catch (const std::exception& error) {
         return fail(fileFailure, error.what());
     }

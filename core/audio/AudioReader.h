@@ -8,8 +8,11 @@
 namespace stemma {
 
 /// For file dialogs and folders only: a file that is asked for by name may be called anything.
-inline constexpr std::array recordingExtensions{".wav", ".bwf",  ".rf64", ".aif", ".aiff", ".aifc",
-                                                ".caf", ".flac", ".ogg",  ".oga", ".opus"};
+inline constexpr std::array recordingExtensions{
+    ".wav", ".wave", ".bwf", ".rf64", ".w64", ".amb", ".aif", ".aiff", ".aifc", ".caf",
+    ".au",  ".flac", ".wv",  ".ape",  ".mp3", ".mp2", ".ogg", ".oga",  ".opus", ".m4a",
+    ".m4b", ".aac",  ".ac3", ".amr",  ".wma", ".mka", ".mp4", ".m4v",  ".mov",  ".3gp",
+    ".mkv", ".webm", ".ogv", ".avi",  ".wmv", ".mpg", ".mts", ".m2ts", ".mxf"};
 
 bool isNamedLikeRecording(const std::filesystem::path& path);
 
@@ -20,8 +23,8 @@ Index declaredValues(const std::filesystem::path& path);
 /// folder cannot be read or has none.
 std::vector<std::filesystem::path> recordingsIn(const std::filesystem::path& folder);
 
-/// Decodes a WAV, AIFF, CAF, FLAC or Ogg file, recognised by its content. NaN and infinite samples
-/// become silence, with a warning. Throws FileError rather than return part of a file unannounced.
+/// Decodes a sound file, or the sound of a video, recognised by its content. What is wrong with one
+/// that still holds sound becomes the recording's warnings. Throws FileError, or Cancelled.
 std::shared_ptr<Recording> readRecording(const std::filesystem::path& path,
                                          const Progress& progress = {});
 

@@ -1,5 +1,6 @@
 #include "core/audio/AudioWriter.h"
 
+#include "core/audio/Metadata.h"
 #include "core/base/Errors.h"
 
 #include <fmt/core.h>
@@ -25,33 +26,18 @@ int codeOf(SampleFormat format)
     }
 }
 
-bool isWav(int code)
-{
-    return (code & SF_FORMAT_TYPEMASK) == SF_FORMAT_WAV;
-}
-
-int codeToHold(SampleFormat format, Index values)
+int codeToHold(SampleFormat format, const Recording& like, Index length)
 {
     constexpr Index largestWavDataBytes = (Index{1} << 32) - (1 << 20);
     const int code = codeOf(format);
-    const int bytesPerValue = format == SampleFormat::Float ? 4 : integerBits(code) / 8;
-    return isWav(code) && values * bytesPerValue > largestWavDataBytes
-               ? SF_FORMAT_RF64 | (code & SF_FORMAT_SUBMASK)
-               : code;
-}
-
-void describe(SNDFILE* file, const Origin& origin, Index firstSample)
-{
-    if (origin.timeReference) {
-        const std::uint64_t time = *origin.timeReference + firstSample;
-        SF_BROADCAST_INFO broadcast{};
-        broadcast.time_reference_low = static_cast<std::uint32_t>(time);
-        broadcast.time_reference_high = static_cast<std::uint32_t>(time >> 32U);
-        sf_command(file, SFC_SET_BROADCAST_INFO, &broadcast, sizeof(broadcast));
+    const int encoding = code & SF_FORMAT_SUBMASK;
+    if (isFlac(code)) {
+        return code;
     }
-    for (const auto& [tag, text] : origin.tags) {
-        sf_set_string(file, tag, text.c_str());
+    if (length * like.channels() * sampleBytes(code) > largestWavDataBytes) {
+        return SF_FORMAT_RF64 | encoding;
     }
+    return hasLayout(like.origin(), like.channels()) ? SF_FORMAT_WAVEX | encoding : code;
 }
 
 } // namespace
@@ -67,23 +53,46 @@ double gainToFit(SampleFormat format, std::span<const float> samples)
     return 1 / std::max({1.0, -static_cast<double>(lowest), highest / top});
 }
 
+void requireFormatHolds(SampleFormat format, const Recording& like)
+{
+    constexpr int mostFlacChannels = 8;
+    // Above 65535 Hz, a frame's header counts the rate in tens.
+    const bool flacHoldsRate =
+        like.rateHz() <= 65'535 || (like.rateHz() <= 655'350 && like.rateHz() % 10 == 0);
+    if (isFlac(codeOf(format)) && (like.channels() > mostFlacChannels || !flacHoldsRate)) {
+        throw FileError(like.path(),
+                        fmt::format("FLAC cannot hold its {}. Choose a WAV format",
+                                    flacHoldsRate ? fmt::format("{} channels", like.channels())
+                                                  : fmt::format("rate of {} Hz", like.rateHz())));
+    }
+}
+
 AudioWriter::AudioWriter(const std::filesystem::path& path, SampleFormat format,
                          const Recording& like, SampleRange range)
-    : m_output(path), m_format(codeToHold(format, range.size() * like.channels()))
+    : m_output(path), m_format(codeToHold(format, like, range.size())), m_like(like),
+      m_firstSample(range.begin)
 {
+    requireFormatHolds(format, like);
     SF_INFO info{0, like.rateHz(), like.channels(), m_format, 0, 0};
-    if (sf_format_check(&info) == SF_FALSE) {
-        throw FileError(path, fmt::format("this format cannot hold {} channels", info.channels));
-    }
-    m_file.reset(sf_open_fd(m_output.descriptor(), SFM_WRITE, &info, SF_FALSE));
+    m_file = openSound(m_output.descriptor(), SFM_WRITE, info);
     if (!m_file) {
         throw FileError(path, fmt::format("cannot be written: {}", sf_strerror(nullptr)));
     }
-    // The PEAK chunk holds the time of day, so equal runs would give different files.
-    if (isWav(m_format)) {
+    // The PEAK chunk holds the time of day, so equal runs would give different files. RF64 has
+    // none, unless it is turned off.
+    if ((m_format & SF_FORMAT_TYPEMASK) != SF_FORMAT_RF64) {
         sf_command(m_file.get(), SFC_SET_ADD_PEAK_CHUNK, nullptr, SF_FALSE);
     }
-    describe(m_file.get(), like.origin(), range.begin);
+    describe(m_file.get(), like.origin(), like.channels(), m_firstSample);
+}
+
+void AudioWriter::finish()
+{
+    closeWritten(std::move(m_file), m_output.target());
+    if (isFlac(m_format) &&
+        !describeFlac(m_output.temporary(), m_like.origin(), m_like.channels(), m_firstSample)) {
+        throw FileError(m_output.target(), "cannot be written: " + lastSystemError());
+    }
 }
 
 void AudioWriter::write(const AudioBlock& block, double gain)

@@ -1,11 +1,9 @@
 #include "core/audio/Recording.h"
 
 #include "core/audio/Interleave.h"
-#include "core/base/AtomicFile.h"
-#include "core/base/Errors.h"
+#include "core/base/Memory.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 #include <xxhash.h>
 
 #include <utility>
@@ -16,6 +14,11 @@ namespace {
 constexpr Index bytesPerValue = sizeof(float);
 
 } // namespace
+
+Index Recording::memoryBudget()
+{
+    return std::min(Index{256} << 20, availableMemory() / 8);
+}
 
 Recording::Recording(int rateHz, int channels, Origin origin, Index memoryBytes)
     : m_rateHz(rateHz), m_channels(channels), m_origin(std::move(origin)),
@@ -33,7 +36,7 @@ void Recording::FreeHash::operator()(XXH3_state_s* state) const
 
 std::string Recording::fingerprint() const
 {
-    return fmt::format("{:016x}", XXH3_64bits_digest(m_hash.get()));
+    return fmt::format("{:016x}", m_fingerprint.value_or(XXH3_64bits_digest(m_hash.get())));
 }
 
 std::vector<float> Recording::dcOffsets() const
@@ -119,26 +122,17 @@ AudioBlock Recording::read(SampleRange range) const
 void Recording::spill(std::span<const float> interleaved)
 {
     if (!m_spillFile) {
-        m_spillFile.reset(std::tmpfile());
+        m_spillFile.emplace(OpenFile::scratch(path()));
     }
-    if (!m_spillFile ||
-        std::fwrite(interleaved.data(), sizeof(float), interleaved.size(), m_spillFile.get()) !=
-            interleaved.size() ||
-        std::fflush(m_spillFile.get()) != 0) {
-        throw FileError(path(), "is long, and cannot be unpacked into the temporary folder: " +
-                                    lastSystemError());
-    }
+    m_spillFile->append(std::as_bytes(interleaved));
 }
 
 std::vector<float> Recording::unspill(const Piece& piece, SampleRange part) const
 {
     std::vector<float> interleaved(part.size() * m_channels);
-    const Index bytes = std::ssize(interleaved) * bytesPerValue;
     const Index offset =
         piece.fileOffsetBytes + (part.begin - piece.range.begin) * m_channels * bytesPerValue;
-    if (bytes > 0 && pread(fileno(m_spillFile.get()), interleaved.data(), bytes, offset) != bytes) {
-        throw FileError(path(), "its temporary copy cannot be read: " + lastSystemError());
-    }
+    m_spillFile->read(offset, std::as_writable_bytes(std::span(interleaved)));
     return interleaved;
 }
 

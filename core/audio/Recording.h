@@ -3,8 +3,8 @@
 #include "core/audio/Origin.h"
 #include "core/audio/Overview.h"
 #include "core/base/Matrix.h"
+#include "core/base/OpenFile.h"
 
-#include <cstdio>
 #include <memory>
 #include <string>
 
@@ -19,14 +19,17 @@ using AudioBlock = Matrix;
 /// length is not limited by memory. Once filled, it may be read from any number of threads.
 class Recording {
 public:
-    static constexpr Index defaultMemoryBytes = Index{256} << 20;
+    /// 256 MB, or less if memory is short.
+    static Index memoryBudget();
 
-    Recording(int rateHz, int channels, Origin origin = {}, Index memoryBytes = defaultMemoryBytes);
+    Recording(int rateHz, int channels, Origin origin = {}, Index memoryBytes = memoryBudget());
 
     /// Adds finite, interleaved samples at the end. Throws FileError if the disk is full.
     void append(std::span<const float> interleaved);
     void append(const AudioBlock& block);
     void addWarning(std::string warning) { m_warnings.push_back(std::move(warning)); }
+    /// In place of the hash of the samples.
+    void setFingerprint(std::uint64_t hash) { m_fingerprint = hash; }
 
     /// Positions before the start or past the end give silence.
     AudioBlock read(SampleRange range) const;
@@ -51,10 +54,6 @@ public:
     const std::vector<std::string>& warnings() const { return m_warnings; }
 
 private:
-    struct CloseFile {
-        void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
-    };
-
     struct FreeHash {
         void operator()(XXH3_state_s* state) const;
     };
@@ -79,8 +78,9 @@ private:
     double m_energy = 0;
     Overview m_overview;
     std::unique_ptr<XXH3_state_s, FreeHash> m_hash;
+    std::optional<std::uint64_t> m_fingerprint;
     std::vector<Piece> m_pieces;
-    std::unique_ptr<std::FILE, CloseFile> m_spillFile;
+    std::optional<OpenFile> m_spillFile;
     Index m_spilledBytes = 0;
     std::vector<std::string> m_warnings;
 };

@@ -2,6 +2,8 @@
 
 namespace stemma {
 
+class Recording;
+
 /// How sound is saved: WAV in one of three depths, or FLAC in one of two.
 enum class SampleFormat { Float, Pcm16, Pcm24, Flac16, Flac };
 
@@ -10,5 +12,8 @@ inline const char* fileExtension(SampleFormat format)
 {
     return format == SampleFormat::Flac || format == SampleFormat::Flac16 ? ".flac" : ".wav";
 }
+
+/// Throws FileError if the format cannot have this rate and these channels.
+void requireFormatHolds(SampleFormat format, const Recording& like);
 
 } // namespace stemma

@@ -4,10 +4,26 @@
 #include "core/base/AtomicFile.h"
 #include "core/base/Errors.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <bit>
 #include <cerrno>
 #include <cmath>
+#include <mutex>
 
 namespace stemma {
+
+SoundFile openSound(int descriptor, int mode, SF_INFO& info)
+{
+    // Opening writes to libsndfile's globals.
+    static std::mutex opening;
+    const std::scoped_lock lock(opening);
+    lseek(descriptor, 0, SEEK_SET);
+    // By descriptor, because it would guess from an extension and take "-" for a pipe. It gets one
+    // of its own, which it closes on failure even when told not to.
+    return SoundFile(sf_open_fd(fcntl(descriptor, F_DUPFD_CLOEXEC, 0), mode, &info, SF_TRUE));
+}
 
 int integerBits(int format)
 {
@@ -26,6 +42,42 @@ int integerBits(int format)
     }
 }
 
+int sampleBytes(int format)
+{
+    switch (format & SF_FORMAT_SUBMASK) {
+    case SF_FORMAT_ULAW:
+    case SF_FORMAT_ALAW:
+        return 1;
+    case SF_FORMAT_FLOAT:
+        return 4;
+    case SF_FORMAT_DOUBLE:
+        return 8;
+    default:
+        return integerBits(format) / 8;
+    }
+}
+
+BareSamples BareSamples::of(SNDFILE* file, SF_INFO info, int descriptor)
+{
+    sf_seek(file, 0, SEEK_SET);
+    const bool swapped = sf_command(file, SFC_RAW_DATA_NEEDS_ENDSWAP, nullptr, 0) != 0;
+    const bool big = swapped == (std::endian::native == std::endian::little);
+    info.format = SF_FORMAT_RAW | (info.format & SF_FORMAT_SUBMASK) |
+                  (big ? SF_ENDIAN_BIG : SF_ENDIAN_LITTLE);
+    return {info, lseek(descriptor, 0, SEEK_CUR)};
+}
+
+SoundFile BareSamples::open(int descriptor, int mode) const
+{
+    SF_INFO wanted = info;
+    SoundFile file = openSound(descriptor, mode, wanted);
+    sf_count_t offset = offsetBytes;
+    const bool placed =
+        file && sf_command(file.get(), SFC_SET_RAW_START_OFFSET, &offset, sizeof(offset)) == 0 &&
+        sf_seek(file.get(), 0, SEEK_SET) == 0;
+    return placed ? std::move(file) : nullptr;
+}
+
 void writeSamples(SNDFILE* file, int format, const AudioBlock& block, double gain,
                   const std::filesystem::path& path)
 {
@@ -40,8 +92,12 @@ void writeSamples(SNDFILE* file, int format, const AudioBlock& block, double gai
         });
         written = sf_writef_int(file, values.data(), block.columns());
     } else {
-        const auto values =
-            interleave(block, [gain](float sample) { return static_cast<float>(sample * gain); });
+        // libsndfile would look a louder sample up beyond the end of its tables for A-law and
+        // mu-law.
+        const double limit = sampleBytes(format) == 1 ? 1 : HUGE_VAL;
+        const auto values = interleave(block, [=](float sample) {
+            return static_cast<float>(std::clamp(sample * gain, -limit, limit));
+        });
         written = sf_writef_float(file, values.data(), block.columns());
     }
     if (written != block.columns() || sf_error(file) != SF_ERR_NO_ERROR) {

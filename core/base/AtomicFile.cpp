@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -21,6 +22,13 @@ AtomicFile::AtomicFile(std::filesystem::path target) : m_target(std::move(target
     if (m_descriptor < 0) {
         throw FileError(m_target, "cannot be written: " + lastSystemError());
     }
+    // Tells removeAbandonedParts() that it is in use.
+    flock(m_descriptor, LOCK_EX | LOCK_NB);
+    // A private file stays private when it is replaced.
+    std::error_code error;
+    if (const auto status = std::filesystem::status(m_target, error); is_regular_file(status)) {
+        permissions(m_temporary, status.permissions() | std::filesystem::perms::owner_write, error);
+    }
 }
 
 AtomicFile::~AtomicFile()
@@ -35,12 +43,8 @@ AtomicFile::~AtomicFile()
 
 void AtomicFile::write(std::string_view bytes)
 {
-    while (!bytes.empty()) {
-        const ssize_t written = ::write(m_descriptor, bytes.data(), bytes.size());
-        if (written < 0) {
-            throw FileError(m_target, "cannot be written: " + lastSystemError());
-        }
-        bytes.remove_prefix(written);
+    if (!writeAll(m_descriptor, std::as_bytes(std::span(bytes)))) {
+        throw FileError(m_target, "cannot be written: " + lastSystemError());
     }
 }
 
@@ -58,6 +62,37 @@ void writeWhole(const std::filesystem::path& path, std::string_view bytes)
     AtomicFile file(path);
     file.write(bytes);
     file.commit();
+}
+
+void removeAbandonedParts(const std::filesystem::path& folder)
+{
+    namespace fs = std::filesystem;
+    // A file is unlocked for a moment at its start and at its end.
+    const auto longAgo = fs::file_time_type::clock::now() - std::chrono::minutes(10);
+    std::error_code error;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+        const fs::path& path = entry.path();
+        if (path.filename().string().starts_with(".stemma-") && path.extension() == ".part" &&
+            entry.is_regular_file(error) && entry.last_write_time(error) < longAgo) {
+            const int descriptor = open(path.c_str(), O_RDWR | O_CLOEXEC);
+            if (flock(descriptor, LOCK_EX | LOCK_NB) == 0) {
+                unlink(path.c_str());
+            }
+            close(descriptor);
+        }
+    }
+}
+
+bool writeAll(int descriptor, std::span<const std::byte> bytes)
+{
+    while (!bytes.empty()) {
+        const ssize_t written = write(descriptor, bytes.data(), bytes.size());
+        if (written < 0) {
+            return false;
+        }
+        bytes = bytes.subspan(written);
+    }
+    return true;
 }
 
 std::string lastSystemError()

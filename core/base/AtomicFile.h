@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 
 namespace stemma {
 
@@ -14,6 +15,7 @@ public:
     AtomicFile& operator=(const AtomicFile&) = delete;
 
     const std::filesystem::path& target() const { return m_target; }
+    const std::filesystem::path& temporary() const { return m_temporary; }
     int descriptor() const { return m_descriptor; }
 
     void write(std::string_view bytes);
@@ -28,6 +30,12 @@ private:
 
 /// Through an AtomicFile.
 void writeWhole(const std::filesystem::path& path, std::string_view bytes);
+
+/// Removes the hidden files that killed processes have left in a folder.
+void removeAbandonedParts(const std::filesystem::path& folder);
+
+/// False if that fails, with the cause in errno.
+bool writeAll(int descriptor, std::span<const std::byte> bytes);
 
 /// The operating system's words for the call that has just failed.
 std::string lastSystemError();

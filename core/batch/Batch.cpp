@@ -108,7 +108,7 @@ BatchOutcome separate(const Batch& batch, const BatchInput& input, const Progres
     for (const fs::path& path : written.paths) {
         record.files.push_back(path.lexically_relative(folder->draft()));
     }
-    folder->publish(record);
+    folder->publish(record, input.path);
 
     BatchOutcome outcome{Status::Done, recording->warnings(),
                          document.sourceCount(0, document.layers().front().clusters),

@@ -1,6 +1,7 @@
 #include "core/batch/ResultFolder.h"
 
 #include "core/export/FileNames.h"
+#include "core/export/OwnFiles.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -90,7 +91,7 @@ ResultFolder::~ResultFolder()
     }
 }
 
-void ResultFolder::publish(const Record& record)
+void ResultFolder::publish(const Record& record, const fs::path& recording)
 {
     m_lock.write(textOf(record));
     if (!fs::exists(m_target)) {
@@ -99,14 +100,20 @@ void ResultFolder::publish(const Record& record)
         return;
     }
     // The record goes first and comes back last, so that a kill leaves the folder unfinished.
-    const Record earlier = Record::in(m_target).value_or(Record());
     fs::remove(m_target / recordName);
-    for (const std::string& file : earlier.files) {
-        fs::remove(m_target / file);
-    }
+    std::map<fs::path, OwnFiles::Paths> written{{m_target, {}}, {m_target / clipFolderName, {}}};
     for (const fs::path file : record.files) {
-        makeFolder((m_target / file).parent_path());
-        fs::rename(m_draft / file, m_target / file);
+        const fs::path path = m_target / file;
+        requireReplaceable(path, recording, true);
+        makeFolder(path.parent_path());
+        fs::rename(m_draft / file, path);
+        if (std::ranges::count(eventTableNames, file) == 0) {
+            written[path.parent_path()].push_back(path);
+        }
+    }
+    for (const auto& [folder, paths] : written) {
+        OwnFiles own(folder);
+        own.update(paths, own.besides(paths, recording));
     }
     fs::rename(m_draft / recordName, m_target / recordName);
 }

@@ -36,8 +36,8 @@ public:
     bool isOurs() const { return m_lock.isHeld(); }
     /// Where to write.
     const std::filesystem::path& draft() const { return m_draft; }
-    /// Puts the draft in the target's place. The files of an earlier record go, and no others.
-    void publish(const Record& record);
+    /// Puts the draft in the target's place. Stemma's own stale files go, and no others.
+    void publish(const Record& record, const std::filesystem::path& recording);
 
 private:
     std::filesystem::path m_target;

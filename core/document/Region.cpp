@@ -55,7 +55,8 @@ Excerpt excerptOf(const RecordingPtr& recording, const Area& area, const Progres
         }
         return chosen;
     };
-    return {Tracks{1, recording->rateHz(), channels, range, render}.record(progress)[0],
+    return {Tracks{1, recording->rateHz(), channels, range, render}.record(progress,
+                                                                           recording->path())[0],
             range.begin};
 }
 

@@ -4,9 +4,6 @@
 #include "core/audio/AudioWriter.h"
 #include "core/export/FileNames.h"
 
-#include <unistd.h>
-
-#include <bit>
 #include <cmath>
 #include <fstream>
 
@@ -16,24 +13,16 @@ namespace {
 using Take = std::function<void(const AudioBlock&)>;
 using Stream = std::function<void(const Take&)>;
 
-bool isFlac(int format)
-{
-    return (format & SF_FORMAT_TYPEMASK) == SF_FORMAT_FLAC;
-}
-
-bool isUncompressed(int format)
-{
-    const int encoding = format & SF_FORMAT_SUBMASK;
-    return !isFlac(format) &&
-           (integerBits(format) > 0 || encoding == SF_FORMAT_FLOAT || encoding == SF_FORMAT_DOUBLE);
-}
-
 SampleFormat formatInPlaceOf(int format)
 {
-    if (!isFlac(format)) {
-        return SampleFormat::Float;
+    const int bits = integerBits(format);
+    if (isFlac(format)) {
+        return bits > 16 ? SampleFormat::Flac : SampleFormat::Flac16;
     }
-    return integerBits(format) > 16 ? SampleFormat::Flac : SampleFormat::Flac16;
+    if (bits == 16 || bits == 24) {
+        return bits == 16 ? SampleFormat::Pcm16 : SampleFormat::Pcm24;
+    }
+    return SampleFormat::Float;
 }
 
 void copyBytes(const std::filesystem::path& from, AtomicFile& to, const Progress& progress)
@@ -53,23 +42,15 @@ void copyBytes(const std::filesystem::path& from, AtomicFile& to, const Progress
 /// drop the chunks that it does not know, leaves the header alone.
 SoundFile openSamples(const AtomicFile& file, SF_INFO& info)
 {
-    const int descriptor = file.descriptor();
-    lseek(descriptor, 0, SEEK_SET);
-    SoundFile sound(sf_open_fd(descriptor, SFM_READ, &info, SF_FALSE));
-    if (sound && sf_seek(sound.get(), 0, SEEK_SET) == 0) {
-        sf_count_t dataOffset = lseek(descriptor, 0, SEEK_CUR);
-        const bool swapped = sf_command(sound.get(), SFC_RAW_DATA_NEEDS_ENDSWAP, nullptr, 0) != 0;
-        const bool big = swapped == (std::endian::native == std::endian::little);
-        info.format = SF_FORMAT_RAW | (info.format & SF_FORMAT_SUBMASK) |
-                      (big ? SF_ENDIAN_BIG : SF_ENDIAN_LITTLE);
-        lseek(descriptor, 0, SEEK_SET);
-        sound.reset(sf_open_fd(descriptor, SFM_RDWR, &info, SF_FALSE));
-        if (sound && sf_command(sound.get(), SFC_SET_RAW_START_OFFSET, &dataOffset,
-                                sizeof(dataOffset)) == 0) {
-            return sound;
-        }
+    SoundFile sound = openSound(file.descriptor(), SFM_READ, info);
+    if (sound) {
+        sound =
+            BareSamples::of(sound.get(), info, file.descriptor()).open(file.descriptor(), SFM_RDWR);
     }
-    throw FileError(file.target(), std::string("cannot be edited: ") + sf_strerror(nullptr));
+    if (!sound) {
+        throw FileError(file.target(), std::string("cannot be edited: ") + sf_strerror(nullptr));
+    }
+    return sound;
 }
 
 /// The runs of positions at which any channel differs. Close ones are joined, to write less often.
@@ -102,8 +83,7 @@ void patch(SNDFILE* file, int format, Index position, const AudioBlock& before,
         }
     };
     const auto seek = [&] { require(sf_seek(file, position, SEEK_SET) == position); };
-    const Index width =
-        (format & SF_FORMAT_SUBMASK) == SF_FORMAT_DOUBLE ? 8 : integerBits(format) / 8;
+    const Index width = sampleBytes(format);
     const Index size = width < 4 ? 0 : width * std::ssize(after.cells());
     const auto readBytes = [&] {
         std::vector<char> bytes(size);
@@ -155,9 +135,9 @@ void patchCopy(const Recording& recording, const std::filesystem::path& path, co
 
 std::string cleanedCopyExtension(const Recording& recording)
 {
-    const int format = recording.origin().format;
-    return isUncompressed(format) ? recording.path().extension().string()
-                                  : fileExtension(formatInPlaceOf(format));
+    const Origin& origin = recording.origin();
+    return origin.isPatchable ? origin.path.extension().string()
+                              : fileExtension(formatInPlaceOf(origin.format));
 }
 
 Index saveCleanedCopy(const Document& document, const Gains& gains,
@@ -178,7 +158,7 @@ Index saveCleanedCopy(const Document& document, const Gains& gains,
         };
         tracksOf(document, {gains}).stream(countAndTake, progress.part(checkingShare, 1));
     };
-    if (isUncompressed(format)) {
+    if (recording.origin().isPatchable) {
         patchCopy(recording, path, stream, progress.part(0, checkingShare));
     } else {
         AudioWriter writer(path, formatInPlaceOf(format), recording, whole);
@@ -186,7 +166,10 @@ Index saveCleanedCopy(const Document& document, const Gains& gains,
         writer.finish();
         writer.commit();
     }
-    return integerBits(format) > 0 ? clipped : 0;
+    const bool holdsAnyLevel = recording.origin().isPatchable
+                                   ? integerBits(format) == 0 && sampleBytes(format) > 1
+                                   : formatInPlaceOf(format) == SampleFormat::Float;
+    return holdsAnyLevel ? 0 : clipped;
 }
 
 } // namespace stemma

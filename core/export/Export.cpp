@@ -2,6 +2,7 @@
 
 #include "core/audio/AudioWriter.h"
 #include "core/export/FileNames.h"
+#include "core/export/OwnFiles.h"
 
 #include <fmt/format.h>
 
@@ -141,6 +142,28 @@ ExportResult exportOutputs(const Document& document, const std::vector<Output>& 
     std::ranges::transform(outputs, std::back_inserter(gains), &Output::gains);
     return exportTracks(tracksOf(document, gains), namesOf(outputs), *document.recording(), options,
                         progress);
+}
+
+std::vector<std::filesystem::path>
+staleStems(const Document& document, const std::vector<Output>& stems, const ExportOptions& options)
+{
+    if (!std::ranges::is_permutation(namesOf(stems), namesOf(stemOutputs(document)))) {
+        return {};
+    }
+    return OwnFiles(options.folder)
+        .besides(pathsFor(namesOf(stems), options.folder, fileExtension(options.format)),
+                 document.recording()->path());
+}
+
+ExportResult exportStems(const Document& document, const std::vector<Output>& stems,
+                         const ExportOptions& options, const Progress& progress)
+{
+    removeAbandonedParts(options.folder);
+    ExportResult result = exportOutputs(document, stems, options, progress);
+    OwnFiles(options.folder)
+        .update(result.paths,
+                options.overwrite ? staleStems(document, stems, options) : OwnFiles::Paths());
+    return result;
 }
 
 } // namespace stemma

@@ -54,4 +54,14 @@ ExportResult exportTracks(Tracks tracks, const std::vector<std::string>& names,
 ExportResult exportOutputs(const Document& document, const std::vector<Output>& outputs,
                            const ExportOptions& options, const Progress& progress = {});
 
+/// The stems of earlier exports that would lie beside a full set of these, and spoil their sum.
+/// None if these are only some of the document's stems.
+std::vector<std::filesystem::path> staleStems(const Document& document,
+                                              const std::vector<Output>& stems,
+                                              const ExportOptions& options);
+
+/// Also lists the files as Stemma's own. If it may overwrite, it removes the stale ones.
+ExportResult exportStems(const Document& document, const std::vector<Output>& stems,
+                         const ExportOptions& options, const Progress& progress = {});
+
 } // namespace stemma

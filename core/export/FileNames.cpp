@@ -1,8 +1,10 @@
 #include "core/export/FileNames.h"
 
+#include "core/base/AtomicFile.h"
 #include "core/base/Errors.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <set>
@@ -75,6 +77,21 @@ void requireReplaceable(const fs::path& output, const fs::path& recording, bool 
     }
     if (!overwrite && fs::exists(fs::symlink_status(output, error))) {
         throw FileExists(output);
+    }
+}
+
+void requireWritable(const fs::path& folder)
+{
+    std::error_code error;
+    fs::path nearest = fs::absolute(folder);
+    while (!fs::exists(nearest, error) && nearest.has_relative_path()) {
+        nearest = nearest.parent_path();
+    }
+    if (!fs::is_directory(nearest, error)) {
+        throw FileError(folder, "cannot be made a folder: a file is in the way");
+    }
+    if (access(nearest.c_str(), W_OK | X_OK) != 0) {
+        throw FileError(folder, "cannot be written: " + lastSystemError());
     }
 }
 

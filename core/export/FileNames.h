@@ -15,6 +15,9 @@ std::vector<std::filesystem::path> pathsFor(const std::vector<std::string>& name
 void requireReplaceable(const std::filesystem::path& output, const std::filesystem::path& recording,
                         bool overwrite);
 
+/// Throws FileError if no file could be made in the folder. It need not exist yet.
+void requireWritable(const std::filesystem::path& folder);
+
 /// With its parents, unless it exists. Throws FileError.
 void makeFolder(const std::filesystem::path& folder);
 

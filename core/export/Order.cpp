@@ -2,6 +2,7 @@
 
 #include "core/base/AtomicFile.h"
 #include "core/export/FileNames.h"
+#include "core/export/OwnFiles.h"
 
 #include <fmt/core.h>
 
@@ -49,16 +50,21 @@ void writeClips(const Order& order, const Document& document, Fulfilment& result
     ExportOptions options = order.options;
     options.folder /= clipFolderName;
     const auto paths = pathsFor(names, options.folder, "");
+    OwnFiles::Paths clips;
     for (Index number = 0; number < std::ssize(paths); ++number) {
         const Event& event = result.events[number].event;
         options.range = SampleRange{0, recording.length()}.intersection(
             {std::llround((event.startSeconds - marginSeconds) * recording.rateHz()),
              std::llround((event.endSeconds + marginSeconds) * recording.rateHz())});
         const Output clip{paths[number].filename(), gainsOfOnly(document, {event.source})};
-        result.paths.push_back(
+        clips.push_back(
             exportOutputs(document, {clip}, options, progress.step(number, std::ssize(paths)))
                 .paths.front());
     }
+    // The tables are replaced too, and would no longer list the earlier clips.
+    OwnFiles own(options.folder);
+    own.update(clips, own.besides(clips, recording.path()));
+    result.paths.insert(result.paths.end(), clips.begin(), clips.end());
 }
 
 } // namespace
@@ -97,8 +103,9 @@ Fulfilment fulfil(const Order& order, const Document& document, const Progress& 
     }
     Index step = 0;
     if (order.stems) {
-        result.stems = exportOutputs(document, order.outputsOf(document), options,
-                                     progress.step(step++, steps));
+        const auto write = order.without.empty() && !order.remix ? exportStems : exportOutputs;
+        result.stems =
+            write(document, order.outputsOf(document), options, progress.step(step++, steps));
         result.paths = result.stems.paths;
     }
     if (!order.needsEvents()) {

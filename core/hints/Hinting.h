@@ -22,9 +22,4 @@ Correction correctionOf(const Document& document, const Layer& layer,
 /// Does nothing if the region has gone meanwhile.
 [[nodiscard]] Document withCorrection(const Document& document, const Correction& correction);
 
-/// Adds the hints of a JSON file, as docs/hints.md describes it, and corrects every region.
-/// Throws FileError, which names a wrong field.
-[[nodiscard]] Document withHintsFrom(const std::filesystem::path& path, const Document& document,
-                                     const Progress& progress = {});
-
 } // namespace stemma

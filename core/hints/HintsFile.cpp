@@ -1,4 +1,6 @@
-#include "core/base/AtomicFile.h"
+#include "core/hints/HintsFile.h"
+
+#include "core/base/OpenFile.h"
 #include "core/export/Export.h"
 #include "core/hints/Hinting.h"
 #include "core/project/SettingsJson.h"
@@ -6,7 +8,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <fstream>
+#include <sstream>
 
 namespace stemma {
 namespace {
@@ -40,44 +42,47 @@ Hint hintFrom(const Json& json, const Recording& recording)
     return hint;
 }
 
-Document withHint(const Document& document, const Json& json)
+std::string sourceNameFrom(const Json& json)
 {
-    auto name = field<std::string>(json, "source");
+    const auto name = field<std::string>(json, "source");
+    require(!name.empty() && name != stemName({.id = restId}),
+            R"("source" has to name a separated source, or a new one)");
     // The window's spelling would otherwise make a new source.
-    name = name.starts_with("Source ") && isGivenName("source-" + name.substr(7))
+    return name.starts_with("Source ") && isGivenName("source-" + name.substr(7))
                ? "source-" + name.substr(7)
                : name;
-    Hint hint = hintFrom(json, *document.recording());
-    const auto found = std::ranges::find(document.sources(), name, stemName);
-    if (name.empty() || (found != document.sources().end() && found->id == restId)) {
-        throw std::invalid_argument(R"("source" has to name a separated source, or a new one)");
-    }
-    hint.source = found != document.sources().end() ? found->id : document.freeId();
-    Hints hints = document.hints();
-    hints.push_back(hint);
-    return document.withHints(hints, found != document.sources().end() ? "" : name);
 }
 
 } // namespace
 
-Document withHintsFrom(const std::filesystem::path& path, const Document& document,
-                       const Progress& progress)
+HintsFile::HintsFile(const std::filesystem::path& path, const Recording& recording)
 {
-    std::ifstream file(path);
-    if (!file || is_directory(path)) {
-        throw FileError(path, file ? "is a folder, not a file of hints"
-                                   : "cannot be opened: " + lastSystemError());
-    }
-    Document next = document;
+    constexpr Index mostBytes = 16 << 20;
+    const OpenFile file = OpenFile::toRead(path);
     std::string place;
     try {
-        int number = 0;
-        for (const Json& json : field<std::vector<Json>>(parseShallow(file), "hints")) {
-            place = fmt::format("hint {}: ", ++number);
-            next = withHint(next, json);
+        require(file.size() <= mostBytes, "is too large to be a file of hints");
+        std::istringstream text(file.read({0, file.size()}));
+        for (const Json& json : field<std::vector<Json>>(parseShallow(text), "hints")) {
+            place = fmt::format("hint {}: ", m_hints.size() + 1);
+            std::string name = sourceNameFrom(json);
+            m_hints.emplace_back(std::move(name), hintFrom(json, recording));
         }
     } catch (const std::invalid_argument& fault) {
         throw FileError(path, place + fault.what());
+    }
+}
+
+Document HintsFile::appliedTo(const Document& document, const Progress& progress) const
+{
+    Document next = document;
+    for (auto [name, hint] : m_hints) {
+        const auto found = std::ranges::find(next.sources(), name, stemName);
+        const bool isNew = found == next.sources().end();
+        hint.source = isNew ? next.freeId() : found->id;
+        Hints hints = next.hints();
+        hints.push_back(hint);
+        next = next.withHints(hints, isNew ? name : "");
     }
     const Index layers = std::ssize(next.layers());
     for (Index layer = 0; layer < layers; ++layer) {

@@ -1,5 +1,6 @@
 #include "core/pipeline/Decomposition.h"
 
+#include "core/base/Memory.h"
 #include "core/simd/VectorMath.h"
 #include "core/stft/Magnitudes.h"
 
@@ -70,6 +71,7 @@ public:
           m_framesInMemory(
               std::clamp<Index>(settings.cellsInMemory / m_layout.columns(), 1, m_frames.size()))
     {
+        requireMemory(bytesNeeded(), recording->path());
     }
 
     Decomposition run(const Progress& progress, const Matrix& examples = {})
@@ -91,6 +93,19 @@ public:
     const Matrix& exampleActivations() const { return m_exampleActivations; }
 
 private:
+    /// At the peak of the whole analysis, with the copies that each step makes.
+    double bytesNeeded() const
+    {
+        constexpr double fixedBytes = 20e6;
+        constexpr double valuesPerPair = 120;
+        const auto count = static_cast<double>(m_settings.count);
+        const double perComponent = 2.0 * static_cast<double>(m_frames.size()) +
+                                    6.0 * m_grid.bins() + valuesPerPair * count;
+        const double perRow = 3.0 * static_cast<double>(m_layout.columns()) + 6 * count;
+        return fixedBytes + sizeof(float) * (count * perComponent +
+                                             static_cast<double>(m_framesInMemory) * perRow);
+    }
+
     NmfResult learnBases(const Matrix& examples, const Progress& progress)
     {
         Matrix data = read(m_frames, m_framesInMemory, progress);

@@ -2,6 +2,8 @@
 
 #include "core/base/AtomicFile.h"
 #include "core/base/Errors.h"
+#include "core/base/OpenFile.h"
+#include "core/base/Owned.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -9,20 +11,15 @@
 #include <zip.h>
 
 #include <bit>
-#include <memory>
 
 namespace stemma {
 namespace {
 
 static_assert(std::endian::native == std::endian::little, "arrays are saved as they lie in memory");
 
-template <auto Free>
-struct Freeing {
-    void operator()(auto* object) const { Free(object); }
-};
-using Zip = std::unique_ptr<zip_t, Freeing<zip_discard>>;
-using ZipSource = std::unique_ptr<zip_source_t, Freeing<zip_source_free>>;
-using ZipFile = std::unique_ptr<zip_file_t, Freeing<zip_fclose>>;
+using Zip = Owned<zip_t, zip_discard>;
+using ZipSource = Owned<zip_source_t, zip_source_free>;
+using ZipFile = Owned<zip_file_t, zip_fclose>;
 
 bool addFile(zip_t* zip, const std::string& name, const std::string& bytes)
 {
@@ -86,13 +83,11 @@ void writeArchive(const Archive& archive, const std::filesystem::path& path)
 
 Archive readArchive(const std::filesystem::path& path)
 {
-    const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) {
-        throw FileError(path, "cannot be opened: " + lastSystemError());
-    }
+    const OpenFile input = OpenFile::toRead(path);
     // Someone may have packed it again with compression, which gains little on floats.
     constexpr zip_uint64_t mostExpansion = 50;
-    zip_uint64_t allowance = mostExpansion * std::max<off_t>(0, lseek(descriptor, 0, SEEK_END));
+    zip_uint64_t allowance = mostExpansion * input.size();
+    const int descriptor = fcntl(input.descriptor(), F_DUPFD_CLOEXEC, 0);
     const Zip zip(zip_fdopen(descriptor, 0, nullptr));
     if (!zip) {
         close(descriptor);

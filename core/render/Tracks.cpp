@@ -29,12 +29,13 @@ void Tracks::stream(const std::function<void(int, const AudioBlock&)>& take,
     progress.report(1);
 }
 
-std::vector<RecordingPtr> Tracks::record(const Progress& progress) const
+std::vector<RecordingPtr> Tracks::record(const Progress& progress,
+                                         const std::filesystem::path& madeFrom) const
 {
     std::vector<std::shared_ptr<Recording>> recordings(count);
-    std::ranges::generate(recordings, [this] {
-        return std::make_shared<Recording>(rateHz, channels, Origin{},
-                                           Recording::defaultMemoryBytes / count);
+    std::ranges::generate(recordings, [&] {
+        return std::make_shared<Recording>(rateHz, channels, Origin{madeFrom},
+                                           Recording::memoryBudget() / count);
     });
     stream([&](int track, const AudioBlock& block) { recordings[track]->append(block); }, progress);
     return {recordings.begin(), recordings.end()};

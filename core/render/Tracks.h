@@ -19,7 +19,9 @@ struct Tracks {
     void stream(const std::function<void(int track, const AudioBlock&)>& take,
                 const Progress& progress) const;
 
-    std::vector<RecordingPtr> record(const Progress& progress) const;
+    /// Errors about the results will name `madeFrom`.
+    std::vector<RecordingPtr> record(const Progress& progress,
+                                     const std::filesystem::path& madeFrom = {}) const;
 };
 
 } // namespace stemma

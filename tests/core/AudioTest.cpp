@@ -11,12 +11,7 @@ namespace {
 
 QString refusalOf(const std::filesystem::path& path)
 {
-    try {
-        readRecording(path);
-    } catch (const FileError& error) {
-        return error.what();
-    }
-    return {};
+    return test::refusalOf([&] { readRecording(path); });
 }
 
 void saveAs(int format, const AudioBlock& mono, const std::filesystem::path& path)

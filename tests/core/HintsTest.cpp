@@ -4,6 +4,7 @@
 #include "core/document/Graft.h"
 #include "core/document/Remix.h"
 #include "core/hints/Hinting.h"
+#include "core/hints/HintsFile.h"
 #include "core/metrics/Ceilings.h"
 #include "core/project/Project.h"
 #include "tests/support/Fixtures.h"
@@ -118,7 +119,8 @@ private slots:
                   "0.8, \"low\": 2400, \"high\": 3400},\r\n"
                   "{\"source\": \"Vögel\", \"start\": 1, \"end\": 2, \"kind\": \"silent\"}]}\r\n",
                   folder / "hints.json");
-        const Document next = withHintsFrom(folder / "hints.json", m_start.withSourceCount(1));
+        const Document next = HintsFile(folder / "hints.json", *m_start.recording())
+                                  .appliedTo(m_start.withSourceCount(1));
         QCOMPARE(next.hints().size(), 2U);
         QCOMPARE(next.hints()[1].highHz, 22050.0);
         QCOMPARE(next.source(2)->style.name, "Vögel");
@@ -140,7 +142,7 @@ private slots:
             saveBytes(QByteArray(R"({"hints": [)") + hint + "]}", folder / "hints.json");
             QString message;
             try {
-                static_cast<void>(withHintsFrom(folder / "hints.json", m_start));
+                static_cast<void>(HintsFile(folder / "hints.json", *m_start.recording()));
             } catch (const FileError& error) {
                 message = error.what();
             }

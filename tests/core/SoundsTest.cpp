@@ -4,6 +4,7 @@
 #include "core/project/Archive.h"
 #include "core/project/Project.h"
 #include "core/sounds/Search.h"
+#include "tests/support/Fixtures.h"
 #include "tests/support/Programs.h"
 
 #include <QTest>
@@ -80,12 +81,7 @@ double qualityDb(const Document& document, const std::string& name, const Notes&
 
 QString refusalOf(const std::filesystem::path& path)
 {
-    try {
-        openSound(path);
-    } catch (const FileError& error) {
-        return error.what();
-    }
-    return {};
+    return test::refusalOf([&] { openSound(path); });
 }
 
 } // namespace

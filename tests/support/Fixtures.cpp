@@ -1,5 +1,7 @@
 #include "tests/support/Fixtures.h"
 
+#include "core/base/Errors.h"
+
 #include <QFile>
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -63,6 +65,16 @@ double relativeError(std::span<const float> actual, std::span<const float> expec
         peak = std::max<double>(peak, std::abs(expected[index]));
     }
     return error / peak;
+}
+
+QString refusalOf(const std::function<void()>& action)
+{
+    try {
+        action();
+    } catch (const FileError& error) {
+        return error.what();
+    }
+    return {};
 }
 
 } // namespace stemma::test

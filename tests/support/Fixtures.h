@@ -34,4 +34,7 @@ private:
 /// infinite if the sizes differ.
 double relativeError(std::span<const float> actual, std::span<const float> expected);
 
+/// The message of the FileError that the action throws; empty if it throws none.
+QString refusalOf(const std::function<void()>& action);
+
 } // namespace stemma::test

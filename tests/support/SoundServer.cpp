@@ -1,11 +1,13 @@
 #include "tests/support/SoundServer.h"
 
-#include "tests/support/WindowDriver.h"
+#include "tests/support/Desktop.h"
 
 #include <QFile>
 
 #include <csignal>
 #include <sys/prctl.h>
+
+#include <span>
 
 namespace stemma::test {
 namespace {

@@ -4,6 +4,7 @@
 #include "core/audio/AudioWriter.h"
 #include "core/audio/Demo.h"
 #include "core/document/Remix.h"
+#include "core/export/OwnFiles.h"
 #include "core/simd/VectorMath.h"
 #include "tests/support/Fixtures.h"
 
@@ -77,8 +78,10 @@ QByteArray bytesOf(const std::filesystem::path& path)
 
 QStringList namesIn(const std::filesystem::path& folder)
 {
-    return QDir(folder).entryList(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot,
-                                  QDir::Name);
+    QStringList names =
+        QDir(folder).entryList(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot, QDir::Name);
+    names.removeAll(OwnFiles::listName);
+    return names;
 }
 
 double sumError(const std::filesystem::path& folder, const Recording& recording)

@@ -30,7 +30,7 @@ void save(const Recording& recording, const std::filesystem::path& path,
           SampleFormat format = SampleFormat::Float);
 void saveBytes(const QByteArray& bytes, const std::filesystem::path& path);
 QByteArray bytesOf(const std::filesystem::path& path);
-/// Hidden files too, sorted.
+/// Sorted, with hidden files other than the list of Stemma's own.
 QStringList namesIn(const std::filesystem::path& folder);
 
 /// How far the recordings in a folder are from adding up to this one, relative to its peak.

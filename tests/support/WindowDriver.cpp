@@ -11,34 +11,6 @@
 
 namespace stemma::test {
 
-void isolateFromDesktop()
-{
-    static const QTemporaryDir home;
-    for (const char* name : {"HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"}) {
-        qputenv(name, QFile::encodeName(home.path()));
-    }
-    qputenv("PULSE_SERVER", "unix:" + QFile::encodeName(home.filePath("pulse/native")));
-    qputenv("DBUS_SESSION_BUS_ADDRESS", "disabled:");
-    if (!qEnvironmentVariableIsSet("QT_QPA_PLATFORM")) {
-        qputenv("QT_QPA_PLATFORM", "offscreen");
-    }
-    QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
-    QApplication::setOrganizationName("stemma");
-    QApplication::setApplicationName("stemma");
-}
-
-void waitUntil(const std::function<bool()>& condition)
-{
-    if (!QTest::qWaitFor(condition, 60'000)) {
-        qFatal("waited a minute in vain");
-    }
-}
-
-QString textOf(const std::filesystem::path& path)
-{
-    return QFile::decodeName(path.c_str());
-}
-
 WindowDriver::WindowDriver(QSize size)
 {
     QObject::connect(&m_dialogWatch, &QTimer::timeout, [this] { replyToDialog(); });

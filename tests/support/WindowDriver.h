@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tests/support/Desktop.h"
 #include "tests/support/Sounds.h"
 #include "ui/panels/SourceList.h"
 #include "ui/plots/SpectrogramPlot.h"
@@ -7,15 +8,6 @@
 #include "ui/window/MainWindow.h"
 
 namespace stemma::test {
-
-/// Gives the process its own settings, data and sound server address, so that it never touches the
-/// user's. To be called before there is an application.
-void isolateFromDesktop();
-
-/// Aborts if the condition has not come about within a minute.
-void waitUntil(const std::function<bool()>& condition);
-
-QString textOf(const std::filesystem::path& path);
 
 /// The real window, worked by events that enter where the window system's do.
 class WindowDriver {

@@ -195,8 +195,19 @@ void ExportDialog::accept()
         }
     }
     chosen.overwrite = !existing.isEmpty();
-    if (chosen.overwrite && ask(*this, tr("Replace what is already in that folder?"),
-                                fewOf(existing), tr("&Replace")) != Answer::Yes) {
+    QString losses = fewOf(existing);
+    if (chosen.overwrite && content() == Content::Stems) {
+        QStringList stale;
+        for (const auto& path : staleStems(m_document, outputs(), chosen)) {
+            stale << toText(path.filename());
+        }
+        if (!stale.isEmpty()) {
+            losses += "\n\n" +
+                      tr("These stems of an earlier export will be removed: %1").arg(fewOf(stale));
+        }
+    }
+    if (chosen.overwrite && ask(*this, tr("Replace what is already in that folder?"), losses,
+                                tr("&Replace")) != Answer::Yes) {
         return;
     }
     if (isEvents()) {
@@ -223,9 +234,8 @@ void ExportDialog::accept()
     } else {
         m_workspace.saver.exportSound(
             [chosen, document = content() == Content::Remix ? m_heard.document : m_document,
-             files = outputs()](const Progress& progress) {
-                return exportOutputs(document, files, chosen, progress);
-            });
+             files = outputs(), write = content() == Content::Stems ? exportStems : exportOutputs](
+                const Progress& progress) { return write(document, files, chosen, progress); });
     }
     QDialog::accept();
 }

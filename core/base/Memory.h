@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/base/Range.h"
+
+#include <filesystem>
+
+namespace stemma {
+
+/// The bytes that this process can still take: the machine's memory less what it holds, or less
+/// under `ulimit -v`, `ulimit -d` or a container's limit.
+Index availableMemory();
+
+/// Throws FileError, which names the recording and both amounts, if these bytes are not available.
+void requireMemory(double bytes, const std::filesystem::path& recording);
+
+} // namespace stemma

@@ -1,0 +1,84 @@
+#include "core/export/OwnFiles.h"
+
+#include "core/base/AtomicFile.h"
+#include "core/base/OpenFile.h"
+#include "core/base/Parallel.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+#include <xxhash.h>
+
+#include <fstream>
+
+namespace stemma {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string hashOf(const fs::path& path)
+{
+    constexpr Index pieceBytes = 1 << 18;
+    const OpenFile file = OpenFile::toRead(path);
+    const Range bytes{0, file.size()};
+    std::vector<std::uint64_t> hashes(bytes.chunkCount(pieceBytes));
+    parallelFor(std::ssize(hashes), [&](Index number) {
+        const std::string piece = file.read(bytes.chunk(number, pieceBytes));
+        hashes[number] = XXH3_64bits(piece.data(), piece.size());
+    });
+    return fmt::format("{:016x}", XXH3_64bits(hashes.data(), std::span(hashes).size_bytes()));
+}
+
+} // namespace
+
+OwnFiles::OwnFiles(fs::path folder) : m_folder(std::move(folder))
+{
+    try {
+        nlohmann::json::parse(std::ifstream(m_folder / listName)).get_to(m_hashOfName);
+    } catch (const std::exception&) {
+        m_hashOfName.clear();
+    }
+    std::erase_if(m_hashOfName, [this](const auto& entry) {
+        std::error_code error;
+        return fs::path(entry.first).has_parent_path() ||
+               !is_regular_file(fs::symlink_status(m_folder / entry.first, error));
+    });
+}
+
+OwnFiles::Paths OwnFiles::besides(const Paths& kept, const fs::path& recording) const
+{
+    Paths others;
+    for (const auto& [name, hash] : m_hashOfName) {
+        const fs::path path = m_folder / name;
+        // Not by name, since a drive may ignore its case.
+        const auto isSame = [&](const fs::path& other) {
+            std::error_code error;
+            return fs::equivalent(path, other, error);
+        };
+        if (std::ranges::count(kept, path) == 0 && std::ranges::none_of(kept, isSame) &&
+            !isSame(recording) && hashOf(path) == hash) {
+            others.push_back(path);
+        }
+    }
+    return others;
+}
+
+void OwnFiles::update(const Paths& written, const Paths& stale)
+{
+    for (const fs::path& path : stale) {
+        if (std::error_code error; !fs::remove(path, error) && error) {
+            throw FileError(path, "is stale, and cannot be removed: " + error.message());
+        }
+        m_hashOfName.erase(path.filename());
+    }
+    for (const fs::path& path : written) {
+        m_hashOfName[path.filename()] = hashOf(path);
+    }
+    if (!written.empty() || !stale.empty()) {
+        writeWhole(m_folder / listName,
+                   nlohmann::json(m_hashOfName)
+                           .dump(1, ' ', false, nlohmann::json::error_handler_t::replace) +
+                       '\n');
+    }
+}
+
+} // namespace stemma

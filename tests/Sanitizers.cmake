@@ -1,0 +1,30 @@
+# STEMMA_SANITIZER is "address", which brings UBSan and the fuzzers with it, or "thread". Both need Clang.
+add_compile_options(-O1 -gline-tables-only -fno-omit-frame-pointer -Wno-deprecated-declarations)
+if(STEMMA_SANITIZER STREQUAL "address")
+    set(sanitize -fsanitize=address,undefined -fno-sanitize-recover=all)
+    add_compile_definitions(_GLIBCXX_ASSERTIONS)
+else()
+    set(sanitize -fsanitize=thread)
+endif()
+add_compile_options(${sanitize})
+add_link_options(${sanitize})
+
+# To be called once the targets exist.
+function(stemma_prepare_sanitized_targets)
+    target_precompile_headers(stemma-core PRIVATE
+        <algorithm> <cmath> <complex> <filesystem> <functional> <map> <memory> <set> <vector>)
+    target_precompile_headers(stemma-session PRIVATE <QObject> <QUndoStack> <QThreadPool>)
+    if(STEMMA_SANITIZER STREQUAL "address")
+        # The fuzzers are guided by these alone, which leaves the arithmetic quick.
+        file(GLOB readers core/project/*.cpp core/document/*.cpp core/hints/HintsFile.cpp
+            core/sounds/SavedSound.cpp)
+        set_source_files_properties(${readers} TARGET_DIRECTORY stemma-core PROPERTIES
+            COMPILE_OPTIONS -fsanitize=fuzzer-no-link SKIP_PRECOMPILE_HEADERS ON)
+        return()
+    endif()
+
+    # See support/HandOvers.cpp.
+    set_source_files_properties(core/base/Parallel.cpp TARGET_DIRECTORY stemma-core PROPERTIES
+        COMPILE_OPTIONS -fno-sanitize=thread SKIP_PRECOMPILE_HEADERS ON)
+    target_link_libraries(SessionTest PRIVATE hand-overs)
+endfunction()
