@@ -5,7 +5,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 pkg_check_modules(ffmpeg REQUIRED libavformat>=59.27 libavcodec libswresample libavutil)
 pkg_check_modules(flac REQUIRED IMPORTED_TARGET flac)
-pkg_check_modules(kissfft REQUIRED IMPORTED_TARGET kissfft-float)
+pkg_check_modules(fftw REQUIRED IMPORTED_TARGET fftw3f)
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(sndfile REQUIRED IMPORTED_TARGET sndfile)
@@ -82,14 +82,19 @@ add_library(stemma-core STATIC
     pipeline/Analysis.cpp
     pipeline/Decomposition.cpp
     pipeline/Settings.cpp
+    pipeline/Variety.cpp
     project/Archive.cpp
     project/ProjectReader.cpp
     project/ProjectWriter.cpp
     project/SettingsJson.cpp
+    rare/Episode.cpp
+    rare/RareSounds.cpp
+    rare/Surprises.cpp
     render/IdealMasks.cpp
     render/Masking.cpp
     render/Renderer.cpp
     render/Tracks.cpp
+    simd/Products.cpp
     simd/VectorMath.cpp
     sounds/JointAnalysis.cpp
     sounds/Learning.cpp
@@ -117,5 +122,5 @@ target_compile_definitions(stemma-core PRIVATE
 target_link_libraries(stemma-core
     PUBLIC fmt::fmt
     PRIVATE Eigen3::Eigen hwy::hwy nlohmann_json::nlohmann_json TBB::tbb
-        ${CMAKE_DL_LIBS} PkgConfig::flac PkgConfig::kissfft PkgConfig::libzip PkgConfig::sndfile PkgConfig::xxhash
+        ${CMAKE_DL_LIBS} PkgConfig::flac PkgConfig::fftw PkgConfig::libzip PkgConfig::sndfile PkgConfig::xxhash
 )

@@ -84,7 +84,12 @@ void addSettingsOptions(CLI::App& command, Settings& settings)
 
     ComponentSettings& components = settings.components;
     addInteger(command, "--components", components.count, componentLimits,
-               "Parts to take the spectrogram into");
+               "Parts to take the spectrogram into")
+        ->each([&settings](const std::string&) { settings.findsRareSounds = false; });
+    addChoice<bool>(
+        command, "--rare-sounds", {{"on", true}, {"off", false}},
+        [&settings](bool finds) { settings.findsRareSounds = finds; },
+        "Whether a long recording gets further components for brief sounds; off with --components");
     addInteger(command, "--components-per-fit", components.countPerFit, componentLimits,
                "More components than this come from several fits, which are averaged");
     addChoice<bool>(

@@ -99,7 +99,7 @@ std::vector<std::filesystem::path> recordingsIn(const std::filesystem::path& fol
 }
 
 std::shared_ptr<Recording> readRecording(const std::filesystem::path& path,
-                                         const Progress& progress)
+                                         const Progress& progress, const ReadingWatcher& watcher)
 {
     const OpenFile file = OpenFile::toRead(path);
     const std::unique_ptr<Decoder> decoder = decoderOf(file);
@@ -114,6 +114,9 @@ std::shared_ptr<Recording> readRecording(const std::filesystem::path& path,
         recording->append(samples);
         requireWithinLimits(header, recording->length());
         progress.report(recording->length(), std::max(header.likelyLength, recording->length()));
+        if (watcher) {
+            watcher(*recording, std::min(header.likelyLength, mostHours * 3600 * header.rateHz));
+        }
     }
     const Decoder::Ending ending = decoder->ending();
     for (const std::string& warning : ending.warnings) {

@@ -23,9 +23,13 @@ Index declaredValues(const std::filesystem::path& path);
 /// folder cannot be read or has none.
 std::vector<std::filesystem::path> recordingsIn(const std::filesystem::path& folder);
 
+/// Is called again and again with what has been read, and the length that the file claims.
+using ReadingWatcher = std::function<void(const Recording& part, Index likelyLength)>;
+
 /// Decodes a sound file, or the sound of a video, recognised by its content. What is wrong with one
 /// that still holds sound becomes the recording's warnings. Throws FileError, or Cancelled.
 std::shared_ptr<Recording> readRecording(const std::filesystem::path& path,
-                                         const Progress& progress = {});
+                                         const Progress& progress = {},
+                                         const ReadingWatcher& watcher = {});
 
 } // namespace stemma

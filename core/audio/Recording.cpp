@@ -22,21 +22,28 @@ Index Recording::memoryBudget()
 
 Recording::Recording(int rateHz, int channels, Origin origin, Index memoryBytes)
     : m_rateHz(rateHz), m_channels(channels), m_origin(std::move(origin)),
-      m_freeMemoryBytes(memoryBytes), m_channelSums(channels), m_hash(XXH3_createState())
+      m_freeMemoryBytes(memoryBytes), m_channelSums(channels),
+      m_hash(XXH3_createState(), XXH3_freeState)
 {
     if (XXH3_64bits_reset(m_hash.get()) != XXH_OK) {
         throw std::bad_alloc();
     }
 }
 
-void Recording::FreeHash::operator()(XXH3_state_s* state) const
+RecordingPtr Recording::soFar(Index length) const
 {
-    XXH3_freeState(state);
+    // NOLINTNEXTLINE(modernize-make-shared): the constructor is private
+    const std::shared_ptr<Recording> part(new Recording(*this));
+    part->m_length = std::max(length, m_length);
+    part->m_hash = nullptr;
+    part->m_fingerprint = 0;
+    return part;
 }
 
 std::string Recording::fingerprint() const
 {
-    return fmt::format("{:016x}", m_fingerprint.value_or(XXH3_64bits_digest(m_hash.get())));
+    return fmt::format("{:016x}",
+                       m_fingerprint ? *m_fingerprint : XXH3_64bits_digest(m_hash.get()));
 }
 
 std::vector<float> Recording::dcOffsets() const
@@ -72,7 +79,8 @@ void Recording::append(std::span<const float> interleaved)
     Piece piece{{m_length, m_length + std::ssize(interleaved) / m_channels}, {}, m_spilledBytes};
     const Index bytes = std::ssize(interleaved) * bytesPerValue;
     if (bytes <= m_freeMemoryBytes) {
-        piece.interleaved.assign(interleaved.begin(), interleaved.end());
+        piece.interleaved =
+            std::make_shared<const std::vector<float>>(interleaved.begin(), interleaved.end());
         m_freeMemoryBytes -= bytes;
     } else {
         spill(interleaved);
@@ -103,11 +111,12 @@ AudioBlock Recording::read(SampleRange range) const
         const SampleRange part = range.intersection(piece->range);
         std::vector<float> unspilled;
         const float* interleaved = nullptr;
-        if (piece->interleaved.empty()) {
+        if (!piece->interleaved) {
             unspilled = unspill(*piece, part);
             interleaved = unspilled.data();
         } else {
-            interleaved = &piece->interleaved[(part.begin - piece->range.begin) * m_channels];
+            interleaved =
+                piece->interleaved->data() + (part.begin - piece->range.begin) * m_channels;
         }
         for (int channel = 0; channel < m_channels; ++channel) {
             const auto out = block.row(channel).subspan(part.begin - range.begin);
@@ -122,7 +131,7 @@ AudioBlock Recording::read(SampleRange range) const
 void Recording::spill(std::span<const float> interleaved)
 {
     if (!m_spillFile) {
-        m_spillFile.emplace(OpenFile::scratch(path()));
+        m_spillFile = std::make_shared<const OpenFile>(OpenFile::scratch(path()));
     }
     m_spillFile->append(std::as_bytes(interleaved));
 }

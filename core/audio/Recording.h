@@ -31,6 +31,10 @@ public:
     /// In place of the hash of the samples.
     void setFingerprint(std::uint64_t hash) { m_fingerprint = hash; }
 
+    /// What has been added so far, followed by silence up to `length`. It shares the samples, can
+    /// be read while this goes on growing, and has no fingerprint.
+    std::shared_ptr<const Recording> soFar(Index length) const;
+
     /// Positions before the start or past the end give silence.
     AudioBlock read(SampleRange range) const;
 
@@ -54,14 +58,13 @@ public:
     const std::vector<std::string>& warnings() const { return m_warnings; }
 
 private:
-    struct FreeHash {
-        void operator()(XXH3_state_s* state) const;
-    };
+    Recording(const Recording&) = default;
 
     /// One call of append().
     struct Piece {
         SampleRange range;
-        std::vector<float> interleaved; ///< Empty if the piece lies in the temporary file.
+        /// Null if the piece lies in the temporary file.
+        std::shared_ptr<const std::vector<float>> interleaved;
         Index fileOffsetBytes = 0;
     };
 
@@ -77,10 +80,10 @@ private:
     std::vector<double> m_channelSums;
     double m_energy = 0;
     Overview m_overview;
-    std::unique_ptr<XXH3_state_s, FreeHash> m_hash;
+    std::shared_ptr<XXH3_state_s> m_hash;
     std::optional<std::uint64_t> m_fingerprint;
     std::vector<Piece> m_pieces;
-    std::optional<OpenFile> m_spillFile;
+    std::shared_ptr<const OpenFile> m_spillFile;
     Index m_spilledBytes = 0;
     std::vector<std::string> m_warnings;
 };

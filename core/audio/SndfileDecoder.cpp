@@ -71,8 +71,8 @@ bool misreads(const OpenFile& file, const SF_INFO& info)
 {
     const int encoding = info.format & SF_FORMAT_SUBMASK;
     if ((info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_OGG) {
-        // It stops after the first of several streams. FFmpeg gets short Vorbis files' lengths
-        // wrong.
+        // It stops after the first of several streams, and leaves surround channels in Vorbis's
+        // order. But FFmpeg gets the lengths of short Vorbis files wrong.
         const OggSurvey survey(file);
         return encoding != SF_FORMAT_VORBIS || info.channels > 2 || survey.streams > 1 ||
                survey.hasGaps || !survey.endsOnLastPage;

@@ -29,6 +29,14 @@ public:
     std::span<T> cells() { return m_cells; }
     std::span<const T> cells() const { return m_cells; }
 
+    Table rowsIn(Range range) const
+    {
+        Table part(range.size(), m_columns);
+        std::copy_n(m_cells.begin() + range.begin * m_columns, part.m_cells.size(),
+                    part.m_cells.begin());
+        return part;
+    }
+
     Table columnsIn(Range range) const
     {
         Table part(m_rows, range.size());

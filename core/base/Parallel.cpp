@@ -18,6 +18,13 @@ namespace {
 using tbb::global_control;
 
 std::atomic<bool> helpersGiveWay = false;
+thread_local bool isInFullLoop = false;
+
+struct InLoop {
+    explicit InLoop(bool isFull) : before(std::exchange(isInFullLoop, isFull)) {}
+    ~InLoop() { isInFullLoop = before; }
+    bool before;
+};
 
 } // namespace
 
@@ -45,6 +52,15 @@ int threadCount()
 
 void parallelFor(Index count, const std::function<void(Index)>& task, const Progress& progress)
 {
+    // The outer loop keeps all threads busy, and its tasks keep their data in one core's cache.
+    if (isInFullLoop || count == 1) {
+        for (Index index = 0; index < count; ++index) {
+            progress.report(index, count);
+            task(index);
+        }
+        return;
+    }
+    const bool isFull = count >= Index{4} * threadCount();
     const auto caller = std::this_thread::get_id();
     std::atomic<Index> begun = 0;
     const auto run = [&](Index index) {
@@ -54,6 +70,7 @@ void parallelFor(Index count, const std::function<void(Index)>& task, const Prog
         } else if (helpersGiveWay) {
             giveWayToInteraction();
         }
+        const InLoop inLoop(isFull);
         task(index);
     };
     tbb::parallel_for(Index{0}, count, run, tbb::simple_partitioner());

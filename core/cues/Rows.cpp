@@ -1,6 +1,7 @@
 #include "core/cues/Rows.h"
 
 #include "core/base/EigenView.h"
+#include "core/simd/Products.h"
 #include "core/simd/VectorMath.h"
 #include "core/stft/Fft.h"
 
@@ -197,15 +198,13 @@ Matrix transposed(const Matrix& matrix)
 Matrix product(const Matrix& first, const Matrix& second)
 {
     Matrix result(first.rows(), second.columns());
-    view(result).noalias() = view(first) * view(second);
+    addProduct(result.cells(), first, second);
     return result;
 }
 
 Matrix dotProducts(const Matrix& first, const Matrix& second)
 {
-    Matrix result(first.rows(), second.rows());
-    view(result).noalias() = view(first) * view(second).transpose();
-    return result;
+    return product(first, transposed(second));
 }
 
 Matrix cosines(const Matrix& first, const Matrix& second)
@@ -225,6 +224,18 @@ Matrix cosines(Matrix rows)
 Matrix correlations(Matrix rows)
 {
     return cosines(withZeroMean(std::move(rows)));
+}
+
+Matrix stacked(const Matrix& upper, const Matrix& lower)
+{
+    Matrix both(upper.rows() + lower.rows(), lower.columns());
+    std::ranges::copy(lower.cells(), std::ranges::copy(upper.cells(), both.cells().begin()).out);
+    return both;
+}
+
+double sumOf(const Matrix& rows)
+{
+    return std::reduce(rows.cells().begin(), rows.cells().end(), 0.0);
 }
 
 Matrix rowSums(const Matrix& rows)

@@ -46,6 +46,8 @@ Matrix powerSpectra(const Matrix& rows, int size);
 /// The first lags of the autocorrelations that have these power spectra; 1 at lag zero.
 Matrix autocorrelations(const Matrix& power, Index lags);
 
+/// The rows of one, and then those of the other.
+Matrix stacked(const Matrix& upper, const Matrix& lower);
 Matrix transposed(const Matrix& matrix);
 Matrix product(const Matrix& first, const Matrix& second);
 /// The dot product of each row of the first with each row of the second.
@@ -53,6 +55,8 @@ Matrix dotProducts(const Matrix& first, const Matrix& second);
 Matrix cosines(const Matrix& first, const Matrix& second);
 Matrix cosines(Matrix rows);
 Matrix correlations(Matrix rows);
+
+double sumOf(const Matrix& rows);
 
 /// These return one column.
 Matrix rowSums(const Matrix& rows);

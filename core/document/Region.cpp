@@ -1,5 +1,6 @@
 #include "core/document/Region.h"
 
+#include "core/rare/RareSounds.h"
 #include "core/render/Masking.h"
 #include "core/render/Tracks.h"
 
@@ -93,10 +94,15 @@ RegionPtr analyseRegion(const RecordingPtr& recording, const Area& area, const S
     const Excerpt excerpt =
         same ? Excerpt{earlier->analysis->decomposition->recording, earlier->offset}
              : excerptOf(recording, inside, progress.part(0, excerptShare));
+    const double commonEnd = rareSoundsToTry(*excerpt.recording, settings) > 0 ? 0.8 : 1;
+    const AnalysisPtr common =
+        analyse(excerpt.recording, settings, progress.part(excerptShare, commonEnd),
+                same ? (earlier->common ? earlier->common : earlier->analysis) : nullptr);
     return std::make_shared<const Region>(
-        Region{inside, excerpt.offset,
-               analyse(excerpt.recording, settings, progress.part(excerptShare, 1),
-                       same ? earlier->analysis : nullptr)});
+        Region{.area = inside,
+               .offset = excerpt.offset,
+               .analysis = withRareSounds(common, progress.part(commonEnd, 1)),
+               .common = common});
 }
 
 } // namespace stemma

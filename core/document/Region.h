@@ -23,6 +23,8 @@ struct Region {
     Renderer renderer{analysis};
     /// What it was before hints refitted it, if they did. It is not saved.
     std::shared_ptr<const Region> unhinted{};
+    /// What the analysis was before rare sounds joined it. It is not saved.
+    AnalysisPtr common{};
 
     const Tree& tree() const { return analysis->tree; }
     /// The area's samples, and half a window on each side over which its sound fades.

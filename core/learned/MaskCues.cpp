@@ -2,6 +2,7 @@
 
 #include "core/cues/Outlines.h"
 #include "core/cues/Rows.h"
+#include "core/simd/Products.h"
 #include "core/simd/VectorMath.h"
 
 #include <cmath>
@@ -101,19 +102,26 @@ std::vector<Matrix> MaskCues::viewsAt(Index frame, std::span<const int> groupOfC
 {
     const Matrix moments =
         activationsAround(m_components.activations(), frame, m_grid.hopSeconds());
-    std::vector<Matrix> views;
-    const auto addModel = [&](Index moment, const Matrix& spectra) {
-        Matrix& model = views.emplace_back(groups, m_bands.count());
-        for (int component = 0; component < m_components.count(); ++component) {
-            addScaled(model.row(groupOfComponent[component]), spectra.row(component),
-                      moments(moment, component));
+    std::vector<std::vector<int>> members(groups);
+    for (int component = 0; component < m_components.count(); ++component) {
+        // Those of rare sounds are silent nearly everywhere.
+        if (moments(Mean, component) > 0) {
+            members[groupOfComponent[component]].push_back(component);
         }
-    };
-    for (Index moment = 0; moment < Moments; ++moment) {
-        addModel(moment, m_spectra);
     }
-    addModel(Now, m_peakSpectra);
-    addModel(Now, m_broadSpectra);
+    Matrix now(1, moments.columns());
+    std::ranges::copy(moments.row(Now), now.cells().begin());
+    std::vector views(Moments + 2, Matrix(groups, m_bands.count()));
+    Matrix models(Moments, m_bands.count());
+    for (Index group = 0; group < groups; ++group) {
+        std::ranges::fill(models.cells(), 0.0F);
+        addProduct(models.cells(), moments, m_spectra, members[group]);
+        for (Index moment = 0; moment < Moments; ++moment) {
+            std::ranges::copy(models.row(moment), views[moment].row(group).begin());
+        }
+        addProduct(views[Moments].row(group), now, m_peakSpectra, members[group]);
+        addProduct(views[Moments + 1].row(group), now, m_broadSpectra, members[group]);
+    }
     for (const Index radius : {1, 4, 20}) {
         views.push_back(smoothed(views[Now], radius));
     }

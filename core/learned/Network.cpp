@@ -1,6 +1,6 @@
 #include "core/learned/Network.h"
 
-#include "core/base/EigenView.h"
+#include "core/simd/Products.h"
 
 #include <cmath>
 #include <stdexcept>
@@ -44,10 +44,13 @@ std::vector<float> Network::chances(Matrix inputs) const
     Matrix values = std::move(inputs);
     for (const Layer& layer : m_layers) {
         Matrix next(values.rows(), layer.weights.columns());
-        view(next).noalias() = view(values) * view(layer.weights);
-        view(next).rowwise() += view(layer.biases).row(0);
+        for (Index row = 0; row < next.rows(); ++row) {
+            std::ranges::copy(layer.biases.cells(), next.row(row).begin());
+        }
+        addProduct(next.cells(), values, layer.weights);
         if (&layer != &m_layers.back()) {
-            view(next) = view(next).cwiseMax(0.0F);
+            std::ranges::for_each(next.cells(),
+                                  [](float& value) { value = std::max(value, 0.0F); });
         }
         values = std::move(next);
     }

@@ -2,7 +2,7 @@
 
 #include "core/base/Parallel.h"
 
-#include <kissfft.hh>
+#include <unsupported/Eigen/FFT>
 
 #include <numeric>
 
@@ -15,12 +15,13 @@ using Spectrum = std::vector<std::complex<double>>;
 constexpr Index fftSize = 4096;
 constexpr Index blockSamples = fftSize - filterTaps;
 
-Spectrum transform(const kissfft<double>& fft, std::span<const float> samples)
+Spectrum transform(std::span<const float> samples)
 {
-    Spectrum padded(fftSize);
+    thread_local Eigen::FFT<double> fft;
+    std::vector<double> padded(fftSize);
     std::ranges::copy(samples, padded.begin());
-    Spectrum spectrum(fftSize);
-    fft.transform(padded.data(), spectrum.data());
+    Spectrum spectrum;
+    fft.fwd(spectrum, padded);
     return spectrum;
 }
 
@@ -38,7 +39,6 @@ Correlations::Correlations(std::span<const RecordingPtr> tracks, int references,
       m_delayed(references * std::ssize(tracks), filterTaps)
 {
     const Index count = std::ssize(tracks);
-    const kissfft<double> forward(fftSize, false);
     std::vector<Spectrum> crossSpectra(m_delayed.rows(), Spectrum(fftSize));
     std::vector<AudioBlock> blocks(count);
     std::vector<Spectrum> heads(references);
@@ -52,9 +52,9 @@ Correlations::Correlations(std::span<const RecordingPtr> tracks, int references,
             const auto head = [&](Index track) {
                 return blocks[track].row(channel).first(blockSamples);
             };
-            parallelFor(references, [&](Index r) { heads[r] = transform(forward, head(r)); });
+            parallelFor(references, [&](Index r) { heads[r] = transform(head(r)); });
             parallelFor(count, [&](Index track) {
-                const Spectrum spectrum = transform(forward, blocks[track].row(channel));
+                const Spectrum spectrum = transform(blocks[track].row(channel));
                 for (int reference = 0; reference < references; ++reference) {
                     Spectrum& sum = crossSpectra[reference * count + track];
                     for (Index bin = 0; bin < fftSize; ++bin) {
@@ -68,13 +68,11 @@ Correlations::Correlations(std::span<const RecordingPtr> tracks, int references,
         }
     }
 
-    const kissfft<double> inverse(fftSize, true);
-    Spectrum lags(fftSize);
+    Eigen::FFT<double> fft;
+    std::vector<double> lags;
     for (Index pair = 0; pair < m_delayed.rows(); ++pair) {
-        inverse.transform(crossSpectra[pair].data(), lags.data());
-        for (int lag = 0; lag < filterTaps; ++lag) {
-            m_delayed(pair, lag) = lags[lag].real() / fftSize;
-        }
+        fft.inv(lags, crossSpectra[pair]);
+        std::copy_n(lags.begin(), filterTaps, m_delayed.row(pair).begin());
     }
 }
 

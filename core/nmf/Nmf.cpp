@@ -19,9 +19,8 @@ constexpr int iterationsPerCheck = 20;
 class Side {
 public:
     Side(const PanelMatrix& data, const Matrix& start, bool transpose, Index firstFreeRow)
-        : m_data(data), m_factor(start, transpose), m_previous(start, transpose),
-          m_saved(start, transpose), m_panelRowSums(m_factor.panels(), m_factor.rows()),
-          m_firstFreeRow(firstFreeRow)
+        : m_data(data), m_factor(start, transpose), m_previous(m_factor), m_saved(m_factor),
+          m_panelRowSums(m_factor.panels(), m_factor.rows()), m_firstFreeRow(firstFreeRow)
     {
         restore();
     }
@@ -49,13 +48,13 @@ public:
         return std::accumulate(parts.begin(), parts.end(), 0.0);
     }
 
-    void save() { m_saved.assign(m_factor); }
+    void save() { m_saved = m_factor; }
 
     /// Goes back to the saved factor, at rest.
     void restore()
     {
-        m_factor.assign(m_saved);
-        m_previous.assign(m_saved);
+        m_factor = m_saved;
+        m_previous = m_saved;
         for (Index panel = 0; panel < m_factor.panels(); ++panel) {
             sumPanelRows(m_factor, panel, m_panelRowSums.row(panel));
         }
@@ -110,14 +109,14 @@ double iteratePlain(Side& bases, Side& activations, int iterations, const Progre
         bases.update(activations, 0);
         activations.update(bases, 0);
     }
-    return bases.divergence(activations);
+    return activations.divergence(bases);
 }
 
 /// Extrapolation is not monotone, so iterations that made the fit worse are undone.
 double iterateAccelerated(Side& bases, Side& activations, int iterations, const Progress& progress)
 {
     Momentum momentum;
-    double best = bases.divergence(activations);
+    double best = activations.divergence(bases);
     for (int iteration = 1; iteration <= iterations; ++iteration) {
         progress.report(iteration - 1, iterations);
         const float push = momentum.next();
@@ -126,7 +125,7 @@ double iterateAccelerated(Side& bases, Side& activations, int iterations, const 
         if (iteration % iterationsPerCheck != 0 && iteration != iterations) {
             continue;
         }
-        if (const double divergence = bases.divergence(activations); divergence <= best) {
+        if (const double divergence = activations.divergence(bases); divergence <= best) {
             best = divergence;
             bases.save();
             activations.save();
@@ -203,8 +202,10 @@ NmfResult factorise(const Matrix& data, const Factors& start, const NmfOptions& 
                     const Progress& progress)
 {
     progress.report(0);
-    const Layouts layouts{{data, false, leastMagnitude}, {data, true, leastMagnitude}};
     const Index count = start.bases.rows();
+    const Matrix none;
+    const Layouts layouts{{options.fixedBases < count ? data : none, false, leastMagnitude},
+                          {data, true, leastMagnitude}};
     const Index fits = std::min<Index>(options.fits, count);
     if (fits <= 1) {
         return fitOnce(layouts, start, options, progress);

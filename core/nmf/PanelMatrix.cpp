@@ -3,21 +3,13 @@
 #include "core/base/Parallel.h"
 #include "core/nmf/KlKernel.h"
 
-#include <new>
-
 namespace stemma {
-namespace {
-
-constexpr std::align_val_t cacheLine{64};
-
-} // namespace
 
 PanelMatrix::PanelMatrix(const Matrix& matrix, bool transpose, float least)
     : m_rows(transpose ? matrix.columns() : matrix.rows()),
       m_columns(transpose ? matrix.rows() : matrix.columns()), m_width(kernelPanelWidth()),
       m_panelStride(Range{0, m_rows}.chunkCount(m_width) * m_width * m_width),
-      m_cells(
-          static_cast<float*>(operator new(sizeof(float) * panels() * m_panelStride, cacheLine)))
+      m_cells(panels() * m_panelStride)
 {
     const Index rowStep = transpose ? 1 : matrix.columns();
     const Index columnStep = transpose ? matrix.columns() : 1;
@@ -48,16 +40,6 @@ Matrix PanelMatrix::toMatrix(bool transpose) const
         }
     }
     return matrix;
-}
-
-void PanelMatrix::assign(const PanelMatrix& other)
-{
-    std::copy_n(other.panel(0), panels() * m_panelStride, panel(0));
-}
-
-void PanelMatrix::FreeCells::operator()(float* cells) const
-{
-    operator delete(cells, cacheLine);
 }
 
 } // namespace stemma

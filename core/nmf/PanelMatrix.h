@@ -1,8 +1,7 @@
 #pragma once
 
+#include "core/base/AlignedVector.h"
 #include "core/base/Matrix.h"
-
-#include <memory>
 
 namespace stemma {
 
@@ -15,8 +14,6 @@ public:
     PanelMatrix(const Matrix& matrix, bool transpose, float least = 0);
 
     Matrix toMatrix(bool transpose) const;
-    /// Takes the values of a matrix of the same shape.
-    void assign(const PanelMatrix& other);
 
     Index rows() const { return m_rows; }
     Index width() const { return m_width; }
@@ -24,21 +21,17 @@ public:
     /// Floats from one panel to the next.
     Index panelStride() const { return m_panelStride; }
 
-    float* panel(Index number) { return m_cells.get() + number * m_panelStride; }
-    const float* panel(Index number) const { return m_cells.get() + number * m_panelStride; }
+    float* panel(Index number) { return m_cells.data() + number * m_panelStride; }
+    const float* panel(Index number) const { return m_cells.data() + number * m_panelStride; }
 
 private:
-    struct FreeCells {
-        void operator()(float* cells) const;
-    };
-
     Range columnsOf(Index panel) const { return Range{0, m_columns}.chunk(panel, m_width); }
 
     Index m_rows;
     Index m_columns;
     Index m_width;
     Index m_panelStride;
-    std::unique_ptr<float, FreeCells> m_cells;
+    AlignedVector<float> m_cells;
 };
 
 } // namespace stemma

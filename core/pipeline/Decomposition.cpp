@@ -1,6 +1,8 @@
 #include "core/pipeline/Decomposition.h"
 
 #include "core/base/Memory.h"
+#include "core/base/Parallel.h"
+#include "core/pipeline/Variety.h"
 #include "core/simd/VectorMath.h"
 #include "core/stft/Magnitudes.h"
 
@@ -9,6 +11,8 @@
 
 namespace stemma {
 namespace {
+
+using Clock = std::chrono::steady_clock;
 
 /// Turns bases with this layout into spectra in bins, with their sides added.
 Components componentsFrom(Factors factors, const RowLayout& layout)
@@ -60,6 +64,22 @@ Matrix takeLastRows(Factors& factors, Index count)
     return last;
 }
 
+std::vector<Index> indicesOf(Range range)
+{
+    std::vector<Index> indices(range.size());
+    std::iota(indices.begin(), indices.end(), range.begin);
+    return indices;
+}
+
+/// How many frames the bases are learned from.
+Index sampleSize(Index frames, Index columns, const ComponentSettings& settings)
+{
+    const Index least = std::max<Index>(settings.leastCellsToLearnFrom / columns, 1);
+    const Index most = std::max<Index>(settings.cellsInMemory / columns, 1);
+    // A sample of more than half would save nothing, since every frame is then fitted again.
+    return std::min(frames <= 2 * least ? frames : std::max(least, frames / 8), most);
+}
+
 /// Fits the components of one recording, holding a bounded part of its spectrogram at a time.
 class Decomposer {
 public:
@@ -68,8 +88,7 @@ public:
           m_frames(m_grid.framesOver({0, recording->length()})),
           m_layout{{m_grid.bins(), settings.bandResolution},
                    settings.channelCue && recording->channels() > 1 ? 2 : 1},
-          m_framesInMemory(
-              std::clamp<Index>(settings.cellsInMemory / m_layout.columns(), 1, m_frames.size()))
+          m_framesInMemory(sampleSize(m_frames.size(), m_layout.columns(), settings))
     {
         requireMemory(bytesNeeded(), recording->path());
     }
@@ -77,14 +96,19 @@ public:
     Decomposition run(const Progress& progress, const Matrix& examples = {})
     {
         const bool whole = m_framesInMemory == m_frames.size();
-        // A block with fixed bases takes about half as long as learning them.
-        const double learningShare =
-            whole ? 1 : 2 / (2 + static_cast<double>(m_frames.chunkCount(m_framesInMemory)));
-        NmfResult result = learnBases(examples, progress.part(0, learningShare));
+        // A frame with fixed bases takes about a third as long as one that they are learned from.
+        const double samples =
+            static_cast<double>(m_frames.size()) / static_cast<double>(m_framesInMemory);
+        const double surveyEnd = whole ? 0 : 0.1 * samples / (3 + samples);
+        const double learningEnd = whole ? 1 : surveyEnd + 3 / (3 + samples);
+        const std::vector<Index> sample =
+            whole
+                ? indicesOf(m_frames)
+                : variedSample(*m_recording, m_grid, m_framesInMemory, progress.part(0, surveyEnd));
+        NmfResult result = learnBases(sample, examples, progress.part(surveyEnd, learningEnd));
         m_exampleActivations = takeLastRows(result.factors, examples.rows());
         if (!whole) {
-            result =
-                fitEveryFrame(std::move(result.factors.bases), progress.part(learningShare, 1));
+            result = fitEveryFrame(std::move(result.factors.bases), progress.part(learningEnd, 1));
         }
         return {m_recording, m_grid, componentsFrom(std::move(result.factors), m_layout),
                 result.divergence, m_nmfTime.count()};
@@ -106,9 +130,13 @@ private:
                                              static_cast<double>(m_framesInMemory) * perRow);
     }
 
-    NmfResult learnBases(const Matrix& examples, const Progress& progress)
+    NmfResult learnBases(std::span<const Index> frames, const Matrix& examples,
+                         const Progress& progress)
     {
-        Matrix data = read(m_frames, m_framesInMemory, progress);
+        // Reading a frame costs about as much as two iterations on it.
+        const double readingShare = 2.0 / (2 + m_settings.iterations);
+        Matrix data = read(frames, progress.part(0, readingShare));
+        const auto began = Clock::now();
         const auto cells = data.cells();
         const double mean =
             std::reduce(cells.begin(), cells.end(), 0.0) / static_cast<double>(cells.size());
@@ -117,47 +145,49 @@ private:
         data = withExamples(std::move(data), examples, total);
         const Factors start = randomFactors(data.rows(), data.columns(), m_settings.count,
                                             m_settings.seed, m_settings.start);
-        return fit(std::move(data), start, 0, progress);
+        NmfResult result = fit(std::move(data), start, 0, progress.part(readingShare, 1));
+        m_nmfTime += Clock::now() - began;
+        return result;
     }
 
+    /// With the bases fixed, frames are independent. So blocks can be small enough to stay in the
+    /// cache, and their edges leave no trace.
     NmfResult fitEveryFrame(Matrix bases, const Progress& progress)
     {
-        NmfResult all{{Matrix(m_frames.size(), m_settings.count), std::move(bases)}, 0};
-        const Index blocks = m_frames.chunkCount(m_framesInMemory);
-        for (Index number = 0; number < blocks; ++number) {
-            const FrameRange block = m_frames.chunk(number, m_framesInMemory);
-            const Progress step = progress.step(number, blocks);
-            // Every frame starts alike, so a block's edge leaves no trace.
-            const Factors start{Matrix(block.size(), m_settings.count, 1), all.factors.bases};
+        constexpr Index blockFrames = 384;
+        const auto began = Clock::now();
+        Factors all{Matrix(m_frames.size(), m_settings.count), std::move(bases)};
+        std::vector<double> divergences(m_frames.chunkCount(blockFrames));
+        const auto fitBlock = [&](Index number) {
+            const FrameRange block = m_frames.chunk(number, blockFrames);
             const NmfResult part =
-                fit(read(block, block.size(), step), start, m_settings.count, step);
-            std::ranges::copy(part.factors.activations.cells(),
-                              &all.factors.activations(block.begin, 0));
-            all.divergence += part.divergence;
-        }
-        return all;
+                fit(read(indicesOf(block), {}),
+                    {Matrix(block.size(), m_settings.count, 1), all.bases}, m_settings.count, {});
+            std::ranges::copy(part.factors.activations.cells(), &all.activations(block.begin, 0));
+            divergences[number] = part.divergence;
+        };
+        parallelFor(std::ssize(divergences), fitBlock, progress);
+        m_nmfTime += Clock::now() - began;
+        return {std::move(all), std::accumulate(divergences.begin(), divergences.end(), 0.0)};
     }
 
-    /// Reading a frame costs about as much as four iterations on it.
-    double readingShare() const { return 4.0 / (4 + m_settings.iterations); }
-
-    Matrix read(FrameRange frames, Index count, const Progress& progress) const
+    Matrix read(std::span<const Index> frames, const Progress& progress) const
     {
-        return magnitudeSpectrogram(*m_recording, m_grid, frames, count, m_settings.compression,
-                                    m_layout, progress.part(0, readingShare()));
+        return magnitudeSpectrogram(*m_recording, m_grid, frames, m_settings.compression, m_layout,
+                                    progress);
     }
 
-    NmfResult fit(Matrix data, const Factors& start, Index fixedBases, const Progress& progress)
+    NmfResult fit(Matrix data, const Factors& start, Index fixedBases,
+                  const Progress& progress) const
     {
-        const auto began = std::chrono::steady_clock::now();
         for (float& value : data.cells()) {
             value *= m_scale;
         }
-        NmfResult result = factorise(
-            data, start, {m_settings.iterations, m_settings.solver, fixedBases, m_settings.fits()},
-            progress.part(readingShare(), 1));
-        m_nmfTime += std::chrono::steady_clock::now() - began;
-        return result;
+        // With the bases fixed the problem is convex, and more iterations gain nothing.
+        const int iterations =
+            fixedBases > 0 ? (m_settings.iterations + 1) / 2 : m_settings.iterations;
+        return factorise(data, start,
+                         {iterations, m_settings.solver, fixedBases, m_settings.fits()}, progress);
     }
 
     RecordingPtr m_recording;

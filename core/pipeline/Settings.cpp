@@ -25,6 +25,7 @@ Settings Settings::of(Preset preset)
         settings.components.bandResolution = 0;
         settings.components.count = 60;
         settings.components.countPerFit = componentLimits.highest;
+        settings.components.leastCellsToLearnFrom = settings.components.cellsInMemory;
         settings.components.channelCue = false;
         settings.components.start = Start::Uniform;
         settings.components.iterations = 1000;
@@ -36,6 +37,7 @@ Settings Settings::of(Preset preset)
         settings.cut.threshold = 0.7;
         settings.maskExponent = 1;
         settings.learnedMasks = false;
+        settings.findsRareSounds = false;
     }
     return settings;
 }

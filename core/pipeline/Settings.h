@@ -52,7 +52,9 @@ struct ComponentSettings {
     Solver solver = Solver::Accelerated;
     Start start = Start::Sparse;
     int seed = 0;
-    /// A spectrogram with more cells is never held whole: the bases are learned from this many.
+    /// The bases of a long recording are learned from an eighth of its spectrogram, but from at
+    /// least this many cells and at most that many.
+    Index leastCellsToLearnFrom = Index{1} << 21;
     Index cellsInMemory = Index{1} << 24;
 
     int fits() const { return std::max(1, (count + countPerFit / 2) / countPerFit); }
@@ -92,6 +94,8 @@ struct Settings {
     float maskExponent = 1.7F;
     /// Whether a network corrects those shares where they are in doubt.
     bool learnedMasks = true;
+    /// Whether a long recording gets further components, for sounds that last only a moment.
+    bool findsRareSounds = true;
 
     static Settings of(Preset preset);
 

@@ -116,7 +116,10 @@ Layer layerFrom(const Json& json, const Archive& archive, std::size_t number,
     const Settings settings = settingsFrom(field<Json>(json, "settings"));
     const FrameGrid grid = settings.components.grid(recording->rateHz());
     const Excerpt excerpt = excerptOf(recording, area, progress);
-    const int count = settings.components.count;
+    const auto balances = field<std::vector<float>>(json, "balances");
+    const auto count = static_cast<int>(balances.size());
+    require(count >= 1 && count <= componentLimits.highest,
+            "a region has no components, or too many");
     const Index frames = grid.framesOver({0, excerpt.recording->length()}).size();
 
     const auto array = [&](const char* name) -> const std::string& {
@@ -126,7 +129,7 @@ Layer layerFrom(const Json& json, const Archive& archive, std::size_t number,
         Decomposition{excerpt.recording, grid,
                       componentsFrom({fromNpy<float>(array("activations"), frames, count),
                                       fromNpy<float>(array("spectra"), count, grid.bins())},
-                                     field<std::vector<float>>(json, "balances")),
+                                     balances),
                       field<double>(json, "divergence")});
     const auto analysis = std::make_shared<const Analysis>(
         Analysis{settings, decomposition,

@@ -38,6 +38,8 @@ void visit(Settings& settings, Visitor& visitor)
     visitor.number("threshold", settings.cut.threshold, 0, 1);
     visitor.number("mask_exponent", settings.maskExponent, 0.1, 8);
     visitor.choice("learned_masks", settings.learnedMasks, {false, true});
+    visitor.choice("rare_sounds", settings.findsRareSounds, {false, true});
+    visitor.number("least_cells", components.leastCellsToLearnFrom, 1, 1e12);
 }
 
 struct Writer {

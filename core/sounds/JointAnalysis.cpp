@@ -1,5 +1,6 @@
 #include "core/sounds/JointAnalysis.h"
 
+#include "core/cues/Rows.h"
 #include "core/simd/VectorMath.h"
 
 #include <cmath>
@@ -7,11 +8,6 @@
 
 namespace stemma {
 namespace {
-
-double sumOf(const Matrix& matrix)
-{
-    return std::accumulate(matrix.cells().begin(), matrix.cells().end(), 0.0);
-}
 
 /// In the grid's bins, or none if too little of the sound is in the band to know it by.
 Matrix spectraOf(const SavedSound& sound, const FrameGrid& grid, const Area& area,

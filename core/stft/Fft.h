@@ -1,10 +1,11 @@
 #pragma once
 
+#include "core/base/AlignedVector.h"
+
 #include <complex>
-#include <memory>
 #include <span>
 
-struct kiss_fftr_state;
+struct fftwf_plan_s;
 
 namespace stemma {
 
@@ -23,16 +24,12 @@ public:
     void inverse(std::span<const Complex> spectrum, std::span<float> samples);
 
 private:
-    struct FreePlan {
-        void operator()(kiss_fftr_state* plan) const;
-    };
-    using Plan = std::unique_ptr<kiss_fftr_state, FreePlan>;
+    fftwf_plan_s* planFor(bool inverse);
 
-    kiss_fftr_state* planFor(Plan& plan, bool inverse) const;
-
-    int m_size;
-    Plan m_forward;
-    Plan m_inverse;
+    AlignedVector<float> m_samples;
+    AlignedVector<Complex> m_spectrum;
+    fftwf_plan_s* m_forward = nullptr;
+    fftwf_plan_s* m_inverse = nullptr;
 };
 
 } // namespace stemma

@@ -48,7 +48,19 @@ Matrix magnitudeSpectrogram(const Recording& recording, const FrameGrid& grid, F
                             Index count, float exponent, const RowLayout& layout,
                             const Progress& progress)
 {
+    std::vector<Index> chosen(count);
+    for (Index row = 0; row < count; ++row) {
+        chosen[row] = frames.begin + row * frames.size() / count;
+    }
+    return magnitudeSpectrogram(recording, grid, chosen, exponent, layout, progress);
+}
+
+Matrix magnitudeSpectrogram(const Recording& recording, const FrameGrid& grid,
+                            std::span<const Index> frames, float exponent, const RowLayout& layout,
+                            const Progress& progress)
+{
     constexpr Index rowsPerTask = 64;
+    const Index count = std::ssize(frames);
     Matrix magnitudes(count, layout.columns());
     const Range rows{0, count};
     const auto fillChunk = [&](Index number) {
@@ -56,7 +68,7 @@ Matrix magnitudeSpectrogram(const Recording& recording, const FrameGrid& grid, F
         Matrix sides(layout.sides, grid.bins());
         const Range chunk = rows.chunk(number, rowsPerTask);
         for (Index row = chunk.begin; row < chunk.end; ++row) {
-            reader.read(frames.begin + row * frames.size() / count, sides.cells());
+            reader.read(frames[row], sides.cells());
             raiseToPower(sides.cells(), exponent);
             for (Index side = 0; side < sides.rows(); ++side) {
                 layout.bands.sum(sides.row(side),

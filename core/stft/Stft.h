@@ -3,6 +3,7 @@
 #include "core/stft/Fft.h"
 #include "core/stft/FrameGrid.h"
 
+#include <memory>
 #include <vector>
 
 namespace stemma {
@@ -19,9 +20,16 @@ public:
     void synthesise(std::span<const Complex> spectrum, std::span<float> samples);
 
 private:
+    struct Windows {
+        FrameGrid grid;
+        std::vector<float> analysis;
+        std::vector<float> synthesis;
+    };
+
+    static std::shared_ptr<const Windows> windowsFor(const FrameGrid& grid);
+
     Fft m_fft;
-    std::vector<float> m_analysisWindow;
-    std::vector<float> m_synthesisWindow;
+    std::shared_ptr<const Windows> m_windows;
     std::vector<float> m_buffer;
 };
 

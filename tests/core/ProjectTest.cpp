@@ -117,7 +117,7 @@ private slots:
         add(R"("version": 1)", R"("version": 2)", "saved by a newer Stemma");
         add("stemma project", "other", "of another format");
         add(R"("regions": [)", R"("regions": )", "cannot be parsed");
-        add(R"("components": 9)", R"("components": 10)", "an array is not");
+        add(R"("balances": [)", R"("balances": [0.5,)", "an array is not");
         add(R"("clusters": 3)", R"("clusters": 30)", R"("clusters" is out of range)");
         add(R"("start": 20000)", R"("start": 10000)", "two regions overlap");
         add(R"("id": 7)", R"("id": 1)", "do not share out");

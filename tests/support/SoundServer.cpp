@@ -4,18 +4,33 @@
 
 #include <QFile>
 
-#include <csignal>
 #include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
+#include <csignal>
 #include <span>
 
 namespace stemma::test {
 namespace {
 
+/// So that a test which aborts leaves nothing running.
+void endWithParent()
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+
+QString sinkOptions(const QString& sink)
+{
+    // With rewinds, the monitor would hear sound that is later taken back.
+    return QString("sink_name=%1 format=float32le rate=%2 norewinds=1")
+        .arg(sink)
+        .arg(Microphone::rateHz);
+}
+
 void start(QProcess& process, const QString& program, const QStringList& arguments)
 {
-    // So that a test which aborts leaves nothing running.
-    process.setChildProcessModifier([] { prctl(PR_SET_PDEATHSIG, SIGKILL); });
+    process.setChildProcessModifier(endWithParent);
     process.start(program, arguments);
     if (!process.waitForStarted()) {
         qFatal("cannot start %s", qPrintable(program));
@@ -40,24 +55,30 @@ QString control(const QStringList& arguments)
 
 } // namespace
 
+// Not by QProcess, whose way to fork makes ThreadSanitizer abort.
 SoundServer::SoundServer()
 {
-    start(m_server, "pulseaudio",
-          {"-n", "--daemonize=no", "--exit-idle-time=-1", "-L", "module-native-protocol-unix"});
+    const QByteArray sink = "module-null-sink " + sinkOptions("test").toUtf8();
+    m_process = fork();
+    if (m_process == 0) {
+        endWithParent();
+        execlp("pulseaudio", "pulseaudio", "-n", "--daemonize=no", "--exit-idle-time=-1",
+               "--log-target=null", "-L", sink.constData(), "-L", "module-native-protocol-unix",
+               nullptr);
+        _exit(1);
+    }
     waitUntil([] { return QFile::exists(qEnvironmentVariable("PULSE_SERVER").section(':', 1)); });
-    plug("test");
 }
 
 SoundServer::~SoundServer()
 {
-    stop(m_server);
+    kill(m_process, SIGTERM);
+    waitpid(m_process, nullptr, 0);
 }
 
 QString SoundServer::plug(const QString& sink)
 {
-    // With rewinds, the monitor would hear sound that is later taken back.
-    return control({"load-module", "module-null-sink", "sink_name=" + sink, "format=float32le",
-                    QString("rate=%1").arg(Microphone::rateHz), "norewinds=1"});
+    return control({"load-module", "module-null-sink", sinkOptions(sink)});
 }
 
 void SoundServer::unplug(const QString& module)

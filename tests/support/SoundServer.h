@@ -18,7 +18,7 @@ public:
     static void unplug(const QString& module);
 
 private:
-    QProcess m_server;
+    pid_t m_process;
 };
 
 /// Records the left channel of what a sink plays.

@@ -5,7 +5,6 @@
 namespace stemma {
 namespace {
 
-constexpr std::chrono::milliseconds patience{60};
 constexpr Pixel unheardGrey = 0xFF70757D;
 /// -20 dB: what is not pointed at stays as context.
 constexpr float dimmed = 0.1F;
@@ -21,6 +20,7 @@ float gainToShow(double weight)
 SpectrogramPicture::SpectrogramPicture(Workspace& workspace) : m_workspace(workspace)
 {
     connect(&workspace.session, &Session::opened, this, &SpectrogramPicture::restart);
+    connect(&workspace.session, &Session::recordingGrew, this, &SpectrogramPicture::renewCache);
     connect(&workspace.session, &Session::regionsChanged, this, [this] {
         ++m_revision;
         request();
@@ -75,11 +75,16 @@ Ramp SpectrogramPicture::ramp() const
                                                      : rampThrough(Theme::colourOf({}).rgb());
 }
 
+void SpectrogramPicture::renewCache()
+{
+    const RecordingPtr recording = m_workspace.session.document().recording();
+    m_cache = std::make_shared<LevelCache>(recording, recording->peak());
+}
+
 void SpectrogramPicture::restart()
 {
     m_worker.cancel();
-    const RecordingPtr recording = m_workspace.session.document().recording();
-    m_cache = std::make_shared<LevelCache>(recording, recording->peak());
+    renewCache();
     m_wanted.reset();
     m_ready = {};
     m_image = {};
@@ -93,11 +98,15 @@ void SpectrogramPicture::request()
         return;
     }
     m_wanted = Order{m_wanted->viewport, m_revision, idealMask()};
+    // Maxima of a recording that is still being read would soon be out of date.
+    const bool refines = m_ready.shares && m_ready.order == m_wanted;
     if (m_worker.isBusy() ||
-        (m_ready.shares && m_ready.order == m_wanted && m_ready.levels.complete)) {
+        (refines && (m_ready.levels.complete || !m_workspace.session.isWhole()))) {
         return;
     }
-    const auto make = [order = *m_wanted, cache = m_cache, references = m_referenceCaches,
+    // A new view comes first as it can be had at once, and then in all its detail.
+    const std::chrono::milliseconds patience{refines ? 20 : 0};
+    const auto make = [order = *m_wanted, patience, cache = m_cache, references = m_referenceCaches,
                        document = m_workspace.session.document()](const Progress&) {
         Ready ready{order, cache->picture(order.viewport, patience), nullptr};
         if (!order.ideal) {

@@ -42,6 +42,7 @@ private:
         std::shared_ptr<const Shares> shares;
     };
 
+    void renewCache();
     void restart();
     void request();
     void recolour();

@@ -17,6 +17,12 @@ Focus::Focus(Session& session) : m_session(session)
         followRegions();
         emit areaChanged();
     });
+    connect(&session, &Session::recordingGrew, this, [this] {
+        // A file can turn out to be shorter than it claimed.
+        if (m_area && m_area->samples.end > m_session.recording().length()) {
+            selectArea(std::nullopt);
+        }
+    });
     connect(&session, &Session::regionsChanged, this, [this] {
         followRegions();
         emit layerChanged();

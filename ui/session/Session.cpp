@@ -1,6 +1,5 @@
 #include "ui/session/Session.h"
 
-#include "core/audio/AudioReader.h"
 #include "core/audio/Demo.h"
 #include "core/document/Edits.h"
 #include "core/export/Export.h"
@@ -45,6 +44,7 @@ Session::Session()
     for (const Worker* worker : {&m_reader, &m_analyser}) {
         connect(worker, &Worker::failed, this, &Session::reportError);
     }
+    connect(&m_reader, &Worker::cancelled, this, &Session::offerToReadAgain, Qt::QueuedConnection);
 }
 
 QString Session::dataFolder()
@@ -83,9 +83,10 @@ void Session::open(const QString& path, const QString& recording)
 {
     const QString absolute = QFileInfo(path).absoluteFilePath();
     const bool isProject = absolute.endsWith(projectExtension, Qt::CaseInsensitive);
-    const auto load = [=](const Progress& progress) {
+    ++m_opening;
+    const auto load = [=, watcher = watcherOf(absolute)](const Progress& progress) {
         Loaded loaded{isProject ? openProject(toPath(absolute), toPath(recording), progress)
-                                : Document(readRecording(toPath(absolute), progress)),
+                                : Document(readRecording(toPath(absolute), progress, watcher)),
                       {}};
         for (const Layer& layer : loaded.document.layers()) {
             loaded.portraits.emplace(layer.region, Portrait::of(*layer.region));
@@ -102,11 +103,13 @@ void Session::open(const QString& path, const QString& recording)
     m_reader.cancel();
     m_reader.run(
         tr("Reading %1").arg(QFileInfo(path).fileName()), load,
-        [=, this](const Loaded& loaded) { begin(loaded, absolute, isProject); }, askForRecording);
+        [=, this](const Loaded& loaded) { finishOpening(loaded, absolute, isProject); },
+        askForRecording);
 }
 
 void Session::openDemo()
 {
+    ++m_opening;
     // As a file, so that a project made of the demo is like any other.
     const auto folder = toPath(dataFolder());
     const auto write = [folder](const Progress& progress) {
@@ -119,8 +122,74 @@ void Session::openDemo()
                  [this](const ExportResult& written) { open(toText(written.paths.front())); });
 }
 
+ReadingWatcher Session::watcherOf(const QString& path)
+{
+    constexpr std::chrono::milliseconds interval{250};
+    return [this, path, interval, opening = m_opening, next = QDeadlineTimer(interval)](
+               const Recording& recording, Index likelyLength) mutable {
+        if (next.hasExpired()) {
+            QMetaObject::invokeMethod(
+                this,
+                [=, this, part = recording.soFar(likelyLength)] { showPart(part, path, opening); },
+                Qt::QueuedConnection);
+            next.setRemainingTime(interval);
+        }
+    };
+}
+
+void Session::showPart(const RecordingPtr& part, const QString& path, int opening)
+{
+    if (opening != m_opening || !m_reader.isBusy()) {
+        return;
+    }
+    if (m_shownOpening != opening) {
+        m_partlyRead = path;
+        begin({Document(part), {}}, path, false);
+    } else {
+        grow(Document(part));
+    }
+}
+
+void Session::grow(const Document& document)
+{
+    m_document = document;
+    emit recordingGrew();
+    emit regionsChanged();
+    emit documentChanged();
+}
+
+void Session::offerToReadAgain()
+{
+    if (isOpen() && !isWhole() && !m_reader.isBusy()) {
+        emit noticed({Notice::Kind::Warning,
+                      tr("Only a part of this recording was read, so it cannot be separated."),
+                      tr("Read All of It"), [this, path = m_partlyRead] { open(path); }});
+    }
+}
+
+void Session::finishOpening(const Loaded& loaded, const QString& path, bool isProject)
+{
+    m_partlyRead.clear();
+    if (m_shownOpening == m_opening) {
+        grow(loaded.document);
+    } else {
+        begin(loaded, path, isProject);
+    }
+    for (const std::string& warning : recording().warnings()) {
+        emit noticed({Notice::Kind::Warning, toText(recording().path().filename()) + ": " +
+                                                 QString::fromStdString(warning)});
+    }
+    if (m_waitingAnalysis) {
+        std::exchange(m_waitingAnalysis, {})();
+    } else if (!isProject) {
+        analyse(Area::wholeOf(recording()));
+    }
+}
+
 void Session::begin(const Loaded& loaded, const QString& path, bool isProject)
 {
+    m_shownOpening = m_opening;
+    m_waitingAnalysis = {};
     m_analyser.cancel();
     m_history.clear();
     m_document = loaded.document;
@@ -137,17 +206,20 @@ void Session::begin(const Loaded& loaded, const QString& path, bool isProject)
     emit documentChanged();
     emit settingsChanged();
     emit projectPathChanged();
-    for (const std::string& warning : recording().warnings()) {
-        emit noticed({Notice::Kind::Warning, toText(recording().path().filename()) + ": " +
-                                                 QString::fromStdString(warning)});
-    }
-    if (!isProject) {
-        analyse(Area::wholeOf(recording()));
-    }
 }
 
 void Session::analyse(Area area, const std::vector<SavedSound>& sounds)
 {
+    if (!isWhole()) {
+        // The recording's length is not sure yet.
+        const bool isAll = area.samples == Area::wholeOf(recording()).samples;
+        m_waitingAnalysis = [this, area, sounds, isAll]() mutable {
+            area.samples = isAll ? Area::wholeOf(recording()).samples : area.samples;
+            analyse(area, sounds);
+        };
+        offerToReadAgain();
+        return;
+    }
     area.channels = m_channels;
     RegionPtr earlier;
     for (const Layer& layer : document().layers()) {
@@ -202,7 +274,7 @@ void Session::analyse(Area area, const std::vector<SavedSound>& sounds)
 
 void Session::edit(const QString& name, const Document& next, int gesture)
 {
-    if (next != document()) {
+    if (isWhole() && next != document()) {
         m_history.push(new Step(*this, name, next, gesture));
     }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/audio/AudioReader.h"
 #include "core/display/Portrait.h"
 #include "core/sounds/Search.h"
 #include "ui/session/Notice.h"
@@ -20,6 +21,9 @@ public:
     Session();
 
     bool isOpen() const { return m_document.has_value(); }
+    /// False while a long recording is still being read. It can be seen and heard by then, but not
+    /// edited or saved.
+    bool isWhole() const { return isOpen() && m_partlyRead.isEmpty(); }
     bool isAnalysed() const { return isOpen() && !m_document->layers().empty(); }
     /// Needs isOpen().
     const Document& document() const { return *m_document; }
@@ -49,8 +53,8 @@ public:
     /// recording.
     void followSettings(const Region& region);
 
-    /// Opens a recording and analyses it, or opens a project. What is open stays if that fails.
-    /// `recording` says where a project's recording is now.
+    /// Opens a recording and analyses it, or opens a project. What is open stays if that fails
+    /// before any of it is shown. `recording` says where a project's recording is now.
     void open(const QString& path, const QString& recording = {});
     void openDemo();
     /// Takes over from any analysis that is running. It covers channels(), not the area's own.
@@ -69,6 +73,8 @@ public:
 signals:
     /// Comes before the documentChanged() that follows from it.
     void opened(const QString& path);
+    /// More of the recording has been read, or all of it.
+    void recordingGrew();
     void documentChanged();
     /// Regions came, went or were replaced. It too comes before documentChanged().
     void regionsChanged();
@@ -87,7 +93,13 @@ private:
         Portraits portraits;
     };
 
+    /// Hands what has been read to showPart(), a few times a second.
+    ReadingWatcher watcherOf(const QString& path);
+    void showPart(const RecordingPtr& part, const QString& path, int opening);
     void begin(const Loaded& loaded, const QString& path, bool isProject);
+    void finishOpening(const Loaded& loaded, const QString& path, bool isProject);
+    void grow(const Document& document);
+    void offerToReadAgain();
     void setDocument(const Document& document);
 
     std::optional<Document> m_document;
@@ -99,6 +111,13 @@ private:
     Settings m_settings;
     Settings m_chosenSettings;
     std::vector<int> m_channels;
+    /// Counts the files that were asked for, and says which of them is shown.
+    int m_opening = 0;
+    int m_shownOpening = 0;
+    /// The file, until all of it has been read.
+    QString m_partlyRead;
+    /// The analysis that was asked for meanwhile.
+    std::function<void()> m_waitingAnalysis;
     Worker m_reader;
     Worker m_analyser;
 };

@@ -26,7 +26,14 @@ View::View(Session& session) : m_session(session)
     m_look.logarithmic = saved.value("view/logarithmic", m_look.logarithmic).toBool();
     m_look.rangeDb = std::clamp(saved.value("view/rangeDb", m_look.rangeDb).toInt(),
                                 rangeDbLimits.lowest, rangeDbLimits.highest);
-    connect(&session, &Session::opened, this, [this] { show(wholeTime(), {}); });
+    connect(&session, &Session::opened, this, [this] {
+        m_shownWhole = wholeTime();
+        show(wholeTime(), {});
+    });
+    connect(&session, &Session::recordingGrew, this, [this] {
+        const bool showsAll = m_time == std::exchange(m_shownWhole, wholeTime());
+        show(showsAll ? wholeTime() : m_time, m_heights);
+    });
 }
 
 Span View::wholeTime() const

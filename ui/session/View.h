@@ -74,6 +74,8 @@ private:
 
     Session& m_session;
     Span m_time;
+    /// What wholeTime() was before the recording grew.
+    Span m_shownWhole;
     Span m_heights;
     Look m_look;
 };

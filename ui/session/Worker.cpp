@@ -24,6 +24,7 @@ void Worker::cancel()
         job->cancelled = true;
     }
     m_jobs.clear();
+    emit cancelled();
     emit busyChanged();
 }
 

@@ -52,6 +52,7 @@ public:
 
 signals:
     void busyChanged();
+    void cancelled();
     void failed(const QString& message);
 
 private:

@@ -76,6 +76,7 @@ Commands::Commands(Workspace& workspace, QWidget& window) : m_window(window)
 {
     connect(&workspace.focus, &Focus::hearingChanged, this, &Commands::refresh);
     connect(&workspace.focus, &Focus::areaChanged, this, &Commands::refresh);
+    connect(&workspace.session, &Session::recordingGrew, this, &Commands::refresh);
     connect(&workspace.player, &Player::stateChanged, this, &Commands::refresh);
     connect(&workspace.events, &EventTrack::changed, this, &Commands::refresh);
     connect(&workspace.view, &View::lookChanged, this, &Commands::refresh);

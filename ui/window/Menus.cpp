@@ -67,15 +67,15 @@ void Menus::addFileMenu(Files& files)
     m_commands
         .add(menu, "references", tr("Load Re&ferences…"), [&files] { files.loadReferences(); })
         .tip(tr("Measure the separation against the true sources, if you have them"))
-        .enabledWhen(m_isOpen);
+        .enabledWhen(m_isWhole);
 
     menu->addSeparator();
     m_commands.add(menu, "save", tr("&Save Project"), [&files] { files.save(); })
         .keys({QKeySequence::Save})
-        .enabledWhen(m_isOpen);
+        .enabledWhen(m_isWhole);
     m_commands.add(menu, "saveAs", tr("Save Project &As…"), [&files] { files.saveAs(); })
         .keys({tr("Ctrl+Shift+S")})
-        .enabledWhen(m_isOpen);
+        .enabledWhen(m_isWhole);
 
     menu->addSeparator();
     m_commands.add(menu, "export", tr("&Export Sound…"), [&files] { files.exportSound(); })

@@ -52,6 +52,7 @@ private:
     Commands& m_commands;
     Targets m_targets;
     const Command::Condition m_isOpen = [this] { return m_workspace.session.isOpen(); };
+    const Command::Condition m_isWhole = [this] { return m_workspace.session.isWhole(); };
     const Command::Condition m_isAnalysed = [this] { return m_workspace.session.isAnalysed(); };
     const Command::Condition m_hasArea = [this] { return m_workspace.focus.area().has_value(); };
     const Command::Condition m_hasSources = [this] {
