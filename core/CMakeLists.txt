@@ -2,6 +2,7 @@ find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(spectra REQUIRED)
 find_package(TBB REQUIRED)
 pkg_check_modules(kissfft REQUIRED IMPORTED_TARGET kissfft-float)
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
@@ -32,6 +33,7 @@ add_library(stemma-core STATIC
     display/Colouring.cpp
     display/LeafOrder.cpp
     display/Levels.cpp
+    display/PointShares.cpp
     display/Portrait.cpp
     display/RowSampler.cpp
     display/ShadeKernel.cpp
@@ -53,6 +55,7 @@ add_library(stemma-core STATIC
     export/Order.cpp
     hints/Hinting.cpp
     hints/HintsFile.cpp
+    hints/Reassignment.cpp
     hints/Refit.cpp
     hints/Regrouping.cpp
     learned/Affinities.cpp
@@ -70,10 +73,27 @@ add_library(stemma-core STATIC
     nmf/PanelMatrix.cpp
     pipeline/Analysis.cpp
     pipeline/Decomposition.cpp
+    pipeline/Segmentation.cpp
     pipeline/Settings.cpp
+    points/Atoms.cpp
+    points/CueGraph.cpp
+    points/Evidence.cpp
+    points/Harmonics.cpp
+    points/Links.cpp
+    points/Matching.cpp
+    points/NeighbourGraph.cpp
+    points/Pieces.cpp
+    points/PitchCues.cpp
+    points/PitchTracks.cpp
+    points/Points.cpp
+    points/SoftMasks.cpp
+    points/Stretch.cpp
+    points/Timbre.cpp
+    points/Voices.cpp
     project/Archive.cpp
     project/ProjectReader.cpp
     project/ProjectWriter.cpp
+    project/SegmentArrays.cpp
     project/SettingsJson.cpp
     render/IdealMasks.cpp
     render/Masking.cpp
@@ -85,6 +105,12 @@ add_library(stemma-core STATIC
     sounds/Likeness.cpp
     sounds/SavedSound.cpp
     sounds/Search.cpp
+    spectral/Embedding.cpp
+    spectral/Graph.cpp
+    spectral/KMeans.cpp
+    spectral/NormalisedCut.cpp
+    spectral/SelfTuning.cpp
+    spectral/SparseRows.cpp
     stft/Bands.cpp
     stft/Fft.cpp
     stft/FrameGrid.cpp
@@ -103,6 +129,6 @@ target_compile_definitions(stemma-core PRIVATE
 )
 target_link_libraries(stemma-core
     PUBLIC fmt::fmt
-    PRIVATE Eigen3::Eigen hwy::hwy nlohmann_json::nlohmann_json TBB::tbb
+    PRIVATE Eigen3::Eigen hwy::hwy nlohmann_json::nlohmann_json Spectra::Spectra TBB::tbb
         PkgConfig::kissfft PkgConfig::libzip PkgConfig::sndfile PkgConfig::xxhash
 )

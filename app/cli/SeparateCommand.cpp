@@ -22,6 +22,7 @@ nlohmann::ordered_json describe(const Document& document, const Fulfilment& writ
     return {
         {"sources", document.sourceCount(0, layer.clusters)},
         {"threshold", layer.cutHeight},
+        {"method", analysis.components().segments() != nullptr ? "spectral" : "nmf"},
         {"components", analysis.components().count()},
         {"iterations", analysis.settings.components.iterations},
         {"window", analysis.grid().windowSamples()},

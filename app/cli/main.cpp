@@ -71,13 +71,45 @@ void addGridOptions(CLI::App& command, ComponentSettings& components)
                "In samples; at most half of the window");
 }
 
+void addMethodOptions(CLI::App& command, ComponentSettings& components)
+{
+    addChoice<Method>(
+        command, "--method", {{"nmf", Method::Nmf}, {"spectral", Method::Spectral}},
+        [&components](Method method) { components.method = method; },
+        "Spectral clusters single points of the spectrogram. It is slower, and parts two voices");
+    PointSettings& points = components.points;
+    addChoice<Affinity>(
+        command, "--affinity",
+        {{"learned", Affinity::Learned}, {"neighbours", Affinity::Neighbours}},
+        [&points](Affinity affinity) { points.affinity = affinity; },
+        "How the spectral method links points: by learned cues, or 7 x 7 neighbours by level");
+    addChoice<bool>(
+        command, "--point-masks", {{"soft", true}, {"binary", false}},
+        [&points](bool soft) { points.softMasks = soft; },
+        "Whether the spectral method may share a point between two clusters");
+    const std::map<std::string, bool*> cues{{"continuity", &points.continuity},
+                                            {"common-fate", &points.commonFate},
+                                            {"harmonicity", &points.harmonicity},
+                                            {"timbre", &points.timbre}};
+    const auto leaveOut = [cues](const std::vector<std::string>& names) {
+        std::ranges::for_each(names, [&](const std::string& name) { *cues.at(name) = false; });
+    };
+    command
+        .add_option_function<std::vector<std::string>>(
+            "--leave-out", leaveOut, "Cues for the spectral method to do without")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->check(CLI::IsMember(cues));
+}
+
 void addSettingsOptions(CLI::App& command, Settings& settings)
 {
     // Options take effect in the order of their declaration, so all others override the preset.
     addChoice<Preset>(
-        command, "--preset", {{"default", Preset::Default}, {"paper", Preset::Paper}},
+        command, "--preset", {{"default", Preset::Default}, {"paper", Preset::Paper}, {"slides", Preset::Slides}},
         [&settings](Preset preset) { settings = Settings::of(preset); },
-        "Starting values; paper is Murai et al. as published");
+        "Starting values; paper is Murai et al. and slides is Vinyes, as published");
+    addMethodOptions(command, settings.components);
     addCutOptions(command, settings.cut);
 
     ComponentSettings& components = settings.components;

@@ -109,12 +109,17 @@ Outlines outlinesOf(const Components& components, const FrameGrid& grid)
     return outlines;
 }
 
-std::vector<double> saliencesOf(const Components& components, const FrameGrid& grid)
+double salienceTiltAt(double hz)
 {
     constexpr double cornerHz = 500;
+    return 1 / std::sqrt(1 + hz / cornerHz);
+}
+
+std::vector<double> saliencesOf(const Components& components, const FrameGrid& grid)
+{
     std::vector<double> tilt(components.bins());
     for (Index bin = 0; bin < components.bins(); ++bin) {
-        tilt[bin] = 1 / std::sqrt(1 + static_cast<double>(bin) * grid.binWidthHz() / cornerHz);
+        tilt[bin] = salienceTiltAt(static_cast<double>(bin) * grid.binWidthHz());
     }
     std::vector<double> saliences = components.weights();
     for (int component = 0; component < components.count(); ++component) {

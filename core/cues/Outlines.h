@@ -33,5 +33,7 @@ Outlines outlinesOf(const Components& components, const FrameGrid& grid);
 /// 500 Hz. Untilted, a hiss fills so many bins that it outweighs an equally loud drum several
 /// times, and is split before the drum is found. They are positive and sum to 1.
 std::vector<double> saliencesOf(const Components& components, const FrameGrid& grid);
+/// That tilt, as a factor on a magnitude.
+double salienceTiltAt(double hz);
 
 } // namespace stemma

@@ -1,5 +1,6 @@
 #include "core/display/Shares.h"
 
+#include "core/display/PointShares.h"
 #include "core/display/RowSampler.h"
 #include "core/display/ShadeKernel.h"
 #include "core/simd/VectorMath.h"
@@ -55,6 +56,11 @@ ComponentShares::ComponentShares(const Document& document, const Viewport& viewp
             return viewport.hzAt(row) > area.lowHz && viewport.hzAt(row + 1) < area.highHz;
         });
         const Components& components = layer.region->analysis->components();
+        if (components.segments() != nullptr) {
+            m_patches.push_back({layer.firstComponent, columns, {}, {},
+                                 ownersOfPixels(*layer.region, viewport, columns, rows), rows.begin});
+            continue;
+        }
         Patch patch{layer.firstComponent, columns,
                     Matrix(components.count(), paddedRows(viewport.rows)),
                     Matrix(columns.size(), components.count())};
@@ -84,6 +90,10 @@ void ComponentShares::column(int column, std::span<const int> groupOfPart, Matri
         if (!patch.columns.contains(column)) {
             continue;
         }
+        if (patch.owners.rows() > 0) {
+            addOwners(patch, column, groupOfPart, amplitudes);
+            continue;
+        }
         const auto activations = patch.activations.row(column - patch.columns.begin);
         const Index count = std::ssize(activations);
         Table<ScaledRow> terms(amplitudes.rows(), count);
@@ -95,6 +105,18 @@ void ComponentShares::column(int column, std::span<const int> groupOfPart, Matri
         for (Index group = 0; group < amplitudes.rows(); ++group) {
             addScaledRows(amplitudes.row(group), terms.row(group).first(used[group]));
         }
+    }
+}
+
+void ComponentShares::addOwners(const Patch& patch, int column, std::span<const int> groupOfPart,
+                                Matrix& amplitudes)
+{
+    Index row = patch.firstRow;
+    for (const Owners& owners : patch.owners.row(column - patch.columns.begin)) {
+        for (const auto& [segment, share] : owners.parts()) {
+            amplitudes(groupOfPart[patch.firstComponent + segment], row) += share;
+        }
+        ++row;
     }
 }
 
@@ -119,6 +141,28 @@ void IdealShares::column(int column, std::span<const int> groupOfPart, Matrix& a
     raiseToPower(amplitudes.cells(), 0.5F);
 }
 
+OverlayShares::OverlayShares(ComponentShares components, std::vector<int> chosen,
+                             std::vector<Levels> references, int reference)
+    : m_components(std::move(components)), m_chosen(std::move(chosen)),
+      m_isReference(references.size()), m_ideal(std::move(references), IdealMask::Binary)
+{
+    m_isReference.at(reference) = 1;
+}
+
+void OverlayShares::column(int column, std::span<const int> groupOfPart, Matrix& amplitudes) const
+{
+    Matrix chosen(2, amplitudes.columns());
+    Matrix ideal(2, amplitudes.columns());
+    m_components.column(column, m_chosen, chosen);
+    m_ideal.column(column, m_isReference, ideal);
+    std::ranges::fill(amplitudes.cells(), 0.0F);
+    for (Index row = 0; row < amplitudes.columns(); ++row) {
+        const int part = (chosen(1, row) > chosen(0, row) ? OnlyChosen : Neither) +
+                         (ideal(1, row) > ideal(0, row) ? OnlyIdeal : Neither);
+        amplitudes(groupOfPart[part], row) = 1;
+    }
+}
+
 std::optional<int> componentAt(const Document& document, double sample, double hz)
 {
     for (const Layer& layer : document.layers()) {
@@ -128,21 +172,20 @@ std::optional<int> componentAt(const Document& document, double sample, double h
             continue;
         }
         const Components& components = region.analysis->components();
-        const auto activations = components.activations().row(region.frameAt(sample));
         const Index bin = std::min<Index>(std::llround(hz / region.analysis->grid().binWidthHz()),
                                           components.bins() - 1);
-        const auto strength = [&](int leaf) {
-            return activations[leaf] * components.spectra()(leaf, bin);
-        };
+        std::vector<float> onlyBin(components.bins());
+        onlyBin[bin] = 1;
+        const std::vector<float> strengths = components.sumsUnder(region.frameAt(sample), onlyBin);
         // The strongest source first: it may be made of many small components.
         const std::vector<int> owners = document.sourceIndexOfComponents();
         std::vector<float> ofSource(document.sources().size());
         for (int leaf = 0; leaf < components.count(); ++leaf) {
-            ofSource[owners[layer.firstComponent + leaf]] += strength(leaf);
+            ofSource[owners[layer.firstComponent + leaf]] += strengths[leaf];
         }
         return layer.firstComponent +
                std::ranges::max(layer.tree().leaves(layer.tree().root()), {}, [&](int leaf) {
-                   return std::pair(ofSource[owners[layer.firstComponent + leaf]], strength(leaf));
+                   return std::pair(ofSource[owners[layer.firstComponent + leaf]], strengths[leaf]);
                });
     }
     return std::nullopt;

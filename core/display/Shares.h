@@ -30,7 +30,13 @@ private:
         Range columns;
         Matrix spectra;     ///< components x the picture's padded rows
         Matrix activations; ///< The patch's columns x components
+        /// In place of those two, for segments: the patch's columns x its rows.
+        Table<Owners> owners{};
+        Index firstRow = 0;
     };
+
+    static void addOwners(const Patch& patch, int column, std::span<const int> groupOfPart,
+                          Matrix& amplitudes);
 
     std::vector<Patch> m_patches;
 };
@@ -45,6 +51,25 @@ public:
 private:
     std::vector<Levels> m_references;
     IdealMask m_kind;
+};
+
+/// Some components over one reference's ideal binary mask, as in Vinyes's slides. The parts are
+/// the four ways in which the two can agree or differ.
+class OverlayShares : public Shares {
+public:
+    enum Part { Neither, OnlyIdeal, OnlyChosen, Both, Parts };
+
+    /// `chosen` is 1 or 0 for each component, and last for the rest.
+    OverlayShares(ComponentShares components, std::vector<int> chosen,
+                  std::vector<Levels> references, int reference);
+
+    void column(int column, std::span<const int> groupOfPart, Matrix& amplitudes) const override;
+
+private:
+    ComponentShares m_components;
+    std::vector<int> m_chosen;
+    std::vector<int> m_isReference;
+    IdealShares m_ideal;
 };
 
 /// The component that is strongest at a point, if a region covers it.

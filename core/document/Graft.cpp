@@ -26,6 +26,8 @@ AnalysisPtr analyseAlone(const Region& region, NodeId branch, int count, const P
         }};
     Settings settings = region.analysis->settings;
     settings.components.count = count;
+    // The recording's number of sources is not the branch's.
+    settings.cut.sources.reset();
     return analyse(sound.record(progress.part(0, 0.3)).front(), settings, progress.part(0.3, 1));
 }
 
@@ -60,10 +62,42 @@ int likest(const Components& old, std::span<const NodeId> leaves, const Componen
     return leaves[std::ranges::max_element(likenesses) - likenesses.begin()];
 }
 
+/// The points of the segments that are not kept go to the added ones, which are as akin to the
+/// kept ones as their origins were.
+Segments joined(const Segments& old, const Segments& added, const std::vector<int>& origins)
+{
+    const Index count = std::ssize(origins);
+    const Index kept = count - std::ssize(added.clusters);
+    Segments all{old.bands, old.owners, {}, Matrix(count, count), old.likelyClusters};
+    std::vector<Index> places(old.clusters.size(), -1);
+    for (Index first = 0; first < count; ++first) {
+        places[origins[first]] = first < kept ? first : -1;
+        all.clusters.push_back(old.clusters[origins[first]]);
+        for (Index second = 0; second < count; ++second) {
+            all.affinities(first, second) = std::min(first, second) < kept
+                                                ? old.affinities(origins[first], origins[second])
+                                                : added.affinities(first - kept, second - kept);
+        }
+    }
+    const auto join = [&](const Owners& point, const Owners& finer) {
+        const Index first = places[point.first];
+        const Index second = places[point.second];
+        if (first < 0 && second < 0) {
+            return Owners::of(kept + finer.first, kept + finer.second, finer.secondShare());
+        }
+        const Index heir = kept + (finer.secondShare() > 0.5F ? finer.second : finer.first);
+        return Owners::of(first < 0 ? heir : first, second < 0 ? heir : second, point.secondShare());
+    };
+    std::ranges::transform(old.owners.cells(), added.owners.cells(), all.owners.cells().begin(), join);
+    return all;
+}
+
 /// The kept components, and then the new ones, which weigh as much as those that they replace.
-Components joined(const Components& old, const std::vector<int>& kept, const Components& added,
+/// The origins are those of all.
+Components joined(const Components& old, const std::vector<int>& origins, const Components& added,
                   double weight)
 {
+    const auto kept = std::span(origins).first(origins.size() - added.count());
     const Index count = std::ssize(kept) + added.count();
     Factors factors{Matrix(old.frames(), count), Matrix(count, old.bins())};
     std::vector<float> balances;
@@ -83,7 +117,10 @@ Components joined(const Components& old, const std::vector<int>& kept, const Com
     for (int component = 0; component < added.count(); ++component) {
         append(added, component, gain);
     }
-    return Components(std::move(factors), std::move(balances));
+    return Components(std::move(factors), std::move(balances),
+                      old.segments() == nullptr ? nullptr
+                                                : std::make_shared<const Segments>(joined(
+                                                      *old.segments(), *added.segments(), origins)));
 }
 
 /// The merges of both trees by height, with the scion's scaled to fit in the branch's place.
@@ -147,13 +184,13 @@ Graft graftOf(const RegionPtr& region, NodeId branch, const Progress& progress)
         }
     }
     const auto [merges, top] = joined(tree, branch, origins, scion->tree);
-    Decomposition decomposition = *region->analysis->decomposition;
-    decomposition.components =
-        joined(decomposition.components, origins, scion->components(), tree.node(branch).weight);
     for (int component = 0; component < scion->components().count(); ++component) {
         origins.push_back(
             likest(region->analysis->components(), leaves, scion->components(), component));
     }
+    Decomposition decomposition = *region->analysis->decomposition;
+    decomposition.components =
+        joined(decomposition.components, origins, scion->components(), tree.node(branch).weight);
 
     Analysis analysis{region->analysis->settings,
                       nullptr,

@@ -34,18 +34,15 @@ void addShares(const Region& region, const Layer& earlier, std::span<const Sourc
     for (Index sample = both.begin; sample < both.end; sample += step) {
         earlier.region->renderer.masks(earlier.region->frameAt(static_cast<double>(sample)), groups,
                                        masks);
-        const auto activations =
-            components.activations().row(region.frameAt(static_cast<double>(sample)));
+        const Index frame = region.frameAt(static_cast<double>(sample));
         for (Index group = 0; group < masks.rows(); ++group) {
             for (Index bin = 0; bin < components.bins(); ++bin) {
                 mask[bin] = masks(group, std::min(bin * earlierGrid.fftSize() / grid.fftSize(),
                                                   masks.columns() - 1));
             }
+            const std::vector<float> sums = components.sumsUnder(frame, mask);
             for (int component = 0; component < components.count(); ++component) {
-                shares[component][ids[group]] +=
-                    static_cast<double>(step) * activations[component] *
-                    std::transform_reduce(mask.begin(), mask.end(),
-                                          components.spectra().row(component).begin(), 0.0F);
+                shares[component][ids[group]] += static_cast<double>(step) * sums[component];
             }
         }
     }

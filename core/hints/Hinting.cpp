@@ -1,9 +1,9 @@
 #include "core/hints/Hinting.h"
 
 #include "core/base/Parallel.h"
+#include "core/hints/Reassignment.h"
 #include "core/hints/Refit.h"
 #include "core/hints/Regrouping.h"
-#include "core/learned/Affinities.h"
 #include "core/stft/Magnitudes.h"
 
 #include <cmath>
@@ -70,13 +70,24 @@ float excessOf(const Box& box, const Region& region, const std::vector<int>& gro
     return static_cast<float>(wrong / all / allowed);
 }
 
-RegionPtr withFactors(const RegionPtr& region, Factors factors, const Bands& bands,
-                      const Matrix& affinities)
+/// Components that contradict the boxes less, in these groups.
+Components mendedFor(const std::vector<Box>& boxes, const Components& components,
+                     const Factors& inBands, const Bands& bands, const std::vector<int>& groups,
+                     const Progress& progress)
+{
+    if (const Segments* segments = components.segments()) {
+        return Components({components.activations(), components.spectra()}, components.balances(),
+                          std::make_shared<const Segments>(reassignForBoxes(*segments, groups, boxes)));
+    }
+    Factors factors = refitForBoxes(inBands, groups, boxes, progress);
+    return Components({std::move(factors.activations), bands.spread(factors.bases)},
+                      components.balances());
+}
+
+RegionPtr withComponents(const RegionPtr& region, Components components, const Matrix& affinities)
 {
     Decomposition decomposition = *region->analysis->decomposition;
-    decomposition.components =
-        Components({std::move(factors.activations), bands.spread(factors.bases)},
-                   decomposition.components.balances());
+    decomposition.components = std::move(components);
     Analysis analysis = *region->analysis;
     analysis.tree = Tree(decomposition.components.weights(), analysis.tree.merges());
     analysis.affinities = affinities;
@@ -114,8 +125,8 @@ Correction correctionOf(const Document& document, const Layer& layer, const Prog
     const Matrix affinities =
         analysis.affinities.rows() > 0
             ? analysis.affinities
-            : learnedAffinities(outlinesOf(components, analysis.grid()), progress.part(0, 0.1));
-    const std::vector<int> regrouped = regroupForBoxes(factors, analysis.tree, affinities, groups,
+            : affinitiesOf(*analysis.decomposition, progress.part(0, 0.1));
+    const std::vector<int> regrouped = regroupForBoxes(factors, components.segments(), analysis.tree, affinities, groups,
                                                        movable, boxes, progress.part(0.1, 0.2));
     for (int leaf = 0; leaf < components.count(); ++leaf) {
         if (regrouped[leaf] != groups[leaf]) {
@@ -128,8 +139,7 @@ Correction correctionOf(const Document& document, const Layer& layer, const Prog
         progress.part(0.2, 0.3));
     if (std::ranges::max(boxes, {}, &Box::excess).excess > 1) {
         correction.after =
-            withFactors(start, refitForBoxes(factors, regrouped, boxes, progress.part(0.3, 1)),
-                        bands, affinities);
+            withComponents(start, mendedFor(boxes, components, factors, bands, regrouped, progress.part(0.3, 1)), affinities);
     }
     return correction;
 }

@@ -26,7 +26,7 @@ struct Probe {
     std::vector<float> weights; ///< They sum to 1.
 };
 
-Probe probeOf(const Factors& factors, const Box& box)
+Probe probeOf(const Factors& factors, const Segments* segments, const Box& box)
 {
     struct Point {
         float level;
@@ -51,9 +51,16 @@ Probe probeOf(const Factors& factors, const Box& box)
 
     Probe probe{box, Matrix(count, kept), {}};
     for (const auto& [level, frame, band] : std::span(points).first(kept)) {
-        for (Index component = 0; component < count; ++component) {
-            probe.shares(component, std::ssize(probe.weights)) =
-                factors.activations(frame, component) * factors.bases(component, band) / level;
+        const Index point = std::ssize(probe.weights);
+        if (segments != nullptr) {
+            for (const auto& [owner, share] : segments->owners(frame, band).parts()) {
+                probe.shares(owner, point) += share;
+            }
+        } else {
+            for (Index component = 0; component < count; ++component) {
+                probe.shares(component, point) =
+                    factors.activations(frame, component) * factors.bases(component, band) / level;
+            }
         }
         probe.weights.push_back(std::pow(level / points.front().level, 2.0F));
     }
@@ -162,14 +169,14 @@ std::vector<int> destinationsOf(const std::vector<Box>& boxes, const std::vector
 
 } // namespace
 
-std::vector<int> regroupForBoxes(const Factors& factors, const Tree& tree, const Matrix& affinities,
+std::vector<int> regroupForBoxes(const Factors& factors, const Segments* segments, const Tree& tree, const Matrix& affinities,
                                  std::vector<int> groups, const std::vector<bool>& movable,
                                  const std::vector<Box>& boxes, const Progress& progress)
 {
     std::vector<Probe> probes;
     for (Index index = 0; index < std::ssize(boxes);
          index += Range{0, std::ssize(boxes)}.chunkCount(mostBoxes)) {
-        probes.push_back(probeOf(factors, boxes[index]));
+        probes.push_back(probeOf(factors, segments, boxes[index]));
     }
     const std::vector<int> destinations = destinationsOf(boxes, groups);
     const auto costOf = [&, start = groups](const std::vector<int>& grouping,

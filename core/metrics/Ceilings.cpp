@@ -29,11 +29,9 @@ Table<double> powerUnderComponents(const Region& region,
             std::ranges::transform(
                 values, model.cells(), values.begin(),
                 [](float value, float total) { return total > 0 ? value * value / total : 0; });
+            const std::vector<float> sums = components.sumsUnder(frame, values);
             for (int component = 0; component < components.count(); ++component) {
-                power(component, reference) +=
-                    components.activations()(frame, component) *
-                    std::transform_reduce(values.begin(), values.end(),
-                                          components.spectra().row(component).begin(), 0.0F);
+                power(component, reference) += sums[component];
             }
         }
     }

@@ -1,6 +1,9 @@
 #pragma once
 
 #include "core/nmf/Nmf.h"
+#include "core/points/Segments.h"
+
+#include <memory>
 
 namespace stemma {
 
@@ -8,8 +11,10 @@ namespace stemma {
 /// A component's id is its index. Values are magnitudes raised to the analysis's compression.
 class Components {
 public:
-    /// Without balances, every component is in the middle.
-    explicit Components(Factors factors, std::vector<float> balances = {});
+    /// Without balances, every component is in the middle. With segments, the factors are only
+    /// their mean spectra and their sums in each frame.
+    explicit Components(Factors factors, std::vector<float> balances = {},
+                        std::shared_ptr<const Segments> segments = {});
 
     int count() const { return static_cast<int>(m_spectra.rows()); }
     Index frames() const { return m_activations.rows(); }
@@ -23,15 +28,22 @@ public:
     const std::vector<double>& weights() const { return m_weights; }
     /// Each component's place between the channels: the share of it that is on the right.
     const std::vector<float>& balances() const { return m_balances; }
+    /// Which points each component owns. Null for NMF's, whose factors say it all.
+    const Segments* segments() const { return m_segments.get(); }
 
     /// Writes the non-negative model of each group in one frame, into groups x bins.
     void model(Index frame, std::span<const int> groupOfComponent, Matrix& models) const;
+    /// For each component, the dot product of its model in one frame with a value for each bin.
+    std::vector<float> sumsUnder(Index frame, std::span<const float> values) const;
+    /// A segmented point's magnitude in one bin, as far as its owners' factors tell. It is positive.
+    float levelAt(Index frame, Index bin, const Owners& owners) const;
 
 private:
     Matrix m_spectra;
     Matrix m_activations;
     std::vector<double> m_weights;
     std::vector<float> m_balances;
+    std::shared_ptr<const Segments> m_segments;
 };
 
 } // namespace stemma

@@ -3,6 +3,7 @@
 #include "core/cues/Rows.h"
 #include "core/learned/Affinities.h"
 #include "core/learned/SourceCount.h"
+#include "core/pipeline/Segmentation.h"
 
 namespace stemma {
 namespace {
@@ -21,29 +22,49 @@ Distances distancesOf(const Decomposition& decomposition, const Matrix& affiniti
         mfccs(components.spectra(), decomposition.grid.binWidthHz(), settings.mfcc));
 }
 
+Decomposition decompositionOf(const RecordingPtr& recording, const Settings& settings,
+                              const Progress& progress)
+{
+    return settings.components.method == Method::Spectral
+               ? segment(recording, settings.components, settings.cut.sources, progress)
+               : decompose(recording, settings.components, progress);
+}
+
 } // namespace
 
 AnalysisPtr analyse(const RecordingPtr& recording, const Settings& settings,
                     const Progress& progress, const AnalysisPtr& earlier)
 {
-    constexpr double decomposingShare = 0.9;
+    const double decomposingShare = settings.components.method == Method::Spectral ? 1 : 0.9;
     const bool reusable = earlier && earlier->decomposition->recording == recording &&
-                          earlier->settings.components == settings.components;
+                          earlier->settings.givesSameComponents(settings);
     const auto decomposition =
         reusable ? earlier->decomposition
-                 : std::make_shared<const Decomposition>(decompose(
-                       recording, settings.components, progress.part(0, decomposingShare)));
+                 : std::make_shared<const Decomposition>(
+                       decompositionOf(recording, settings, progress.part(0, decomposingShare)));
     const Components& components = decomposition->components;
+    const Segments* segments = components.segments();
     Matrix affinities = reusable && earlier->affinities.rows() > 0
                             ? earlier->affinities
-                            : learnedAffinities(outlinesOf(components, decomposition->grid),
-                                                progress.part(decomposingShare, 1));
+                            : affinitiesOf(*decomposition, progress.part(decomposingShare, 1));
     const std::vector<double> saliences = saliencesOf(components, decomposition->grid);
-    Tree tree(components.weights(), mergesOf(distancesOf(*decomposition, affinities, settings.tree),
-                                             saliences, settings.tree.linkage));
-    const int likelySources = likelySourceCount(affinities, saliences);
+    const bool keepsClusters = segments != nullptr && settings.tree.distance == Distance::Learned;
+    Tree tree(components.weights(),
+              mergesOf(distancesOf(*decomposition, affinities, settings.tree), saliences,
+                       settings.tree.linkage,
+                       keepsClusters ? segments->clusters : std::span<const int>()));
+    const int likelySources =
+        segments != nullptr ? segments->likelyClusters : likelySourceCount(affinities, saliences);
     return std::make_shared<const Analysis>(
         Analysis{settings, decomposition, std::move(tree), std::move(affinities), likelySources});
+}
+
+Matrix affinitiesOf(const Decomposition& decomposition, const Progress& progress)
+{
+    const Components& components = decomposition.components;
+    return components.segments() != nullptr
+               ? components.segments()->affinities
+               : learnedAffinities(outlinesOf(components, decomposition.grid), progress);
 }
 
 } // namespace stemma

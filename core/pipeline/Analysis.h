@@ -24,8 +24,11 @@ struct Analysis {
 using AnalysisPtr = std::shared_ptr<const Analysis>;
 
 /// Runs on all threads. Throws SettingsError, or Cancelled. If `earlier` has the same recording
-/// and component settings, its components are shared and only the tree is built.
+/// and would have the same components, they are shared and only the tree is built.
 AnalysisPtr analyse(const RecordingPtr& recording, const Settings& settings,
                     const Progress& progress = {}, const AnalysisPtr& earlier = {});
+
+/// What Analysis::affinities holds. Runs on all threads.
+Matrix affinitiesOf(const Decomposition& decomposition, const Progress& progress = {});
 
 } // namespace stemma

@@ -37,6 +37,13 @@ Settings Settings::of(Preset preset)
         settings.maskExponent = 1;
         settings.learnedMasks = false;
     }
+    if (preset == Preset::Slides) {
+        settings.components.method = Method::Spectral;
+        settings.components.points.affinity = Affinity::Neighbours;
+        settings.components.points.softMasks = false;
+        settings.components.bandResolution = 0;
+        settings.components.count = 1;
+    }
     return settings;
 }
 

@@ -11,7 +11,19 @@ namespace stemma {
 
 enum class Preset {
     Default,
-    Paper ///< Murai et al., as published.
+    Paper, ///< Murai et al., as published.
+    Slides ///< Vinyes, as published.
+};
+
+/// What the components are.
+enum class Method {
+    Nmf,     ///< Spectra with activations.
+    Spectral ///< Segments: sets of points of the spectrogram, from spectral clustering.
+};
+
+enum class Affinity {
+    Learned,   ///< Banded plus low-rank, from the cues of Bach and Jordan.
+    Neighbours ///< Between 7 x 7 neighbours, by their level alone, as in Vinyes's slides.
 };
 
 enum class Distance {
@@ -35,14 +47,32 @@ constexpr Limits seedLimits{0, 2'147'483'647};
 constexpr Limits melBandLimits{mfccCount + 1, 256};
 constexpr Limits melFloorDbLimits{-200, -10};
 
-/// How a recording becomes components.
+/// How the spectral method links points and shares them out.
+struct PointSettings {
+    Affinity affinity = Affinity::Learned;
+    /// Whether a point may be shared between two segments.
+    bool softMasks = true;
+    // The cues of the learned affinity.
+    bool continuity = true;
+    bool commonFate = true;
+    bool harmonicity = true;
+    bool timbre = true;
+
+    bool operator==(const PointSettings&) const = default;
+};
+
+/// How a recording becomes components. The spectral method takes its timbre cue from an NMF with
+/// these settings and the default count.
 struct ComponentSettings {
+    Method method = Method::Nmf;
+    PointSettings points;
     double windowSeconds = 0.0665;
     int hopsPerWindow = 3;
     std::optional<int> windowSamples; ///< Overrides windowSeconds.
     std::optional<int> hopSamples;    ///< Overrides hopsPerWindow.
     float compression = 1;            ///< Magnitudes are raised to this before the fit.
     int bandResolution = 96;          ///< See Bands; 0 fits every bin by itself.
+    /// The spectral method may give fewer, but always gives one for each cluster.
     int count = 120;
     /// The components come from independent fits of about this many each, whose errors average out.
     int countPerFit = 40;
@@ -88,12 +118,19 @@ struct Settings {
     ComponentSettings components;
     TreeSettings tree;
     CutSettings cut;
-    /// Masks are shares of the sources' magnitudes raised to this; 2 gives a Wiener filter.
+    /// NMF's masks are shares of the sources' magnitudes raised to this; 2 gives a Wiener filter.
     float maskExponent = 1.7F;
     /// Whether a network corrects those shares where they are in doubt.
     bool learnedMasks = true;
 
     static Settings of(Preset preset);
+
+    /// The spectral method's depend on the number of sources too.
+    bool givesSameComponents(const Settings& other) const
+    {
+        return components == other.components &&
+               (components.method == Method::Nmf || cut.sources == other.cut.sources);
+    }
 
     bool operator==(const Settings&) const = default;
 };

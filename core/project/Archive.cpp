@@ -43,8 +43,8 @@ std::string npyHeader(const std::string& shape)
     // Format 1.0: a magic number, the length of a Python literal, and the literal padded with
     // spaces.
     return fmt::format("\x93NUMPY\x01{0}\x76{0}{1:<117}\n", '\0',
-                       fmt::format("{{'descr': '<f{}', 'fortran_order': False, 'shape': ({}), }}",
-                                   sizeof(T), shape));
+                       fmt::format("{{'descr': '<{}{}', 'fortran_order': False, 'shape': ({}), }}",
+                                   std::is_integral_v<T> ? 'u' : 'f', sizeof(T), shape));
 }
 
 template <typename T>
@@ -119,6 +119,14 @@ Archive readArchive(const std::filesystem::path& path)
     return archive;
 }
 
+const std::string& fileIn(const Archive& archive, const std::string& name)
+{
+    if (!archive.contains(name)) {
+        throw std::invalid_argument(name + " is missing");
+    }
+    return archive.at(name);
+}
+
 template <typename T>
 std::string toNpy(const Table<T>& table)
 {
@@ -145,6 +153,8 @@ Table<T> fromNpy(const std::string& bytes, Index rows, Index columns)
 
 template std::string toNpy(const Table<float>&);
 template std::string toNpy(const Table<double>&);
+template std::string toNpy(const Table<std::uint16_t>&);
+template Table<std::uint16_t> fromNpy(const std::string&, Index, Index);
 template Table<float> fromNpy(const std::string&, Index, Index);
 template Table<double> fromNpy(const std::string&, Index, Index);
 

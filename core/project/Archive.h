@@ -17,7 +17,10 @@ void writeArchive(const Archive& archive, const std::filesystem::path& path);
 /// Throws FileError if the file cannot be opened, or std::invalid_argument if it is no sound zip.
 Archive readArchive(const std::filesystem::path& path);
 
-/// A table of floats or doubles as a NumPy .npy file. A zip of these is an .npz file.
+/// Throws std::invalid_argument if there is none of that name.
+const std::string& fileIn(const Archive& archive, const std::string& name);
+
+/// A table of floats, doubles or 16-bit words as a NumPy .npy file. A zip of these is an .npz file.
 template <typename T>
 std::string toNpy(const Table<T>& table);
 

@@ -2,6 +2,7 @@
 #include "core/project/Archive.h"
 #include "core/project/Format.h"
 #include "core/project/Project.h"
+#include "core/project/SegmentArrays.h"
 #include "core/project/SettingsJson.h"
 
 #include <cmath>
@@ -12,12 +13,6 @@ namespace stemma {
 namespace {
 
 namespace fs = std::filesystem;
-
-const std::string& fileIn(const Archive& archive, const std::string& name)
-{
-    require(archive.contains(name), (name + " is missing").c_str());
-    return archive.at(name);
-}
 
 bool hasShape(const Recording& recording, const Json& saved)
 {
@@ -68,7 +63,7 @@ RecordingPtr readStandIn(const Json& saved, const fs::path& path, const Progress
     return recording;
 }
 
-Components componentsFrom(Factors factors, std::vector<float> balances)
+Components componentsFrom(Factors factors, std::vector<float> balances, std::shared_ptr<const Segments> segments)
 {
     const auto isSane = [](float value) { return value >= 0 && value < 1e15F; };
     require(std::ranges::all_of(factors.activations.cells(), isSane) &&
@@ -80,7 +75,7 @@ Components componentsFrom(Factors factors, std::vector<float> balances)
         require(std::abs(std::accumulate(spectrum.begin(), spectrum.end(), 0.0) - 1) < 0.01,
                 "a spectrum does not sum to 1");
     }
-    return Components(std::move(factors), std::move(balances));
+    return Components(std::move(factors), std::move(balances), std::move(segments));
 }
 
 Tree treeFrom(const Table<double>& linkage, const std::vector<double>& weights)
@@ -116,8 +111,13 @@ Layer layerFrom(const Json& json, const Archive& archive, std::size_t number,
     const Settings settings = settingsFrom(field<Json>(json, "settings"));
     const FrameGrid grid = settings.components.grid(recording->rateHz());
     const Excerpt excerpt = excerptOf(recording, area, progress);
-    const int count = settings.components.count;
     const Index frames = grid.framesOver({0, excerpt.recording->length()}).size();
+    const auto segments = segmentsFrom(json, archive, number,
+                                       {grid.bins(), settings.components.bandResolution}, frames);
+    require((segments != nullptr) == (settings.components.method == Method::Spectral),
+            "a region's components are not of its method");
+    const int count =
+        segments ? static_cast<int>(segments->clusters.size()) : settings.components.count;
 
     const auto array = [&](const char* name) -> const std::string& {
         return fileIn(archive, arrayName(number, name));
@@ -126,7 +126,7 @@ Layer layerFrom(const Json& json, const Archive& archive, std::size_t number,
         Decomposition{excerpt.recording, grid,
                       componentsFrom({fromNpy<float>(array("activations"), frames, count),
                                       fromNpy<float>(array("spectra"), count, grid.bins())},
-                                     field<std::vector<float>>(json, "balances")),
+                                     field<std::vector<float>>(json, "balances"), segments),
                       field<double>(json, "divergence")});
     const auto analysis = std::make_shared<const Analysis>(
         Analysis{settings, decomposition,

@@ -3,6 +3,7 @@
 #include "core/project/Archive.h"
 #include "core/project/Format.h"
 #include "core/project/Project.h"
+#include "core/project/SegmentArrays.h"
 #include "core/project/SettingsJson.h"
 
 namespace stemma {
@@ -62,7 +63,11 @@ void saveProject(const Document& document, const fs::path& path)
         archive[arrayName(regions.size(), "spectra")] = toNpy(components.spectra());
         archive[arrayName(regions.size(), "activations")] = toNpy(components.activations());
         archive[arrayName(regions.size(), "linkage")] = toNpy(linkageOf(layer.tree()));
-        regions.push_back(toJson(layer));
+        Json region = toJson(layer);
+        if (const Segments* segments = components.segments()) {
+            saveSegments(*segments, regions.size(), region, archive);
+        }
+        regions.push_back(region);
     }
     Json sources = Json::array();
     for (const Source& source : document.sources()) {

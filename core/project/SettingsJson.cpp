@@ -10,6 +10,17 @@ template <typename Visitor>
 void visit(Settings& settings, Visitor& visitor)
 {
     ComponentSettings& components = settings.components;
+    // NMF's settings name no method.
+    if (visitor.has("method", components.method != Method::Nmf)) {
+        PointSettings& points = components.points;
+        visitor.choice("method", components.method, {"nmf", "spectral"});
+        visitor.choice("affinity", points.affinity, {"learned", "neighbours"});
+        visitor.choice("soft_masks", points.softMasks, {false, true});
+        visitor.choice("continuity", points.continuity, {false, true});
+        visitor.choice("common_fate", points.commonFate, {false, true});
+        visitor.choice("harmonicity", points.harmonicity, {false, true});
+        visitor.choice("timbre", points.timbre, {false, true});
+    }
     visitor.number("window_seconds", components.windowSeconds, 0, 100);
     visitor.number("hops_per_window", components.hopsPerWindow, 2, windowLimits.lowest);
     visitor.number("window", components.windowSamples, windowLimits.lowest, windowLimits.highest);
@@ -43,6 +54,8 @@ void visit(Settings& settings, Visitor& visitor)
 struct Writer {
     Json& json;
 
+    static bool has(const char* /*name*/, bool wanted) { return wanted; }
+
     template <typename Number>
     void number(const char* name, Number value, double /*lowest*/, double /*highest*/)
     {
@@ -65,6 +78,8 @@ struct Writer {
 
 struct Reader {
     const Json& json;
+
+    bool has(const char* name, bool /*wanted*/) const { return json.contains(name); }
 
     template <typename Number>
     void number(const char* name, Number& value, double lowest, double highest)

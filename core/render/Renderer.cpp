@@ -7,7 +7,7 @@ namespace stemma {
 
 Renderer::Renderer(AnalysisPtr analysis) : m_analysis(std::move(analysis))
 {
-    if (m_analysis->settings.learnedMasks) {
+    if (m_analysis->settings.learnedMasks && m_analysis->components().segments() == nullptr) {
         m_learned.emplace(m_analysis->components(), m_analysis->grid());
     }
 }
@@ -26,7 +26,10 @@ void Renderer::masks(Index frame, std::span<const int> groupOfComponent, Matrix&
         m_learned->strengths(frame, groupOfComponent, exponent, masks);
     } else {
         m_analysis->components().model(frame, groupOfComponent, masks);
-        raiseToPower(masks.cells(), exponent);
+        // Segments' shares of a point are masks already.
+        if (m_analysis->components().segments() == nullptr) {
+            raiseToPower(masks.cells(), exponent);
+        }
     }
     normaliseMasks(masks);
 }

@@ -42,6 +42,9 @@ Matrix inBands(const Matrix& spectra, int resolution)
 JointAnalysis analyseJointly(const std::vector<SavedSound>& sounds, const RecordingPtr& recording,
                              const Area& area, Settings settings, const Progress& progress)
 {
+    if (settings.components.method != Method::Nmf) {
+        throw SettingsError("saved sounds can be looked for only with the NMF method");
+    }
     settings.components.channelCue = false;
     const FrameGrid grid = settings.components.grid(recording->rateHz());
     JointAnalysis joint;

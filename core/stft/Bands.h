@@ -17,6 +17,11 @@ public:
     Index count() const { return std::ssize(m_edges) - 1; }
     Index bins() const { return m_edges.back(); }
     Range binsOf(Index band) const { return {m_edges[band], m_edges[band + 1]}; }
+    /// The bin is held to those that there are.
+    Index bandOf(Index bin) const
+    {
+        return std::upper_bound(m_edges.begin() + 1, m_edges.end() - 1, bin) - m_edges.begin() - 1;
+    }
 
     /// Writes each band's sum.
     void sum(std::span<const float> perBin, std::span<float> perBand) const;

@@ -7,20 +7,22 @@
 namespace stemma {
 namespace {
 
-std::pair<int, int> closestPair(const Distances& costs, const std::vector<int>& slots)
+/// Within one family, if there are families and any has two slots left.
+std::pair<int, int> closestPair(const Distances& costs, const std::vector<int>& slots,
+                                std::span<const int> families)
 {
     std::pair closest{slots[0], slots[1]};
-    double least = costs(closest.first, closest.second);
+    double least = HUGE_VAL;
     for (auto a = slots.begin(); a != slots.end(); ++a) {
         const auto row = costs.row(*a);
         for (auto b = a + 1; b != slots.end(); ++b) {
-            if (row[*b] < least) {
+            if (row[*b] < least && (families.empty() || families[*a] == families[*b])) {
                 least = row[*b];
                 closest = {*a, *b};
             }
         }
     }
-    return closest;
+    return least == HUGE_VAL && !families.empty() ? closestPair(costs, slots, {}) : closest;
 }
 
 /// The cost of joining cluster k to the union of a and b (Lance and Williams, 1967).
@@ -40,7 +42,7 @@ double costToUnion(const Distances& costs, const std::vector<double>& mass, int 
 
 } // namespace
 
-std::vector<Merge> mergesOf(Distances distances, std::span<const double> weights, Linkage linkage)
+std::vector<Merge> mergesOf(Distances distances, std::span<const double> weights, Linkage linkage, std::span<const int> families)
 {
     const auto leaves = static_cast<int>(weights.size());
     const bool ward = linkage == Linkage::WeightedWard;
@@ -62,7 +64,11 @@ std::vector<Merge> mergesOf(Distances distances, std::span<const double> weights
     std::vector<Merge> merges;
     double height = 0;
     while (slots.size() > 1) {
-        const auto [a, b] = closestPair(costs, slots);
+        const auto [a, b] = closestPair(costs, slots, families);
+        if (!families.empty() && families[a] != families[b]) {
+            constexpr double clearly = 1.15;
+            height *= clearly;
+        }
         // The linkages cannot invert, but rounding could by a hair.
         height = std::max(height, ward ? std::sqrt(2 * std::max(costs(a, b), 0.0)) : costs(a, b));
         merges.push_back({nodeInSlot[a], nodeInSlot[b], height});

@@ -8,30 +8,12 @@
 #include "core/sounds/JointAnalysis.h"
 #include "core/sounds/Likeness.h"
 #include "core/stft/Magnitudes.h"
+#include "resources/model/Steps.h"
 
 #include <cstdio>
-#include <map>
 
 namespace stemma {
 namespace {
-
-using Tables = std::vector<Matrix>;
-
-Matrix rowOf(std::span<const float> values)
-{
-    Matrix row(1, std::ssize(values));
-    std::ranges::copy(values, row.cells().begin());
-    return row;
-}
-
-/// From samples as channels x samples, and the rate.
-RecordingPtr recordingFrom(const Tables& inputs)
-{
-    auto recording = std::make_shared<Recording>(static_cast<int>(inputs[1](0, 0)),
-                                                 static_cast<int>(inputs[0].rows()));
-    recording->append(transposed(inputs[0]).cells());
-    return recording;
-}
 
 /// Takes a recording and each component's group. Returns each group's stem.
 Tables renderGroups(const Tables& inputs)
@@ -57,35 +39,6 @@ Tables decomposeSamples(const Tables& inputs)
             Matrix(1, 1, static_cast<float>(decomposition.grid.windowSamples())),
             Matrix(1, 1, static_cast<float>(decomposition.grid.hopSamples()))};
 }
-
-/// The first inputs of the steps below.
-struct Case {
-    static constexpr Index tables = 6;
-
-    explicit Case(const Tables& inputs)
-        : components({inputs[0], inputs[1]}, {inputs[2].cells().begin(), inputs[2].cells().end()}),
-          grid(static_cast<int>(inputs[3](0, 0)), static_cast<int>(inputs[4](0, 0)),
-               static_cast<int>(inputs[5](0, 0))),
-          rest(std::span(inputs).subspan(tables))
-    {
-    }
-
-    /// The direct cues, with their context if the direct network is given.
-    Cues cues(std::span<const Matrix> directNetwork) const
-    {
-        const Outlines outlines = outlinesOf(components, grid);
-        Cues result = directCues(outlines);
-        for (const Matrix& parameters : directNetwork) {
-            result.append(
-                contextCues(outlines, affinitiesFrom(result, Network(parameters.cells()))));
-        }
-        return result;
-    }
-
-    Components components;
-    FrameGrid grid;
-    std::span<const Matrix> rest;
-};
 
 /// Takes pairs as rows of two, and perhaps the direct network.
 Tables cuesOfPairs(const Tables& inputs)
@@ -202,7 +155,7 @@ extern "C" bool stemmaStep(const char* name, const TableView* views, Index count
                            void (*take)(const TableView*))
 {
     try {
-        const std::map<std::string, Tables (*)(const Tables&)> steps{
+        Steps steps{
             {"stems", renderGroups},
             {"decompose", decomposeSamples},
             {"pair cues", cuesOfPairs},
@@ -212,6 +165,7 @@ extern "C" bool stemmaStep(const char* name, const TableView* views, Index count
             {"magnitudes", bandMagnitudes},
             {"joint fit", fitWithSounds},
             {"sound cues", cuesOfSound}};
+        steps.merge(pointSteps());
         Tables inputs;
         for (const TableView& input : std::span(views, count)) {
             inputs.emplace_back(input.rows, input.columns);

@@ -1,5 +1,5 @@
 # Each file of little-endian floats becomes a list of words for core/learned/Weights.cpp.
-foreach(name direct context count mask member presence)
+foreach(name direct context count mask member presence pitch harmonic track link share scales)
     set(file ${CMAKE_CURRENT_SOURCE_DIR}/${name}.weights)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
     file(READ ${file} bytes HEX)
@@ -10,6 +10,6 @@ target_include_directories(stemma-core PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 # What fit.py loads, so that it fits on the very cues that the programs compute.
 set_target_properties(stemma-core PROPERTIES POSITION_INDEPENDENT_CODE ON)
-add_library(stemma-fitting MODULE Bridge.cpp)
+add_library(stemma-fitting MODULE Bridge.cpp PointSteps.cpp)
 set_target_properties(stemma-fitting PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 target_link_libraries(stemma-fitting PRIVATE Stemma::core)

@@ -1,30 +1,24 @@
 #!/usr/bin/python3
 """Refit Stemma's learned weights from a folder of clips. See docs/model.md."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from bridge import Core
-from clips import Floats
 from examples import Example, example_of
+from fit_points import fit_points, scenes_of
 from lessons import Lesson, count_lesson, joined, mask_lessons, pair_lesson
 from mixer import Mixer
-from network import fit_network
+from network import fit_and_save
 from options import parse_options
 
 
-def fit_all(examples: list[Example], core: Core, output: Path) -> None:
+def fit_components(examples: list[Example], core: Core, output: Path) -> None:
     """Each network learns from the answers of those before it."""
     random = np.random.default_rng(1)
-
-    def fit(name: str, lesson: Lesson, layers: tuple[int, ...], epochs: int, penalty: float,
-            batch: int = 512) -> Floats:
-        print(f"fitting {name} on {len(lesson[0])} rows of {lesson[0].shape[1]} cues", flush=True)
-        parameters = fit_network(*lesson, layers, epochs, penalty, batch)
-        parameters.tofile(output / f"{name}.weights")
-        return parameters
-
+    fit = partial(fit_and_save, output)
     direct = fit("direct", joined(pair_lesson(each, core, random) for each in examples),
                  layers=(64, 32), epochs=8, penalty=0.05)
     context = fit("context", joined(pair_lesson(each, core, random, direct) for each in examples),
@@ -43,12 +37,16 @@ def fit_all(examples: list[Example], core: Core, output: Path) -> None:
 
 
 def main() -> None:
-    options = parse_options(__doc__, mixtures=5000)
+    options = parse_options(__doc__, mixtures=5000, methods=["nmf", "spectral"])
     core, mixer = Core(options.library), Mixer(options.clips, options.rooms)
-    print(f"analysing {options.mixtures} mixtures", flush=True)
-    generators = map(np.random.default_rng, range(options.mixtures))
-    examples = [example_of(mixer.mixture(random), core, random) for random in generators]
-    fit_all(examples, core, options.output)
+    if options.method != "spectral":
+        print(f"analysing {options.mixtures} mixtures", flush=True)
+        generators = map(np.random.default_rng, range(options.mixtures))
+        fit_components([example_of(mixer.mixture(random), core, random) for random in generators],
+                       core, options.output)
+    if options.method != "nmf":
+        scenes = scenes_of(mixer, core, options.mixtures, options.output)
+        fit_points(scenes, core, options.output)
 
 
 if __name__ == "__main__":

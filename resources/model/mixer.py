@@ -21,6 +21,7 @@ STEREO_ODDS = 0.15
 SYNTHETIC_ODDS = [0.05, 0.05, 0.05, 0.45]  # one is drawn per mixture, so that they meet each other
 TUNE_ODDS = 0.12
 SPEECH_ODDS = 0.15  # for a class named "speech": it is wanted most, and it is the hardest to group
+TALK_CASTS = [(2, 0)] * 6 + [(1, 1)] * 3 + [(2, 1)]  # voices, and other sounds
 
 
 @dataclass
@@ -63,6 +64,7 @@ class Mixer:
         speech = np.array([folder.name == "speech" for folder in folders])
         odds = odds / odds.sum() + SPEECH_ODDS * speech
         self.odds = odds / odds.sum()
+        self.voices = [clip for kind in np.flatnonzero(speech) for clip in self.classes[kind]]
 
     def mixture(self, random: Random) -> Mixture:
         return self.piece(random) if random.random() < PIECE_ODDS else self.scene(random)
@@ -81,6 +83,19 @@ class Mixer:
                 sound = self.recorded(kind, length, random)
             tracks.append(laid_out(sound, length, beat, random))
         return self.mixed(tracks, random)
+
+    def talk(self, random: Random) -> Mixture:
+        """Two voices at once, or one with another sound, or sometimes all three."""
+        length = 5 * RATE
+        voices, others = TALK_CASTS[random.integers(len(TALK_CASTS))]
+        sounds = [
+            filtered(played_at(self.voices[voice], 2 ** random.normal(0, 0.17)), random)
+            for voice in random.choice(len(self.voices), voices, replace=False)
+        ] + [
+            self.recorded(kind, length, random)
+            for kind in random.choice(len(self.classes), others)
+        ]
+        return self.mixed([laid_out(sound, length, 0, random) for sound in sounds], random)
 
     def piece(self, random: Random) -> Mixture:
         """Drums and tunes on one beat, perhaps under a sound that keeps its own time."""

@@ -1,5 +1,6 @@
 """Fits a perceptron with scikit-learn, in the form that core/learned/Network.h reads."""
 
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -46,3 +47,11 @@ def fit_network(cues: Floats, targets: Floats, layers: tuple[int, ...], epochs: 
             for weights in model.coefs_:
                 weights[abs(weights) < 1e-12] = 0
     return parameters_of(model, scaler)
+
+
+def fit_and_save(output: Path, name: str, lesson: tuple[Floats, Floats], layers: tuple[int, ...],
+                 epochs: int, penalty: float, batch: int = 512) -> Floats:
+    print(f"fitting {name} on {len(lesson[0])} rows of {lesson[0].shape[1]} cues", flush=True)
+    parameters = fit_network(*lesson, layers, epochs, penalty, batch)
+    parameters.tofile(output / f"{name}.weights")
+    return parameters

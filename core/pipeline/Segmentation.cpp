@@ -1,0 +1,132 @@
+#include "core/pipeline/Segmentation.h"
+
+#include "core/cues/Rows.h"
+#include "core/learned/Affinities.h"
+#include "core/learned/SourceCount.h"
+#include "core/points/Matching.h"
+#include "core/points/Pieces.h"
+#include "core/simd/VectorMath.h"
+#include "core/stft/Magnitudes.h"
+
+namespace stemma {
+namespace {
+
+CutOptions cutOptionsOf(const ComponentSettings& settings, std::optional<int> clusters)
+{
+    CutOptions options{clusters ? std::optional(std::min(*clusters, mostClusters)) : std::nullopt};
+    // Even one sound is cut in two, so that the top of its tree is the best split.
+    options.fewest = 2;
+    options.most = mostLikelySources;
+    options.seed = settings.seed;
+    if (settings.points.affinity == Affinity::Learned) {
+        options.tuning = {.tolerance = std::atof(getenv("TOL")), .leastEigenvalue = std::atof(getenv("EIG"))};
+    }
+    return options;
+}
+
+/// Replaces the stretches' pieces in `owners` with segments of the whole recording's clusters.
+Joining joinStretches(const std::vector<Stretch>& stretches, const Clusters& clusters,
+                      const Atoms& atoms, int count, Table<Owners>& owners)
+{
+    const Index columns = atoms.affinities().rows();
+    Matrix weights(clusters.count, columns);
+    auto label = clusters.labels.begin();
+    for (const Stretch& stretch : stretches) {
+        for (Index cluster = 0; cluster < stretch.pieceWeights.rows(); ++cluster) {
+            addScaled(weights.row(*label++), stretch.pieceWeights.row(cluster), 1);
+        }
+    }
+    Joining joining = joinPieces(weights, atoms, count);
+
+    label = clusters.labels.begin();
+    for (const Stretch& stretch : stretches) {
+        const auto segmentOf = [&](int piece) {
+            return static_cast<std::uint16_t>(
+                joining.segmentOfPiece(label[piece / columns], piece % columns));
+        };
+        for (Index frame = stretch.frames.begin; frame < stretch.frames.end; ++frame) {
+            for (Owners& point : owners.row(frame)) {
+                point = {segmentOf(point.first), segmentOf(point.second), point.secondPart};
+            }
+        }
+        label += stretch.pieceWeights.rows();
+    }
+    return joining;
+}
+
+/// Each segment's mean spectrum, and its sum in each frame.
+Factors factorsOf(const Segments& segments, const Clustering& clustering, float compression,
+                  const Progress& progress)
+{
+    const Bands& bands = segments.bands;
+    const Index framesPerBlock = 1 + (Index{1} << 18) / bands.count();
+    const FrameRange all{0, segments.owners.rows()};
+    Matrix activations(all.size(), std::ssize(segments.clusters));
+    Table<double> sums(activations.columns(), bands.count(), 1e-15);
+    for (Index number = 0; number < all.chunkCount(framesPerBlock); ++number) {
+        const FrameRange block = all.chunk(number, framesPerBlock);
+        const Matrix magnitudes =
+            magnitudeSpectrogram(clustering.recording, clustering.grid, block, block.size(),
+                                 compression, {bands},
+                                 progress.step(number, all.chunkCount(framesPerBlock)));
+        for (Index frame = block.begin; frame < block.end; ++frame) {
+            for (Index band = 0; band < bands.count(); ++band) {
+                for (const auto& [owner, share] : segments.owners(frame, band).parts()) {
+                    const float part = share * magnitudes(frame - block.begin, band);
+                    activations(frame, owner) += part;
+                    sums(owner, band) += part;
+                }
+            }
+        }
+    }
+    Matrix spectra(sums.rows(), sums.columns());
+    std::ranges::copy(sums.cells(), spectra.cells().begin());
+    return {std::move(activations), bands.spread(withUnitSum(std::move(spectra)))};
+}
+
+} // namespace
+
+Decomposition segment(const RecordingPtr& recording, const ComponentSettings& settings,
+                      std::optional<int> clusters, const Progress& progress)
+{
+    const FrameGrid grid = settings.grid(recording->rateHz());
+    const Index frames = grid.framesOver({0, recording->length()}).size();
+    Timbre timbre = Timbre::ofZones(grid, frames);
+    double divergence = 0;
+    double nmfSeconds = 0;
+    if (settings.points.timbre && settings.points.affinity == Affinity::Learned) {
+        ComponentSettings ofTimbre = settings;
+        ofTimbre.count = ComponentSettings().count;
+        Decomposition fitted = decompose(recording, ofTimbre, progress.part(0, 0.12));
+        timbre.affinities =
+            learnedAffinities(outlinesOf(fitted.components, grid), progress.part(0.12, 0.14));
+        timbre.components = std::move(fitted.components);
+        divergence = fitted.divergence;
+        nmfSeconds = fitted.nmfSeconds;
+    }
+
+    const Clustering clustering{*recording, grid, Bands(grid.bins(), settings.bandResolution),
+                                timbre, settings.points, cutOptionsOf(settings, clusters)};
+    Table<Owners> owners(frames, clustering.bands.count());
+    const std::vector<Stretch> stretches =
+        clusterInStretches(clustering, owners, progress.part(0.14, 0.97));
+    Matrix cellMakeUp(Atoms::pitchCells, timbre.components.count(), 1e-15F);
+    for (const Stretch& stretch : stretches) {
+        addScaled(cellMakeUp.cells(), stretch.cellMakeUp.cells(), 1);
+    }
+    const Atoms atoms(timbre, cellMakeUp);
+    const Clusters matched =
+        matchStretches(stretches, owners, atoms, clustering.cut, progress.part(0.97, 0.98));
+    Joining joining = joinStretches(stretches, matched, atoms,
+                                    std::max(settings.count, clusters.value_or(1)), owners);
+
+    const auto segments = std::make_shared<const Segments>(
+        Segments{clustering.bands, std::move(owners), std::move(joining.clusters),
+                 std::move(joining.affinities), matched.likelyCount});
+    return {recording, grid,
+            Components(factorsOf(*segments, clustering, settings.compression, progress.part(0.98, 1)),
+                       std::move(joining.balances), segments),
+            divergence, nmfSeconds};
+}
+
+} // namespace stemma

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/pipeline/Settings.h"
+#include "core/points/Timbre.h"
+#include "core/points/Voices.h"
+
+namespace stemma {
+
+/// The networks that weigh the cues. The fit passes its own, and the programs the built-in ones.
+struct CueNetworks {
+    const Network& pitch;
+    const Network& harmonic;
+    const Network& track;
+    const Network& link;
+
+    static CueNetworks builtIn();
+};
+
+/// What each cue says about the points of a stretch. One that is left out says nothing.
+struct Evidence {
+    /// nodes x components
+    SparseRows timbre;
+    Voices voices;
+    /// nodes x nodes
+    SparseRows continuity;
+    SparseRows commonFate;
+};
+
+/// From 0 for a link whose ends are as likely two sounds as one, to 1 for a certain one.
+inline float linkStrength(float chance)
+{
+    const float lead = std::max(2 * chance - 1, 0.0F);
+    return lead * lead;
+}
+
+/// Runs on all threads.
+Evidence evidenceOf(const Recording& recording, const Points& points, const Timbre& timbre,
+                    const PointSettings& settings, const CueNetworks& networks,
+                    const Progress& progress = {});
+
+} // namespace stemma

@@ -1,0 +1,78 @@
+#include "core/points/Matching.h"
+
+#include "core/cues/Rows.h"
+#include "core/learned/Weights.h"
+#include "core/points/CueGraph.h"
+
+#include <numeric>
+
+namespace stemma {
+namespace {
+
+/// Stronger links would rather cut the recording into its first and its second half.
+constexpr float overlapWeight = 0.02F;
+
+/// The clusters of one stretch x those of the next: the share of the first's witnesses in each.
+Matrix agreementOf(const Stretch& stretch, const Stretch& next, const Table<Owners>& owners)
+{
+    Matrix counts(stretch.pieceWeights.rows(), next.pieceWeights.rows());
+    for (const auto& [frame, band, cluster] : stretch.witnesses) {
+        for (const auto& [piece, share] : owners(frame, band).parts()) {
+            counts(cluster, piece / next.pieceWeights.columns()) += share;
+        }
+    }
+    return withUnitSum(std::move(counts));
+}
+
+Graph graphOf(const std::vector<Stretch>& stretches, const Table<Owners>& owners,
+              const Atoms& atoms)
+{
+    double total = 1e-20;
+    for (const Stretch& stretch : stretches) {
+        const auto cells = stretch.pieceWeights.cells();
+        total = std::accumulate(cells.begin(), cells.end(), total);
+    }
+    const auto scale = static_cast<float>(1 / total);
+    const CueScales scales(weights::scales());
+    Graph graph{{}, {}, mapped(atoms.affinities(), [&](float chance) {
+                    return std::pow(chance, scales.timbreSharpness) + scales.floor;
+                })};
+    for (auto stretch = stretches.begin(); stretch != stretches.end(); ++stretch) {
+        const Matrix& pieces = stretch->pieceWeights;
+        const auto next = stretch + 1;
+        const bool last = next == stretches.end();
+        const Matrix agreement = last ? Matrix() : agreementOf(*stretch, *next, owners);
+        const Matrix masses = rowSums(pieces);
+        const Matrix nextMasses = last ? Matrix() : rowSums(next->pieceWeights);
+        const Index nextNode = graph.nodes() + pieces.rows();
+        for (Index cluster = 0; cluster < pieces.rows(); ++cluster) {
+            graph.memberships.startRow();
+            for (Index atom = 0; atom < pieces.columns(); ++atom) {
+                graph.memberships.add(atom, scale * pieces(cluster, atom));
+            }
+            graph.links.startRow();
+            for (Index other = 0; other < agreement.columns(); ++other) {
+                graph.links.add(nextNode + other,
+                                overlapWeight * scale * agreement(cluster, other) *
+                                    std::min(masses(cluster, 0), nextMasses(other, 0)));
+            }
+        }
+    }
+    return graph;
+}
+
+} // namespace
+
+Clusters matchStretches(const std::vector<Stretch>& stretches, const Table<Owners>& owners,
+                        const Atoms& atoms, const CutOptions& options, const Progress& progress)
+{
+    if (stretches.size() > 1) {
+        return normalisedCut(graphOf(stretches, owners, atoms), options, progress);
+    }
+    const auto found = static_cast<int>(stretches[0].pieceWeights.rows());
+    Clusters same{options.clusters.value_or(found), stretches[0].likelyCount, std::vector<int>(found)};
+    std::iota(same.labels.begin(), same.labels.end(), 0);
+    return same;
+}
+
+} // namespace stemma

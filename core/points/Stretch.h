@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/points/Evidence.h"
+#include "core/points/Segments.h"
+#include "core/spectral/NormalisedCut.h"
+
+namespace stemma {
+
+/// What all stretches of a recording are clustered with.
+struct Clustering {
+    const Recording& recording;
+    FrameGrid grid;
+    Bands bands;
+    const Timbre& timbre;
+    PointSettings settings;
+    CutOptions cut;
+};
+
+/// A few seconds of a recording, clustered by themselves. A *piece* is one cluster's part of one
+/// atom, and is numbered cluster * atoms + atom.
+struct Stretch {
+    /// A point beyond the stretch's own frames, which the next stretch judges too.
+    struct Witness {
+        Index frame;
+        Index band;
+        int cluster;
+    };
+
+    /// The frames that it decides. It is clustered with a margin on each side.
+    FrameRange frames;
+    int likelyCount = 1;
+    /// clusters x atoms
+    Matrix pieceWeights{};
+    /// As Atoms takes it.
+    Matrix cellMakeUp{};
+    /// Drawn by weight.
+    std::vector<Witness> witnesses{};
+};
+
+/// Writes the pieces that own each point into `owners`, which has all of the recording's frames and
+/// bands. Memory does not grow with the number of stretches. Runs on all threads.
+std::vector<Stretch> clusterInStretches(const Clustering& clustering, Table<Owners>& owners,
+                                        const Progress& progress);
+
+} // namespace stemma

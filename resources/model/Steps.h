@@ -1,0 +1,63 @@
+#pragma once
+
+#include "core/audio/Recording.h"
+#include "core/cues/Rows.h"
+#include "core/learned/Affinities.h"
+
+#include <map>
+
+// What the steps of Bridge.cpp and PointSteps.cpp share.
+namespace stemma {
+
+using Tables = std::vector<Matrix>;
+using Steps = std::map<std::string, Tables (*)(const Tables&)>;
+
+inline Matrix rowOf(std::span<const float> values)
+{
+    Matrix row(1, std::ssize(values));
+    std::ranges::copy(values, row.cells().begin());
+    return row;
+}
+
+/// From samples as channels x samples, and the rate.
+inline RecordingPtr recordingFrom(const Tables& inputs)
+{
+    auto recording = std::make_shared<Recording>(static_cast<int>(inputs[1](0, 0)),
+                                                 static_cast<int>(inputs[0].rows()));
+    recording->append(transposed(inputs[0]).cells());
+    return recording;
+}
+
+/// A recording's components, which are the first inputs of many steps.
+struct Case {
+    static constexpr Index tables = 6;
+
+    explicit Case(const Tables& inputs)
+        : components({inputs[0], inputs[1]}, {inputs[2].cells().begin(), inputs[2].cells().end()}),
+          grid(static_cast<int>(inputs[3](0, 0)), static_cast<int>(inputs[4](0, 0)),
+               static_cast<int>(inputs[5](0, 0))),
+          rest(std::span(inputs).subspan(tables))
+    {
+    }
+
+    /// The direct cues, with their context if the direct network is given.
+    Cues cues(std::span<const Matrix> directNetwork) const
+    {
+        const Outlines outlines = outlinesOf(components, grid);
+        Cues result = directCues(outlines);
+        for (const Matrix& parameters : directNetwork) {
+            result.append(
+                contextCues(outlines, affinitiesFrom(result, Network(parameters.cells()))));
+        }
+        return result;
+    }
+
+    Components components;
+    FrameGrid grid;
+    std::span<const Matrix> rest;
+};
+
+/// Those of the spectral method.
+Steps pointSteps();
+
+} // namespace stemma
