@@ -1,5 +1,6 @@
 #include "ui/panels/AnalysisPanel.h"
 
+#include "core/pipeline/Segmentation.h"
 #include "ui/panels/Controls.h"
 
 #include <QComboBox>
@@ -10,6 +11,24 @@
 #include <QSpinBox>
 
 namespace stemma {
+namespace {
+
+struct Offer {
+    QString name;
+    Settings settings;
+};
+
+std::vector<Offer> offers()
+{
+    Settings spectral;
+    spectral.components.method = Method::Spectral;
+    return {{AnalysisPanel::tr("Default (NMF)"), {}},
+            {AnalysisPanel::tr("Spectral clustering, for voices"), spectral},
+            {AnalysisPanel::tr("As in the paper (Murai et al.)"), Settings::of(Preset::Paper)},
+            {AnalysisPanel::tr("As in the slides (Vinyes)"), Settings::of(Preset::Slides)}};
+}
+
+} // namespace
 
 AnalysisPanel::AnalysisPanel(Workspace& workspace, QAction* analyse)
     : m_workspace(workspace), m_analyse(analyse), m_button(withRole(new QPushButton, "primary"))
@@ -22,9 +41,7 @@ AnalysisPanel::AnalysisPanel(Workspace& workspace, QAction* analyse)
     connect(fold, &QPushButton::clicked, this, [this, fold, advanced] {
         advanced->setVisible(advanced->isHidden());
         fold->setText(advanced->isHidden() ? tr("More settings") : tr("Fewer settings"));
-        widget()->layout()->activate();
-        setMaximumHeight(sizeHint().height());
-        updateGeometry();
+        fitHeight();
     });
     m_button->setObjectName("analyseButton");
     m_button->setToolTip(analyse->toolTip());
@@ -70,22 +87,23 @@ QWidget* AnalysisPanel::makePreset()
     auto* box = new QComboBox;
     box->setObjectName("preset");
     box->setAccessibleName(tr("Preset"));
-    box->setToolTip(tr("Default is the quickest, and separates best. The paper's settings "
-                       "reproduce Murai et al."));
+    box->setToolTip(tr("The default is the quickest, and suits most sounds. Spectral clustering "
+                       "follows pitch,\nso it can part two voices. The other two reproduce "
+                       "published systems."));
     box->setFocusPolicy(Qt::TabFocus);
-    box->setPlaceholderText(tr("Your own settings"));
-    box->addItems({tr("Default"), tr("As in the paper (Murai et al.)")});
+    for (const Offer& offer : offers()) {
+        box->addItem(offer.name);
+    }
     connect(box, &QComboBox::activated, this, [this](int index) {
-        m_workspace.session.setSettings(Settings::of(static_cast<Preset>(index)),
-                                        m_workspace.session.channels());
+        m_workspace.session.setSettings(offers().at(index).settings, m_workspace.session.channels());
         m_analyse->trigger();
     });
-    m_showers.emplace_back([box](const Settings& settings) {
-        int shown = -1;
-        for (int index = 0; index < box->count(); ++index) {
-            shown = settings == Settings::of(static_cast<Preset>(index)) ? index : shown;
-        }
-        box->setCurrentIndex(shown);
+    m_showers.emplace_back([box, all = offers()](const Settings& settings) {
+        box->setPlaceholderText(settings.components.method == Method::Nmf
+                                    ? tr("Your own settings (NMF)")
+                                    : tr("Your own settings (spectral)"));
+        const auto found = std::ranges::find(all, settings, &Offer::settings);
+        box->setCurrentIndex(found == all.end() ? -1 : static_cast<int>(found - all.begin()));
     });
     return box;
 }
@@ -96,6 +114,7 @@ QWidget* AnalysisPanel::makeAdvanced()
     m_form = new QFormLayout(advanced);
     m_form->setContentsMargins(0, 4, 0, 0);
     m_form->setVerticalSpacing(5);
+    addSpectralRows();
     addChoice<Distance>(
         "distance", tr("Distance"),
         tr("What makes two parts belong together: all the cues that Stemma has learned,\n"
@@ -161,6 +180,36 @@ void AnalysisPanel::addChoice(const char* name, const QString& label, const QStr
         box->setCurrentIndex(static_cast<int>(access(settings)));
     });
     addRow(name, label, tip, box);
+}
+
+void AnalysisPanel::addSpectralRows()
+{
+    auto* box = new QSpinBox;
+    box->setRange(0, mostClusters);
+    box->setSpecialValueText(tr("Automatic"));
+    typeThenReturnFocus(box);
+    box->setKeyboardTracking(true);
+    connect(box, &QSpinBox::valueChanged, this, [this](int value) {
+        change([&](Settings& settings) {
+            settings.cut = {value > 0 ? std::optional(value) : std::nullopt, std::nullopt};
+        });
+    });
+    addRow("clusters", tr("Clusters"),
+           tr("The number of sounds, if you know it. That separates better than moving the cut"), box);
+    addChoice<bool>("pointMasks", tr("Masks"),
+                    tr("Soft masks share a doubtful point between two sounds, which usually "
+                       "separates better"),
+                    {tr("Binary"), tr("Soft")},
+                    [](Settings& settings) -> auto& { return settings.components.points.softMasks; });
+    m_showers.emplace_back([this, box, rows = m_form->rowCount()](const Settings& settings) {
+        if (box->value() != settings.cut.sources.value_or(0)) {
+            const QSignalBlocker quiet(box);
+            box->setValue(settings.cut.sources.value_or(0));
+        }
+        for (int row = 0; row < rows; ++row) {
+            m_form->setRowVisible(row, settings.components.method == Method::Spectral);
+        }
+    });
 }
 
 void AnalysisPanel::addWindow()
@@ -250,7 +299,7 @@ void AnalysisPanel::change(const std::function<void(Settings&)>& edit)
     m_workspace.session.setSettings(settings, m_workspace.session.channels());
     const Layer* layer = m_workspace.focus.layer();
     if (otherTree && layer != nullptr &&
-        layer->region->analysis->settings.components == settings.components) {
+        layer->region->analysis->settings.givesSameComponents(settings)) {
         m_analyse->trigger();
     }
 }
@@ -263,11 +312,22 @@ void AnalysisPanel::followLayer()
     showState();
 }
 
+void AnalysisPanel::fitHeight()
+{
+    m_form->activate();
+    widget()->layout()->activate();
+    setMaximumHeight(sizeHint().height());
+    updateGeometry();
+}
+
 void AnalysisPanel::showState()
 {
     Session& session = m_workspace.session;
     for (const auto& show : m_showers) {
         show(session.settings());
+    }
+    if (m_form->parentWidget()->isVisible()) {
+        fitHeight();
     }
     const Layer* layer = m_workspace.focus.layer();
     m_button->setText(layer != nullptr ? tr("Analyse Again") : tr("Analyse"));

@@ -32,11 +32,14 @@ private:
     template <typename Enum>
     void addChoice(const char* name, const QString& label, const QString& tip,
                    const QStringList& choices, const Access<Enum>& access);
+    /// They come first, and show only for that method.
+    void addSpectralRows();
     void addWindow();
     void addChannels();
     void addRow(const char* name, const QString& label, const QString& tip, QWidget* control);
     void change(const std::function<void(Settings&)>& edit);
     void followLayer();
+    void fitHeight();
     void showState();
 
     Workspace& m_workspace;

@@ -15,9 +15,8 @@
 namespace stemma {
 
 ReferencesPanel::ReferencesPanel(Workspace& workspace, const Commands& commands)
-    : m_workspace(workspace), m_measure(new QComboBox), m_table(withRole(new QTreeWidget, "bare"))
+    : m_workspace(workspace), m_measure(new QComboBox), m_table(withRole(new QTreeWidget, "bare")), m_legend(quietLabel({}))
 {
-
     m_measure->setAccessibleName(tr("Measure"));
     m_measure->addItems({tr("SDR improvement, in dB"), tr("SI-SDR improvement, in dB")});
     m_measure->setFocusPolicy(Qt::TabFocus);
@@ -52,6 +51,12 @@ ReferencesPanel::ReferencesPanel(Workspace& workspace, const Commands& commands)
     masks->addWidget(commands.button("idealBinary", Qt::ToolButtonTextOnly));
     masks->addWidget(commands.button("idealRatio", Qt::ToolButtonTextOnly));
     masks->addWidget(hear);
+    auto* overlay = new QHBoxLayout;
+    overlay->addWidget(m_legend);
+    overlay->addStretch();
+    overlay->addWidget(commands.button("overlay", Qt::ToolButtonTextOnly));
+    m_legend->setObjectName("overlayLegend");
+    m_legend->setTextFormat(Qt::RichText);
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(12, 2, 12, 6);
@@ -59,6 +64,9 @@ ReferencesPanel::ReferencesPanel(Workspace& workspace, const Commands& commands)
     layout->addWidget(m_measure);
     layout->addWidget(m_table);
     layout->addLayout(masks);
+    layout->addLayout(overlay);
+    showLegend();
+    connect(&workspace.view, &View::lookChanged, this, &ReferencesPanel::showLegend);
     connect(m_measure, &QComboBox::currentIndexChanged, this, &ReferencesPanel::showScores);
     connect(&workspace.references, &References::tracksChanged, this, &ReferencesPanel::showTracks);
     connect(&workspace.references, &References::scoresChanged, this, &ReferencesPanel::showScores);
@@ -94,6 +102,22 @@ void ReferencesPanel::showScores()
             row->setTextAlignment(column++, Qt::AlignRight | Qt::AlignVCenter);
         }
     }
+}
+
+void ReferencesPanel::showLegend()
+{
+    if (m_workspace.view.look().picture != Picture::Overlay) {
+        m_legend->setText(tr("Selection over its mask"));
+        return;
+    }
+    QStringList keys;
+    for (const auto& [part, name] : {std::pair{OverlayShares::Both, tr("Right")},
+                                     {OverlayShares::OnlyIdeal, tr("Missed")},
+                                     {OverlayShares::OnlyChosen, tr("Extra")}}) {
+        keys << QStringLiteral("<font color='%1'>■</font>&nbsp;%2")
+                    .arg(Theme::onPanel(Theme::overlayColours.at(part)).name(), name);
+    }
+    m_legend->setText(keys.join("&nbsp; "));
 }
 
 void ReferencesPanel::audition(IdealMask kind)

@@ -5,6 +5,7 @@
 #include <QFrame>
 
 class QComboBox;
+class QLabel;
 class QTreeWidget;
 
 namespace stemma {
@@ -19,11 +20,13 @@ public:
 private:
     void showTracks();
     void showScores();
+    void showLegend();
     void audition(IdealMask kind);
 
     Workspace& m_workspace;
     QComboBox* m_measure;
     QTreeWidget* m_table;
+    QLabel* m_legend;
 };
 
 } // namespace stemma

@@ -38,6 +38,7 @@ SpectrogramPicture::SpectrogramPicture(Workspace& workspace) : m_workspace(works
     connect(&workspace.focus, &Focus::hearingChanged, this, &SpectrogramPicture::recolour);
     connect(&workspace.references, &References::scoresChanged, this, &SpectrogramPicture::recolour);
     connect(&workspace.focus, &Focus::pointedChanged, this, &SpectrogramPicture::recolour);
+    connect(&workspace.focus, &Focus::selectionChanged, this, &SpectrogramPicture::recolour);
     connect(&m_worker, &Worker::failed, &workspace.session, &Session::reportError,
             Qt::SingleShotConnection);
 }
@@ -45,7 +46,7 @@ SpectrogramPicture::SpectrogramPicture(Workspace& workspace) : m_workspace(works
 void SpectrogramPicture::setViewport(const Viewport& viewport)
 {
     if (!m_wanted || m_wanted->viewport != viewport) {
-        m_wanted = Order{viewport, m_revision, idealMask()};
+        m_wanted = orderFor(viewport);
         request();
     }
 }
@@ -54,8 +55,7 @@ const QImage& SpectrogramPicture::image()
 {
     // Shares of earlier regions cannot take the inks of these, so the old image stays a moment.
     const Viewport& viewport = m_ready.levels.viewport;
-    if (!m_ready.shares || m_ready.order.revision != m_revision ||
-        m_ready.order.ideal != idealMask()) {
+    if (!m_ready.shares || !isCurrent(m_ready.order)) {
         return m_image;
     }
     if (const Colouring wanted = colouring(); wanted != m_imageColouring) {
@@ -92,7 +92,7 @@ void SpectrogramPicture::request()
     if (!m_wanted) {
         return;
     }
-    m_wanted = Order{m_wanted->viewport, m_revision, idealMask()};
+    m_wanted = orderFor(m_wanted->viewport);
     if (m_worker.isBusy() ||
         (m_ready.shares && m_ready.order == m_wanted && m_ready.levels.complete)) {
         return;
@@ -100,7 +100,7 @@ void SpectrogramPicture::request()
     const auto make = [order = *m_wanted, cache = m_cache, references = m_referenceCaches,
                        document = m_workspace.session.document()](const Progress&) {
         Ready ready{order, cache->picture(order.viewport, patience), nullptr};
-        if (!order.ideal) {
+        if (!order.ideal && !order.overlay) {
             ready.shares = std::make_shared<ComponentShares>(document, order.viewport);
             return ready;
         }
@@ -109,11 +109,17 @@ void SpectrogramPicture::request()
             levels.push_back(reference->picture(order.viewport, patience));
             ready.levels.complete = ready.levels.complete && levels.back().complete;
         }
-        ready.shares = std::make_shared<IdealShares>(std::move(levels), *order.ideal);
+        if (order.overlay) {
+            ready.shares = std::make_shared<OverlayShares>(ComponentShares(document, order.viewport),
+                                                           order.overlay->chosen, std::move(levels),
+                                                           order.overlay->reference);
+        } else {
+            ready.shares = std::make_shared<IdealShares>(std::move(levels), *order.ideal);
+        }
         return ready;
     };
     m_worker.run({}, make, [this](const Ready& ready) {
-        if (ready.order.revision == m_revision && ready.order.ideal == idealMask()) {
+        if (isCurrent(ready.order)) {
             m_ready = ready;
             m_imageColouring.reset();
             image();
@@ -125,6 +131,9 @@ void SpectrogramPicture::request()
 
 void SpectrogramPicture::recolour()
 {
+    if (m_wanted && m_wanted->overlay != overlay()) {
+        request();
+    }
     if (colouring() != m_imageColouring) {
         emit changed();
     }
@@ -140,10 +149,37 @@ std::optional<IdealMask> SpectrogramPicture::idealMask() const
     return picture == Picture::IdealBinary ? IdealMask::Binary : IdealMask::Ratio;
 }
 
+std::optional<SpectrogramPicture::Overlay> SpectrogramPicture::overlay() const
+{
+    if (m_referenceCaches.empty() || m_workspace.view.look().picture != Picture::Overlay) {
+        return std::nullopt;
+    }
+    const References::Comparison compared =
+        m_workspace.references.comparisonFor(m_workspace.focus.components());
+    Overlay overlay{std::vector<int>(m_workspace.session.document().componentCount() + 1),
+                    compared.track};
+    for (const int component : compared.components) {
+        overlay.chosen[component] = 1;
+    }
+    return overlay;
+}
+
+SpectrogramPicture::Order SpectrogramPicture::orderFor(const Viewport& viewport) const
+{
+    return {viewport, m_revision, idealMask(), overlay()};
+}
+
 Colouring SpectrogramPicture::colouring() const
 {
     const Look& look = m_workspace.view.look();
     Colouring colouring{look.rangeDb, look.map, {}};
+    if (overlay()) {
+        colouring.map.reset();
+        for (const QRgb colour : Theme::overlayColours) {
+            colouring.inks.push_back({colour});
+        }
+        return colouring;
+    }
     if (idealMask()) {
         colouring.map.reset();
         for (int track = 0; track < std::ssize(m_referenceCaches); ++track) {

@@ -28,11 +28,19 @@ signals:
     void changed();
 
 private:
+    /// What is laid over an ideal mask.
+    struct Overlay {
+        std::vector<int> chosen; ///< As OverlayShares takes it.
+        int reference = 0;
+
+        bool operator==(const Overlay&) const = default;
+    };
     /// What the levels and shares depend on.
     struct Order {
         Viewport viewport;
         int revision = 0; ///< Of the regions and references.
         std::optional<IdealMask> ideal;
+        std::optional<Overlay> overlay;
 
         bool operator==(const Order&) const = default;
     };
@@ -46,6 +54,10 @@ private:
     void request();
     void recolour();
     std::optional<IdealMask> idealMask() const;
+    std::optional<Overlay> overlay() const;
+    Order orderFor(const Viewport& viewport) const;
+    /// Whether it is of what should show now, in any viewport.
+    bool isCurrent(const Order& order) const { return order == orderFor(order.viewport); }
     Colouring colouring() const;
     std::vector<Ink> inksOfComponents() const;
 

@@ -39,6 +39,17 @@ Source References::sourceOf(int track) const
                                              : Source{document.sources().back().id + 1 + track};
 }
 
+References::Comparison References::comparisonFor(const std::vector<int>& selected) const
+{
+    const Document& document = m_session.document();
+    // Just after an edit, the selection may still be that of the document before.
+    if (selected.empty() || selected.back() >= document.componentCount()) {
+        return {sourceOf(0).components, 0};
+    }
+    const Source& source = document.sources()[document.sourceIndexOfComponents()[selected.front()]];
+    return {selected, trackOf(source.id).value_or(0)};
+}
+
 FrameGrid References::grid() const
 {
     return m_session.isAnalysed() ? m_session.document().layers().back().region->analysis->grid()

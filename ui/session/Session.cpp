@@ -153,8 +153,10 @@ void Session::analyse(Area area, const std::vector<SavedSound>& sounds)
     for (const Layer& layer : document().layers()) {
         earlier = layer.region->area == area ? layer.region : earlier;
     }
+    // Only NMF can look for saved sounds.
+    const bool suits = sounds.empty() || m_settings.components.method == Method::Nmf;
     const auto work = [area, earlier, sounds, recording = document().recording(),
-                       settings = m_settings](const Progress& progress) {
+                       settings = suits ? m_settings : Settings()](const Progress& progress) {
         const Search search =
             sounds.empty() ? Search{analyseRegion(recording, area, settings, progress, earlier), {}}
                            : searchFor(sounds, recording, area, settings, progress);

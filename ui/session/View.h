@@ -20,7 +20,7 @@ struct Span {
     bool operator==(const Span&) const = default;
 };
 
-enum class Picture { Mixture, BySource, Selection, IdealBinary, IdealRatio };
+enum class Picture { Mixture, BySource, Selection, IdealBinary, IdealRatio, Overlay };
 enum class Tool { TimeRange, Box, Pan, HintBox, Brush, Eraser };
 
 /// How the spectrogram is drawn. It is remembered from one run to the next.
