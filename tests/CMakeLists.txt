@@ -51,7 +51,7 @@ endforeach()
 add_library(stemma-window-driver STATIC support/SoundServer.cpp support/WindowDriver.cpp)
 target_link_libraries(stemma-window-driver PUBLIC stemma-test-support stemma-ui)
 
-foreach(name Edit Hear Hint Keep Many MainJob RandomEdits See)
+foreach(name Edit Hear Hint Keep Many MainJob Method RandomEdits See)
     stemma_test(ui/${name}Test stemma-window-driver)
 endforeach()
 stemma_test(ui/StreamTest stemma-session)

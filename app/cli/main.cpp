@@ -95,8 +95,8 @@ void addMethodOptions(CLI::App& command, ComponentSettings& components)
         std::ranges::for_each(names, [&](const std::string& name) { *cues.at(name) = false; });
     };
     command
-        .add_option_function<std::vector<std::string>>(
-            "--leave-out", leaveOut, "Cues for the spectral method to do without")
+        .add_option_function<std::vector<std::string>>("--leave-out", leaveOut,
+                                                       "Cues for the spectral method to do without")
         ->delimiter(',')
         ->allow_extra_args(false)
         ->check(CLI::IsMember(cues));
@@ -106,7 +106,8 @@ void addSettingsOptions(CLI::App& command, Settings& settings)
 {
     // Options take effect in the order of their declaration, so all others override the preset.
     addChoice<Preset>(
-        command, "--preset", {{"default", Preset::Default}, {"paper", Preset::Paper}, {"slides", Preset::Slides}},
+        command, "--preset",
+        {{"default", Preset::Default}, {"paper", Preset::Paper}, {"slides", Preset::Slides}},
         [&settings](Preset preset) { settings = Settings::of(preset); },
         "Starting values; paper is Murai et al. and slides is Vinyes, as published");
     addMethodOptions(command, settings.components);

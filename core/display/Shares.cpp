@@ -57,8 +57,12 @@ ComponentShares::ComponentShares(const Document& document, const Viewport& viewp
         });
         const Components& components = layer.region->analysis->components();
         if (components.segments() != nullptr) {
-            m_patches.push_back({layer.firstComponent, columns, {}, {},
-                                 ownersOfPixels(*layer.region, viewport, columns, rows), rows.begin});
+            m_patches.push_back({layer.firstComponent,
+                                 columns,
+                                 {},
+                                 {},
+                                 ownersOfPixels(*layer.region, viewport, columns, rows),
+                                 rows.begin});
             continue;
         }
         Patch patch{layer.firstComponent, columns,

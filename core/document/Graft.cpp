@@ -86,9 +86,11 @@ Segments joined(const Segments& old, const Segments& added, const std::vector<in
             return Owners::of(kept + finer.first, kept + finer.second, finer.secondShare());
         }
         const Index heir = kept + (finer.secondShare() > 0.5F ? finer.second : finer.first);
-        return Owners::of(first < 0 ? heir : first, second < 0 ? heir : second, point.secondShare());
+        return Owners::of(first < 0 ? heir : first, second < 0 ? heir : second,
+                          point.secondShare());
     };
-    std::ranges::transform(old.owners.cells(), added.owners.cells(), all.owners.cells().begin(), join);
+    std::ranges::transform(old.owners.cells(), added.owners.cells(), all.owners.cells().begin(),
+                           join);
     return all;
 }
 
@@ -118,9 +120,10 @@ Components joined(const Components& old, const std::vector<int>& origins, const 
         append(added, component, gain);
     }
     return Components(std::move(factors), std::move(balances),
-                      old.segments() == nullptr ? nullptr
-                                                : std::make_shared<const Segments>(joined(
-                                                      *old.segments(), *added.segments(), origins)));
+                      old.segments() == nullptr
+                          ? nullptr
+                          : std::make_shared<const Segments>(
+                                joined(*old.segments(), *added.segments(), origins)));
 }
 
 /// The merges of both trees by height, with the scion's scaled to fit in the branch's place.

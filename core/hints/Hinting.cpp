@@ -76,8 +76,9 @@ Components mendedFor(const std::vector<Box>& boxes, const Components& components
                      const Progress& progress)
 {
     if (const Segments* segments = components.segments()) {
-        return Components({components.activations(), components.spectra()}, components.balances(),
-                          std::make_shared<const Segments>(reassignForBoxes(*segments, groups, boxes)));
+        return Components(
+            {components.activations(), components.spectra()}, components.balances(),
+            std::make_shared<const Segments>(reassignForBoxes(*segments, groups, boxes)));
     }
     Factors factors = refitForBoxes(inBands, groups, boxes, progress);
     return Components({std::move(factors.activations), bands.spread(factors.bases)},
@@ -122,12 +123,12 @@ Correction correctionOf(const Document& document, const Layer& layer, const Prog
         const Source& source = document.sources()[groups.back()];
         movable.push_back(!source.pinned || source.onlyHinted);
     }
-    const Matrix affinities =
-        analysis.affinities.rows() > 0
-            ? analysis.affinities
-            : affinitiesOf(*analysis.decomposition, progress.part(0, 0.1));
-    const std::vector<int> regrouped = regroupForBoxes(factors, components.segments(), analysis.tree, affinities, groups,
-                                                       movable, boxes, progress.part(0.1, 0.2));
+    const Matrix affinities = analysis.affinities.rows() > 0
+                                  ? analysis.affinities
+                                  : affinitiesOf(*analysis.decomposition, progress.part(0, 0.1));
+    const std::vector<int> regrouped =
+        regroupForBoxes(factors, components.segments(), analysis.tree, affinities, groups, movable,
+                        boxes, progress.part(0.1, 0.2));
     for (int leaf = 0; leaf < components.count(); ++leaf) {
         if (regrouped[leaf] != groups[leaf]) {
             correction.moves[document.sources()[regrouped[leaf]].id].push_back(leaf);
@@ -138,8 +139,9 @@ Correction correctionOf(const Document& document, const Layer& layer, const Prog
         [&](Index box) { boxes[box].excess = excessOf(boxes[box], *start, regrouped, bands); },
         progress.part(0.2, 0.3));
     if (std::ranges::max(boxes, {}, &Box::excess).excess > 1) {
-        correction.after =
-            withComponents(start, mendedFor(boxes, components, factors, bands, regrouped, progress.part(0.3, 1)), affinities);
+        correction.after = withComponents(
+            start, mendedFor(boxes, components, factors, bands, regrouped, progress.part(0.3, 1)),
+            affinities);
     }
     return correction;
 }

@@ -50,7 +50,8 @@ Segments reassignForBoxes(Segments segments, const std::vector<int>& groups,
         // The excess is one of power, and a share is one of amplitude.
         const float kept = box.kind == Hint::Kind::Mostly ? 1 / std::sqrt(box.excess) : 0;
         for (Index frame = box.frames.begin; frame < box.frames.end; ++frame) {
-            for (Owners& point : segments.owners.row(frame).subspan(box.bands.begin, box.bands.size())) {
+            for (Owners& point :
+                 segments.owners.row(frame).subspan(box.bands.begin, box.bands.size())) {
                 point = reassigned(point, standIns, kept);
             }
         }

@@ -169,9 +169,10 @@ std::vector<int> destinationsOf(const std::vector<Box>& boxes, const std::vector
 
 } // namespace
 
-std::vector<int> regroupForBoxes(const Factors& factors, const Segments* segments, const Tree& tree, const Matrix& affinities,
-                                 std::vector<int> groups, const std::vector<bool>& movable,
-                                 const std::vector<Box>& boxes, const Progress& progress)
+std::vector<int> regroupForBoxes(const Factors& factors, const Segments* segments, const Tree& tree,
+                                 const Matrix& affinities, std::vector<int> groups,
+                                 const std::vector<bool>& movable, const std::vector<Box>& boxes,
+                                 const Progress& progress)
 {
     std::vector<Probe> probes;
     for (Index index = 0; index < std::ssize(boxes);

@@ -8,7 +8,8 @@
 
 namespace stemma {
 
-Components::Components(Factors factors, std::vector<float> balances, std::shared_ptr<const Segments> segments)
+Components::Components(Factors factors, std::vector<float> balances,
+                       std::shared_ptr<const Segments> segments)
     : m_spectra(std::move(factors.bases)), m_activations(std::move(factors.activations)),
       m_weights(m_spectra.rows(), std::numeric_limits<float>::min()),
       m_balances(std::move(balances)), m_segments(std::move(segments))
@@ -43,9 +44,10 @@ void Components::model(Index frame, std::span<const int> groupOfComponent, Matri
 {
     std::ranges::fill(models.cells(), 0.0F);
     if (m_segments) {
-        m_segments->forEachPart(frame, [&](Index bin, const Owners& owners, int owner, float share) {
-            models(groupOfComponent[owner], bin) += share * levelAt(frame, bin, owners);
-        });
+        m_segments->forEachPart(
+            frame, [&](Index bin, const Owners& owners, int owner, float share) {
+                models(groupOfComponent[owner], bin) += share * levelAt(frame, bin, owners);
+            });
         return;
     }
     for (int component = 0; component < count(); ++component) {
@@ -58,9 +60,10 @@ std::vector<float> Components::sumsUnder(Index frame, std::span<const float> val
 {
     std::vector<float> sums(count());
     if (m_segments) {
-        m_segments->forEachPart(frame, [&](Index bin, const Owners& owners, int owner, float share) {
-            sums[owner] += values[bin] * share * levelAt(frame, bin, owners);
-        });
+        m_segments->forEachPart(
+            frame, [&](Index bin, const Owners& owners, int owner, float share) {
+                sums[owner] += values[bin] * share * levelAt(frame, bin, owners);
+            });
         return sums;
     }
     for (int component = 0; component < count(); ++component) {

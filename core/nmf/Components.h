@@ -35,7 +35,8 @@ public:
     void model(Index frame, std::span<const int> groupOfComponent, Matrix& models) const;
     /// For each component, the dot product of its model in one frame with a value for each bin.
     std::vector<float> sumsUnder(Index frame, std::span<const float> values) const;
-    /// A segmented point's magnitude in one bin, as far as its owners' factors tell. It is positive.
+    /// A segmented point's magnitude in one bin, as far as its owners' factors tell. It is
+    /// positive.
     float levelAt(Index frame, Index bin, const Owners& owners) const;
 
 private:

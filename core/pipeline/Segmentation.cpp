@@ -19,7 +19,8 @@ CutOptions cutOptionsOf(const ComponentSettings& settings, std::optional<int> cl
     options.most = mostLikelySources;
     options.seed = settings.seed;
     if (settings.points.affinity == Affinity::Learned) {
-        options.tuning = {.tolerance = std::atof(getenv("TOL")), .leastEigenvalue = std::atof(getenv("EIG"))};
+        options.tuning = {.tolerance = std::atof(getenv("TOL")),
+                          .leastEigenvalue = std::atof(getenv("EIG"))};
     }
     return options;
 }
@@ -65,10 +66,9 @@ Factors factorsOf(const Segments& segments, const Clustering& clustering, float 
     Table<double> sums(activations.columns(), bands.count(), 1e-15);
     for (Index number = 0; number < all.chunkCount(framesPerBlock); ++number) {
         const FrameRange block = all.chunk(number, framesPerBlock);
-        const Matrix magnitudes =
-            magnitudeSpectrogram(clustering.recording, clustering.grid, block, block.size(),
-                                 compression, {bands},
-                                 progress.step(number, all.chunkCount(framesPerBlock)));
+        const Matrix magnitudes = magnitudeSpectrogram(
+            clustering.recording, clustering.grid, block, block.size(), compression, {bands},
+            progress.step(number, all.chunkCount(framesPerBlock)));
         for (Index frame = block.begin; frame < block.end; ++frame) {
             for (Index band = 0; band < bands.count(); ++band) {
                 for (const auto& [owner, share] : segments.owners(frame, band).parts()) {
@@ -94,7 +94,7 @@ Decomposition segment(const RecordingPtr& recording, const ComponentSettings& se
     Timbre timbre = Timbre::ofZones(grid, frames);
     double divergence = 0;
     double nmfSeconds = 0;
-    if (settings.points.timbre && settings.points.affinity == Affinity::Learned) {
+    if (settings.usesNmf()) {
         ComponentSettings ofTimbre = settings;
         ofTimbre.count = ComponentSettings().count;
         Decomposition fitted = decompose(recording, ofTimbre, progress.part(0, 0.12));
@@ -105,8 +105,12 @@ Decomposition segment(const RecordingPtr& recording, const ComponentSettings& se
         nmfSeconds = fitted.nmfSeconds;
     }
 
-    const Clustering clustering{*recording, grid, Bands(grid.bins(), settings.bandResolution),
-                                timbre, settings.points, cutOptionsOf(settings, clusters)};
+    const Clustering clustering{*recording,
+                                grid,
+                                Bands(grid.bins(), settings.bandResolution),
+                                timbre,
+                                settings.points,
+                                cutOptionsOf(settings, clusters)};
     Table<Owners> owners(frames, clustering.bands.count());
     const std::vector<Stretch> stretches =
         clusterInStretches(clustering, owners, progress.part(0.14, 0.97));
@@ -123,10 +127,11 @@ Decomposition segment(const RecordingPtr& recording, const ComponentSettings& se
     const auto segments = std::make_shared<const Segments>(
         Segments{clustering.bands, std::move(owners), std::move(joining.clusters),
                  std::move(joining.affinities), matched.likelyCount});
-    return {recording, grid,
-            Components(factorsOf(*segments, clustering, settings.compression, progress.part(0.98, 1)),
-                       std::move(joining.balances), segments),
-            divergence, nmfSeconds};
+    return {
+        recording, grid,
+        Components(factorsOf(*segments, clustering, settings.compression, progress.part(0.98, 1)),
+                   std::move(joining.balances), segments),
+        divergence, nmfSeconds};
 }
 
 } // namespace stemma

@@ -85,6 +85,10 @@ struct ComponentSettings {
     /// A spectrogram with more cells is never held whole: the bases are learned from this many.
     Index cellsInMemory = Index{1} << 24;
 
+    bool usesNmf() const
+    {
+        return method == Method::Nmf || (points.affinity == Affinity::Learned && points.timbre);
+    }
     int fits() const { return std::max(1, (count + countPerFit / 2) / countPerFit); }
     int windowAt(int rateHz) const
     {

@@ -57,10 +57,11 @@ Matrix atomAffinities(const Timbre& timbre, const Voices& voices, const CueScale
     for (Index high = 0; high < all.rows(); ++high) {
         for (Index low = 0; low <= high; ++low) {
             const float affinity =
-                high < components  ? ofComponents(high, low)
-                : low < components ? across(high - components, low)
-                                   : std::pow(voices.affinities(high - components, low - components),
-                                              scales.pitchSharpness);
+                high < components ? ofComponents(high, low)
+                : low < components
+                    ? across(high - components, low)
+                    : std::pow(voices.affinities(high - components, low - components),
+                               scales.pitchSharpness);
             all(high, low) = all(low, high) = affinity + scales.floor;
         }
     }

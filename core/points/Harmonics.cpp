@@ -153,9 +153,9 @@ SparseRows HarmonicCues::shares(const Network& network, const Progress& progress
     for (Index node = 0; node < m_points.count(); ++node) {
         const Index frame = m_points[node].frame;
         const std::vector<int>& tracks = tracksIn(frame);
-        const auto own = std::span(chances[frame])
-                             .subspan((node - m_points.nodesIn(frame).begin) * tracks.size(),
-                                      tracks.size());
+        const auto own =
+            std::span(chances[frame])
+                .subspan((node - m_points.nodesIn(frame).begin) * tracks.size(), tracks.size());
         const float sum = std::max(1.0F, std::accumulate(own.begin(), own.end(), 0.0F));
         shares.startRow();
         for (std::size_t place = 0; place < own.size(); ++place) {

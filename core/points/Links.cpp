@@ -35,8 +35,8 @@ float glideAt(const Points& points, Point point)
                            points.levelAt(point.frame - step, band));
         across += upward * upward;
     }
-    const double widthHz = static_cast<double>(points.bands().binsOf(point.band).size()) *
-                           points.grid().binWidthHz();
+    const double widthHz =
+        static_cast<double>(points.bands().binsOf(point.band).size()) * points.grid().binWidthHz();
     return -mixed / across * static_cast<float>(widthHz) / (points.hzOf(point.band) + 100);
 }
 
@@ -61,7 +61,8 @@ LinkCues::LinkCues(const Points& points)
     m_envelopes = withZeroMean(std::move(m_envelopes));
     for (Index node = 0; node < points.count(); ++node) {
         const auto row = m_envelopes.row(node);
-        const float length = std::sqrt(std::inner_product(row.begin(), row.end(), row.begin(), 1.0F));
+        const float length =
+            std::sqrt(std::inner_product(row.begin(), row.end(), row.begin(), 1.0F));
         std::ranges::for_each(row, [length](float& value) { value /= length; });
     }
 }

@@ -9,8 +9,9 @@
 namespace stemma {
 namespace {
 
-/// Stronger links would rather cut the recording into its first and its second half.
-constexpr float overlapWeight = 0.02F;
+/// Clusters that share points attract each other, and those of one stretch repel each other, or
+/// two like voices would be cut into an earlier and a later half. Timbre and pitch count far more.
+constexpr float linkWeight = 0.05F;
 
 /// The clusters of one stretch x those of the next: the share of the first's witnesses in each.
 Matrix agreementOf(const Stretch& stretch, const Stretch& next, const Table<Owners>& owners)
@@ -51,9 +52,14 @@ Graph graphOf(const std::vector<Stretch>& stretches, const Table<Owners>& owners
                 graph.memberships.add(atom, scale * pieces(cluster, atom));
             }
             graph.links.startRow();
+            for (Index other = 0; other < cluster; ++other) {
+                graph.links.add(nextNode - pieces.rows() + other,
+                                -linkWeight * scale / static_cast<float>(pieces.rows() - 1) *
+                                    std::min(masses(cluster, 0), masses(other, 0)));
+            }
             for (Index other = 0; other < agreement.columns(); ++other) {
                 graph.links.add(nextNode + other,
-                                overlapWeight * scale * agreement(cluster, other) *
+                                linkWeight * scale * agreement(cluster, other) *
                                     std::min(masses(cluster, 0), nextMasses(other, 0)));
             }
         }
@@ -70,7 +76,8 @@ Clusters matchStretches(const std::vector<Stretch>& stretches, const Table<Owner
         return normalisedCut(graphOf(stretches, owners, atoms), options, progress);
     }
     const auto found = static_cast<int>(stretches[0].pieceWeights.rows());
-    Clusters same{options.clusters.value_or(found), stretches[0].likelyCount, std::vector<int>(found)};
+    Clusters same{options.clusters.value_or(found), stretches[0].likelyCount,
+                  std::vector<int>(found)};
     std::iota(same.labels.begin(), same.labels.end(), 0);
     return same;
 }

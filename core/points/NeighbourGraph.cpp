@@ -16,13 +16,22 @@ Graph neighbourGraphOf(const Points& points)
             for (Index there = band - reach; there <= band + reach; ++there) {
                 const int other = points.nodeAt(then, there);
                 if (other != Points::inaudible && other != node) {
-                    distances.add(
-                        other, std::abs(points.levels()(then, there) - points.levels()(frame, band)));
+                    distances.add(other, std::abs(points.levels()(then, there) -
+                                                  points.levels()(frame, band)));
                 }
             }
         }
     }
-    return locallyScaled(distances, leastNepers);
+    Graph graph = locallyScaled(distances, leastNepers);
+
+    // Leaving out the inaudible points makes islands, and each would be a perfect cluster. So every
+    // node has one more link's worth, spread over all the others.
+    graph.affinities = Matrix(1, 1, 1 / static_cast<float>(points.count()));
+    for (Index node = 0; node < points.count(); ++node) {
+        graph.memberships.startRow();
+        graph.memberships.add(0, 1);
+    }
+    return graph;
 }
 
 Graph locallyScaled(const SparseRows& distances, float leastScale)

@@ -16,7 +16,8 @@ std::vector<Index> foundersOf(const Matrix& weights, int count)
     std::vector<Index> founders;
     for (Index cluster = 0; cluster < weights.rows(); ++cluster) {
         const auto row = weights.row(cluster);
-        founders.push_back(cluster * weights.columns() + (std::ranges::max_element(row) - row.begin()));
+        founders.push_back(cluster * weights.columns() +
+                           (std::ranges::max_element(row) - row.begin()));
     }
     const auto cells = weights.cells();
     std::vector<Index> order(cells.size());
@@ -66,8 +67,8 @@ Joining joinPieces(const Matrix& weights, const Atoms& atoms, int count)
     for (Index first = 0; first < makeUp.rows(); ++first) {
         for (Index second = 0; second < first; ++second) {
             const float verdict = joining.clusters[first] == joining.clusters[second] ? 1 : 0;
-            joining.affinities(first, second) = joining.affinities(second, first) = std::min(
-                std::lerp(joining.affinities(first, second), verdict, verdictShare), 1.0F);
+            joining.affinities(first, second) = joining.affinities(second, first) =
+                std::min(std::lerp(joining.affinities(first, second), verdict, verdictShare), 1.0F);
         }
         joining.affinities(first, first) = 1;
     }

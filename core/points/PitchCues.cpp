@@ -114,16 +114,16 @@ Matrix PitchCues::at(Index frame) const
         for (const View& view : m_views) {
             for (const Index steps : {-3, -2, -1, 0, 1, 2, 3}) {
                 cues.add({combNear(view.combs, frame + steps * m_step, candidate,
-                                        steps == 0 ? 0 : 1 + std::abs(steps))});
+                                   steps == 0 ? 0 : 1 + std::abs(steps))});
             }
         }
         for (const Index interval : relatives) {
             cues.add({combNear(fine.combs, frame, candidate + interval, 1)});
         }
         cues.add({combNear(fine.combs, frame, candidate - 1, 0),
-                                 combNear(fine.combs, frame, candidate + 1, 0),
-                                 combNear(fine.combs, frame, candidate, 6), best[0], best[1],
-                                 loudest, static_cast<float>(candidate) / perOctave});
+                  combNear(fine.combs, frame, candidate + 1, 0),
+                  combNear(fine.combs, frame, candidate, 6), best[0], best[1], loudest,
+                  static_cast<float>(candidate) / perOctave});
         cues.endRow();
     }
     return cues.table();

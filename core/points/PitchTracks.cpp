@@ -10,15 +10,15 @@ namespace {
 
 constexpr Index mostPerFrame = 4;
 /// A frame adds to a track what its chance exceeds this by, so a track can bridge a weak frame.
-constexpr float usualChance = 0.12F;
+constexpr float usualChance = 0.09F;
 constexpr float leastMerit = 0.35F;
 /// In candidates, from one frame to the next.
 constexpr Index widestStep = 5;
-constexpr float stepCost = 0.012F;
+constexpr float stepCost = 0.02F;
 /// No other track may come this many candidates near.
 constexpr Index clearance = 2;
 /// A longer track would more often pass from one source to another.
-constexpr Index longestFrames = 40;
+constexpr Index longestFrames = 16;
 
 /// The candidates of the best path that is left, by Viterbi's algorithm with a free start and end.
 std::pair<Index, std::vector<Index>> bestPath(const Matrix& gains)

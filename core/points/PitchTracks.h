@@ -15,7 +15,7 @@ struct Pitch {
     float hz() const { return PitchCues::hzOf(octaves * PitchCues::perOctave); }
 };
 
-/// A pitch that goes on without a break, such as a syllable or a note.
+/// A pitch that goes on without a break, such as a syllable or a short note.
 struct PitchTrack {
     Index firstFrame = 0;
     std::vector<Pitch> pitches;

@@ -35,7 +35,8 @@ Matrix maskVotes(const Points& points, const Timbre& timbre, const Matrix& leani
         const Range nodes = points.nodesIn(frame);
         for (Index node = nodes.begin; node < nodes.end; ++node) {
             for (Index cluster = 0; cluster < votes.columns(); ++cluster) {
-                votes(node, cluster) = masks(cluster, points.bands().binsOf(points[node].band).begin);
+                votes(node, cluster) =
+                    masks(cluster, points.bands().binsOf(points[node].band).begin);
             }
         }
     }
@@ -101,22 +102,30 @@ Votes votesOn(const Points& points, const Timbre& timbre, const Evidence& eviden
     const Matrix leanings =
         leaningsOf(evidence.timbre, timbre.components.count(), points, clusters);
     const Matrix ofMasks = maskVotes(points, timbre, leanings);
-    const Matrix ofBoth = combined(ofEigenvectors, ofMasks, [](float a, float b) { return (a + b) / 2; });
-    const std::array votes{
-        ofEigenvectors,
-        ofMasks,
-        evidence.timbre.times(sharpened(leanings)),
-        evidence.timbre.times(kinshipOf(evidence.timbre, timbre.affinities, weights)),
-        voices.shares.times(leaningsOf(voices.shares, std::ssize(voices.tracks), points, clusters)),
-        voices.shares.times(kinshipOf(voices.shares, voices.affinities, weights)),
-        linkVotes(evidence.continuity, points, ofEigenvectors),
-        linkVotes(evidence.continuity, points, ofMasks),
-        linkVotes(evidence.commonFate, points, ofBoth),
-        lineVotes(points, ofBoth, &Point::frame),
-        lineVotes(points, ofBoth, &Point::band)};
+    const Matrix ofBoth =
+        combined(ofEigenvectors, ofMasks, [](float a, float b) { return (a + b) / 2; });
+    const Matrix ofTracks = leaningsOf(voices.shares, std::ssize(voices.tracks), points, clusters);
+    const Matrix ofPitch = voices.shares.times(sharpened(ofTracks));
+    const Matrix timbreKinship =
+        evidence.timbre.times(kinshipOf(evidence.timbre, timbre.affinities, weights));
+    const Matrix pitchKinship =
+        voices.shares.times(kinshipOf(voices.shares, voices.affinities, weights));
+    const std::array votes{ofEigenvectors,
+                           ofMasks,
+                           evidence.timbre.times(sharpened(leanings)),
+                           timbreKinship,
+                           voices.shares.times(ofTracks),
+                           ofPitch,
+                           pitchKinship,
+                           linkVotes(evidence.continuity, points, ofEigenvectors),
+                           linkVotes(evidence.continuity, points, ofMasks),
+                           linkVotes(evidence.commonFate, points, ofBoth),
+                           lineVotes(points, ofPitch, &Point::frame),
+                           lineVotes(points, ofBoth, &Point::frame),
+                           lineVotes(points, ofBoth, &Point::band)};
     // clusters x clusters: how far timbre, and how far pitch, tells each two apart.
     const Matrix members = withUnitSum(transposed(weights));
-    const std::array contrasts{product(members, votes[3]), product(members, votes[5])};
+    const std::array contrasts{product(members, timbreKinship), product(members, pitchKinship)};
 
     Votes result;
     CueRows cues;

@@ -57,7 +57,8 @@ std::vector<Owners> inPieces(std::vector<Owners> owners, const Points& points, c
         const float unpitched = 1 - voices.shares.rowSum(node);
         std::pair<float, Index> best{-1, 0};
         for (const auto [component, share] : evidence.timbre.row(node)) {
-            best = std::max(best, {unpitched * share * ofComponents(component, cluster), component});
+            best =
+                std::max(best, {unpitched * share * ofComponents(component, cluster), component});
         }
         for (const auto [track, share] : voices.shares.row(node)) {
             best = std::max(best, {share * ofTracks(track, cluster), components + cells[track]});
@@ -75,8 +76,8 @@ std::vector<Stretch::Witness> witnessesFrom(Index frame, const Points& points,
                                             const Clusters& clusters)
 {
     const Index offset = points.frames().begin;
-    const Index first = frame < points.frames().end ? points.nodesIn(frame - offset).begin
-                                                    : points.count();
+    const Index first =
+        frame < points.frames().end ? points.nodesIn(frame - offset).begin : points.count();
     if (first == points.count()) {
         return {};
     }
@@ -87,7 +88,8 @@ std::vector<Stretch::Witness> witnessesFrom(Index frame, const Points& points,
     std::vector<Stretch::Witness> witnesses;
     for (const float number : drawn.cells()) {
         const auto node = static_cast<Index>(number);
-        witnesses.push_back({offset + points[node].frame, points[node].band, clusters.labels[node]});
+        witnesses.push_back(
+            {offset + points[node].frame, points[node].band, clusters.labels[node]});
     }
     return witnesses;
 }
@@ -148,7 +150,8 @@ void runTogether(Index count, const std::function<void(Index, const Progress&)>&
     double shown = 0;
     const Progress inner([&](double fraction) {
         if (std::this_thread::get_id() == caller) {
-            shown = std::max(shown, (static_cast<double>(done) + fraction) / static_cast<double>(count));
+            shown = std::max(shown,
+                             (static_cast<double>(done) + fraction) / static_cast<double>(count));
             progress.report(shown);
         }
         return !stopped;
@@ -182,10 +185,9 @@ std::vector<Stretch> clusterInStretches(const Clustering& clustering, Table<Owne
     std::vector<Stretch> stretches(count);
     const auto clusterOne = [&](Index number, const Progress& inner) {
         const FrameRange frames{all.end * number / count, all.end * (number + 1) / count};
-        stretches[number] =
-            clusterStretch(clustering, frames,
-                           all.intersection({frames.begin - margin, frames.end + margin}), owners,
-                           inner);
+        stretches[number] = clusterStretch(
+            clustering, frames, all.intersection({frames.begin - margin, frames.end + margin}),
+            owners, inner);
     };
     runTogether(count, clusterOne, progress);
     return stretches;

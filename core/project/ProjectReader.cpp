@@ -63,7 +63,8 @@ RecordingPtr readStandIn(const Json& saved, const fs::path& path, const Progress
     return recording;
 }
 
-Components componentsFrom(Factors factors, std::vector<float> balances, std::shared_ptr<const Segments> segments)
+Components componentsFrom(Factors factors, std::vector<float> balances,
+                          std::shared_ptr<const Segments> segments)
 {
     const auto isSane = [](float value) { return value >= 0 && value < 1e15F; };
     require(std::ranges::all_of(factors.activations.cells(), isSane) &&

@@ -46,9 +46,9 @@ std::shared_ptr<const Segments> segmentsFrom(const Json& region, const Archive& 
         require(point.first < count && point.second < count, "a point's owner is no segment");
         next += wordsPerPoint;
     }
-    return std::make_shared<const Segments>(
-        Segments{bands, std::move(owners), clusters, affinities,
-                 field(region, "likely_clusters", componentLimits.lowest, componentLimits.highest)});
+    return std::make_shared<const Segments>(Segments{
+        bands, std::move(owners), clusters, affinities,
+        field(region, "likely_clusters", componentLimits.lowest, componentLimits.highest)});
 }
 
 } // namespace stemma

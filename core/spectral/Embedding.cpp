@@ -75,7 +75,7 @@ std::vector<Eigenpair> furtherPairs(const Graph& graph, const Vector& roots,
     solver.compute(Spectra::SortRule::LargestAlge, options.mostRestarts, options.tolerance / shift);
     if (solver.info() != Spectra::CompInfo::Successful) {
         throw std::runtime_error("spectral clustering did not converge on this sound; "
-                            "try another window or number of sources, or the NMF method");
+                                 "try another window or number of sources, or the NMF method");
     }
     const Vector values = solver.eigenvalues();
     const Eigen::MatrixXd vectors = solver.eigenvectors();

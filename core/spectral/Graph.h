@@ -4,8 +4,8 @@
 
 namespace stemma {
 
-/// A symmetric, non-negative affinity W = L + L' + Z S Z' between nodes: banded plus low-rank, as
-/// in Bach and Jordan (2006). W itself is never formed.
+/// A symmetric affinity W = L + L' + Z S Z' between nodes: banded plus low-rank, as
+/// in Bach and Jordan (2006). W itself is never formed. A few weak links may be negative.
 struct Graph {
     /// L: each link once, in the row of either end. It has a row for every node.
     SparseRows links;

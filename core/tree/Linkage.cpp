@@ -42,7 +42,8 @@ double costToUnion(const Distances& costs, const std::vector<double>& mass, int 
 
 } // namespace
 
-std::vector<Merge> mergesOf(Distances distances, std::span<const double> weights, Linkage linkage, std::span<const int> families)
+std::vector<Merge> mergesOf(Distances distances, std::span<const double> weights, Linkage linkage,
+                            std::span<const int> families)
 {
     const auto leaves = static_cast<int>(weights.size());
     const bool ward = linkage == Linkage::WeightedWard;

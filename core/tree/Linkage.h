@@ -15,8 +15,8 @@ enum class Linkage {
     Complete
 };
 
-/// Merges the closest two clusters until one is left. Weights are positive. If each leaf's family is
-/// given, every family is a branch, and those join clearly above all merges within them.
+/// Merges the closest two clusters until one is left. Weights are positive. If each leaf's family
+/// is given, every family is a branch, and those join clearly above all merges within them.
 std::vector<Merge> mergesOf(Distances distances, std::span<const double> weights, Linkage linkage,
                             std::span<const int> families = {});
 

@@ -155,16 +155,15 @@ extern "C" bool stemmaStep(const char* name, const TableView* views, Index count
                            void (*take)(const TableView*))
 {
     try {
-        Steps steps{
-            {"stems", renderGroups},
-            {"decompose", decomposeSamples},
-            {"pair cues", cuesOfPairs},
-            {"affinities", affinities},
-            {"tree", readTree},
-            {"mask cues", cuesOfMasks},
-            {"magnitudes", bandMagnitudes},
-            {"joint fit", fitWithSounds},
-            {"sound cues", cuesOfSound}};
+        Steps steps{{"stems", renderGroups},
+                    {"decompose", decomposeSamples},
+                    {"pair cues", cuesOfPairs},
+                    {"affinities", affinities},
+                    {"tree", readTree},
+                    {"mask cues", cuesOfMasks},
+                    {"magnitudes", bandMagnitudes},
+                    {"joint fit", fitWithSounds},
+                    {"sound cues", cuesOfSound}};
         steps.merge(pointSteps());
         Tables inputs;
         for (const TableView& input : std::span(views, count)) {

@@ -25,6 +25,14 @@ def read_clips(folder: Path) -> list[Floats]:
     return [read_clip(path) for path in sorted(folder.iterdir())]
 
 
+def without_pauses(sound: Floats) -> Floats:
+    """Keeps the blocks of 50 ms that are loud, or next to a loud one."""
+    blocks = sound[:len(sound) - len(sound) % (RATE // 20)].reshape(-1, RATE // 20)
+    levels = blocks.std(axis=1)
+    kept: Floats = blocks[np.convolve(levels > 0.08 * levels.max(), np.ones(3), "same") > 0]
+    return kept.ravel()
+
+
 def log_uniform(random: Random, low: float, high: float) -> float:
     return float(np.exp(random.uniform(np.log(low), np.log(high))))
 

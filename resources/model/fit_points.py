@@ -18,9 +18,9 @@ from scenes import Scene, scene_of
 MIXTURES_PER_SCENE = 5  # a scene gives many more rows than a mixture gives NMF's networks
 TALK_ODDS = 0.55
 LONGEST_SECONDS = 6  # one stretch
-FIRST_SCALES = [1.5, 1.5, 1.5, 0.003, 0.003, 0.3]  # as core/points/CueGraph.h lists them
+FIRST_SCALES = [1.5, 1.5, 1, 0.0015, 0.0015, 0.6]  # as core/points/CueGraph.h lists them
 FIRST_STEPS = [1.5, 1.5, 2, 3, 3, 3]
-SCENES_PER_SEARCH = 150
+SCENES_PER_SEARCH = 100
 
 
 def scenes_of(mixer: Mixer, core: Core, mixtures: int, weights: Path) -> list[Scene]:
@@ -63,8 +63,8 @@ def fit_points(scenes: list[Scene], core: Core, output: Path) -> None:
     def gathered(lessons: Callable[..., Iterable[Lesson]], *networks: Floats) -> Lesson:
         return joined(each for scene in scenes for each in lessons(scene, core, random, *networks))
 
-    pitch = fit("pitch", gathered(pitch_lessons), (48, 24), epochs=8, penalty=0.001)
-    harmonic = fit("harmonic", gathered(harmonic_lessons, pitch), (48, 24), epochs=10, penalty=0.01)
+    pitch = fit("pitch", gathered(pitch_lessons), (64, 32), epochs=10, penalty=0.001)
+    harmonic = fit("harmonic", gathered(harmonic_lessons, pitch), (64, 32), epochs=10, penalty=0.01)
     track = fit("track", gathered(track_lessons, pitch, harmonic), (32, 16), epochs=10, penalty=0.3)
     link = fit("link", gathered(link_lessons), (8,), epochs=5, penalty=0.01)
     networks = [pitch, harmonic, track, link]
@@ -73,4 +73,4 @@ def fit_points(scenes: list[Scene], core: Core, output: Path) -> None:
     scales = search_scales(mixed, core, networks)
     scales.tofile(output / "scales.weights")
     fit("share", joined(share_lesson(scene, core, random, networks, scales) for scene in mixed),
-        (32, 16), epochs=10, penalty=0.02)
+        (48, 24), epochs=12, penalty=0.02)

@@ -9,7 +9,8 @@ from scipy import signal
 import rhythm
 import synthetic
 from clips import (RATE, Floats, Random, filtered, in_room, log_uniform, played_at, read_clips,
-                   room_response)
+                   room_response, without_pauses)
+from pitch import usual_pitch
 
 PIECE_ODDS = 0.22
 SOURCE_COUNT_ODDS = [0.14, 0.36, 0.24, 0.19, 0.07]  # of one to five
@@ -22,6 +23,8 @@ SYNTHETIC_ODDS = [0.05, 0.05, 0.05, 0.45]  # one is drawn per mixture, so that t
 TUNE_ODDS = 0.12
 SPEECH_ODDS = 0.15  # for a class named "speech": it is wanted most, and it is the hardest to group
 TALK_CASTS = [(2, 0)] * 6 + [(1, 1)] * 3 + [(2, 1)]  # voices, and other sounds
+SAME_PLACE_ODDS = 0.7
+JOINED_ODDS = 0.6
 
 
 @dataclass
@@ -53,6 +56,24 @@ def laid_out(sound: Floats, length: int, beat: int, random: Random) -> Floats:
     return track
 
 
+def spoken(clips: list[Floats], octaves: list[float], length: int, random: Random) -> Floats:
+    """Phrases from the clips, each raised by its octaves. Their speed wanders, since NMF would
+    find an exact repeat too easily."""
+    track = np.zeros(length, np.float32)
+    start = int(random.uniform(0, 0.5) * RATE)
+    while start < length:
+        choice = random.integers(len(clips))
+        clip = clips[choice]
+        size = min(int(random.uniform(0.6, 2) * RATE), length - start)
+        knots = np.arange(0, size + RATE, RATE // 3)
+        curve = np.interp(np.arange(size), knots, random.normal(octaves[choice], 0.07, len(knots)))
+        places = random.integers(len(clip)) + np.cumsum(2 ** curve)
+        phrase = np.interp(places % len(clip), np.arange(len(clip)), clip) / clip.std()
+        track[start:start + size] = phrase * signal.get_window(("tukey", 0.06), size)
+        start += size + int(random.uniform(0, 0.4) * RATE)
+    return track
+
+
 class Mixer:
     def __init__(self, clips: Path, rooms: Path) -> None:
         """`clips` holds one folder of recordings per class, and `rooms` impulse responses."""
@@ -64,7 +85,10 @@ class Mixer:
         speech = np.array([folder.name == "speech" for folder in folders])
         odds = odds / odds.sum() + SPEECH_ODDS * speech
         self.odds = odds / odds.sum()
-        self.voices = [clip for kind in np.flatnonzero(speech) for clip in self.classes[kind]]
+        self.voices = [
+            without_pauses(clip) for kind in np.flatnonzero(speech) for clip in self.classes[kind]
+        ]
+        self.voice_octaves = np.log2([usual_pitch(voice, RATE) for voice in self.voices])
 
     def mixture(self, random: Random) -> Mixture:
         return self.piece(random) if random.random() < PIECE_ODDS else self.scene(random)
@@ -88,14 +112,25 @@ class Mixer:
         """Two voices at once, or one with another sound, or sometimes all three."""
         length = 5 * RATE
         voices, others = TALK_CASTS[random.integers(len(TALK_CASTS))]
-        sounds = [
-            filtered(played_at(self.voices[voice], 2 ** random.normal(0, 0.17)), random)
-            for voice in random.choice(len(self.voices), voices, replace=False)
-        ] + [
-            self.recorded(kind, length, random)
+        tracks = [self.talker(length, random) for _ in range(voices)] + [
+            laid_out(self.recorded(kind, length, random), length, 0, random)
             for kind in random.choice(len(self.classes), others)
         ]
-        return self.mixed([laid_out(sound, length, 0, random) for sound in sounds], random)
+        if random.random() > SAME_PLACE_ODDS:
+            return self.mixed([filtered(track, random) for track in tracks], random)
+        # With one equaliser, and no room or panning, little but the voices tells them apart.
+        equaliser = random.integers(1 << 30)
+        tracks = [filtered(track, np.random.default_rng(equaliser)) for track in tracks]
+        return self.mixed(tracks, random, placed=False)
+
+    def talker(self, length: int, random: Random) -> Floats:
+        """A short clip holds few vowels, so others are often brought to its pitch to join it."""
+        odds = np.sqrt([len(voice) for voice in self.voices])
+        first = random.choice(len(self.voices), p=odds / odds.sum())
+        raises = self.voice_octaves[first] - self.voice_octaves
+        near = np.flatnonzero(abs(raises) < 0.3) if random.random() < JOINED_ODDS else [first]
+        octaves = raises[near] + random.normal(0, 0.13)
+        return spoken([self.voices[voice] for voice in near], list(octaves), length, random)
 
     def piece(self, random: Random) -> Mixture:
         """Drums and tunes on one beat, perhaps under a sound that keeps its own time."""
@@ -119,8 +154,9 @@ class Mixer:
             return beat.played(rhythm.from_onset(sound), random)
         return laid_out(sound, beat.length, 0, random)
 
-    def mixed(self, tracks: list[Floats], random: Random) -> Mixture:
-        stereo, indoors = random.random() < STEREO_ODDS, random.random() < 0.35
+    def mixed(self, tracks: list[Floats], random: Random, placed: bool = True) -> Mixture:
+        stereo = placed and random.random() < STEREO_ODDS
+        indoors = placed and random.random() < 0.35
         level_range_db = 3 if random.random() < 0.7 else 8
         sources = []
         for track in tracks:

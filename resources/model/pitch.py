@@ -33,3 +33,8 @@ def pitches_of(sound: Floats, rate: int, seconds: NDArray[np.float64]) -> Floats
     lags = best[1] + 2 + ((before[best] - after[best]) / (2 * bend)).clip(-1, 1)
     pitches: Floats = np.where(dips[best] < APERIODIC, RATE / lags, 0).astype(np.float32)
     return pitches
+
+
+def usual_pitch(sound: Floats, rate: int) -> float:
+    pitches = pitches_of(sound, rate, np.arange(0, len(sound) / rate, 0.02, dtype=float))
+    return float(np.median(pitches[pitches > 0]))

@@ -53,7 +53,7 @@ def track_lessons(scene: Scene, core: Core, random: Random, *networks: Floats) -
         shares = (owned / weights[:, None]) ** 3 + 1e-9
         shares /= shares.sum(axis=1, keepdims=True)
         first, second = np.tril_indices(len(owned), -1)
-        drawn = draw_loud(weights[first] * weights[second], min(len(cues), 400), random)
+        drawn = draw_loud(weights[first] * weights[second], min(len(cues), 600), random)
         yield cues[drawn], (shares[first] * shares[second]).sum(axis=1)[drawn]
 
 

@@ -75,6 +75,21 @@ private slots:
         QCOMPARE(namesIn(m_scratch / "five").last(), "source-5.flac");
     }
 
+    void theSpectralMethodAndItsPresetGiveStems()
+    {
+        const QJsonObject full =
+            run("separate short.wav -o full --method spectral --sources 2 --components 9 "
+                "--leave-out timbre,common-fate --point-masks binary --json")
+                .json();
+        QCOMPARE(full["method"].toString(), "spectral");
+        QCOMPARE(full["components"].toInt(), 9);
+        QCOMPARE(full["seconds"]["nmf"].toDouble(), 0.0);
+        const QJsonObject slides =
+            run("separate short.wav -o slides --preset slides --sources 4 --json").json();
+        QCOMPARE(slides["components"].toInt(), 4);
+        QCOMPARE(namesIn(m_scratch / "slides").last(), "source-4.wav");
+    }
+
     void theBytesDependOnTheSeedAndNotOnTheThreads()
     {
         run("separate demo.wav --sources 2 -o one --threads 1");
@@ -159,6 +174,7 @@ private slots:
         add("separate short.wav -o out --sources 2 --threshold 0.5", 2, "excludes");
         add("separate short.wav -o out --window 512 --hop 400", 2, "at most half of the window");
         add("separate short.wav -o out --preset best", 2, "--preset");
+        add("separate short.wav -o out --method spectral --leave-out taste", 2, "--leave-out");
     }
     void failuresHaveAStatusAndACause()
     {

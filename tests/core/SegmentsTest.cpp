@@ -36,7 +36,8 @@ struct Voice {
 
     double levelAt(double seconds) const
     {
-        return std::sqrt(std::max(0.0, 0.6 - std::cos(2 * std::numbers::pi * seconds / syllableSeconds)));
+        return std::sqrt(
+            std::max(0.0, 0.6 - std::cos(2 * std::numbers::pi * seconds / syllableSeconds)));
     }
 
     AudioBlock sing(double length) const
@@ -48,8 +49,9 @@ struct Voice {
             phase += 2 * std::numbers::pi * pitchAt(seconds) / rateHz;
             for (int harmonic = 1; harmonic * middleHz < 3000; ++harmonic) {
                 const double ofFormant = harmonic * middleHz / 600;
-                samples(0, sample) += static_cast<float>(
-                    0.05 * levelAt(seconds) * std::sin(harmonic * phase) / (1 + ofFormant * ofFormant));
+                samples(0, sample) +=
+                    static_cast<float>(0.05 * levelAt(seconds) * std::sin(harmonic * phase) /
+                                       (1 + ofFormant * ofFormant));
             }
         }
         return samples;
@@ -94,7 +96,8 @@ AudioBlock stemOf(const Document& document, SourceId id, SampleRange range)
 
 double energyOf(const AudioBlock& samples)
 {
-    return std::inner_product(samples.cells().begin(), samples.cells().end(), samples.cells().begin(), 0.0);
+    return std::inner_product(samples.cells().begin(), samples.cells().end(),
+                              samples.cells().begin(), 0.0);
 }
 
 Document corrected(const Document& document, const Hints& hints)
@@ -145,7 +148,8 @@ private slots:
         QCOMPARE_LT(sumError(m_document, m_all), sumTolerance);
         Settings deaf = spectral(2);
         deaf.components.points.harmonicity = false;
-        QCOMPARE_LT(m_duet.worstImprovementDb(Document(analyse(m_duet.mixture, deaf))), withPitch - 2);
+        QCOMPARE_LT(m_duet.worstImprovementDb(Document(analyse(m_duet.mixture, deaf))),
+                    withPitch - 2);
     }
 
     void theTopOfTheTreeIsTheNormalisedCut()
@@ -175,7 +179,8 @@ private slots:
         setThreadCount(1);
         const AnalysisPtr alone = analyse(duet.mixture, spectral(2));
         setThreadCount(threads);
-        QVERIFY(analysis->components().segments()->owners == alone->components().segments()->owners);
+        QVERIFY(analysis->components().segments()->owners ==
+                alone->components().segments()->owners);
         QCOMPARE_GT(duet.worstImprovementDb(Document(analysis)), 7.0);
     }
 
@@ -185,7 +190,8 @@ private slots:
         QCOMPARE(analysis->components().count(), 3);
         Matrix masks(3, analysis->grid().bins());
         Renderer(analysis).masks(50, std::array{0, 1, 2}, masks);
-        QVERIFY(std::ranges::all_of(masks.cells(), [](float mask) { return mask < 1e-9 || mask == 1; }));
+        QVERIFY(std::ranges::all_of(masks.cells(),
+                                    [](float mask) { return mask < 1e-9 || mask == 1; }));
         QCOMPARE_LT(sumError(Document(analysis), m_all), sumTolerance);
     }
 
@@ -193,9 +199,10 @@ private slots:
     {
         AudioBlock click(1, 9000);
         click(0, 4000) = 1;
-        for (const AudioBlock& samples : {AudioBlock(2, 9000), AudioBlock(1, 1, 0.5F), noise(3, 700),
-                                          AudioBlock(1, 5000, 1e9F), click}) {
-            for (const Settings& settings : {spectral(3), spectral({}), spectral(3, Preset::Slides)}) {
+        for (const AudioBlock& samples : {AudioBlock(2, 9000), AudioBlock(1, 1, 0.5F),
+                                          noise(3, 700), AudioBlock(1, 5000, 1e9F), click}) {
+            for (const Settings& settings :
+                 {spectral(3), spectral({}), spectral(3, Preset::Slides)}) {
                 const Scratch folder;
                 const RecordingPtr recording = recordingOf(samples);
                 const Document document(analyse(recording, settings));
@@ -208,7 +215,8 @@ private slots:
 
     void progressOnlyRisesAndCanCancel()
     {
-        for (const RecordingPtr& recording : {m_duet.mixture, recordingOf(noise(1, 120'000), 4000)}) {
+        for (const RecordingPtr& recording :
+             {m_duet.mixture, recordingOf(noise(1, 120'000), 4000)}) {
             std::vector<double> seen;
             const Progress untilHalf([&](double fraction) {
                 seen.push_back(fraction);
@@ -244,8 +252,9 @@ private slots:
         const Graft graft = graftOf(layer.region, layer.tree().node(layer.tree().root()).left);
         const Document next = withGraft(m_document, graft);
         QCOMPARE_GT(next.componentCount(), m_document.componentCount());
-        QCOMPARE_LT(relativeError(stemOf(next, 1, m_all).cells(), stemOf(m_document, 1, m_all).cells()),
-                    sumTolerance);
+        QCOMPARE_LT(
+            relativeError(stemOf(next, 1, m_all).cells(), stemOf(m_document, 1, m_all).cells()),
+            sumTolerance);
     }
 
     void aProjectKeepsTheSegmentsAndRefusesDamagedOnes()
@@ -269,8 +278,10 @@ private slots:
     {
         const std::vector<SourceScore> scores = scoreSources(m_document, m_duet.voices);
         constexpr double seconds = 0.25;
-        for (const auto& [score, voice] : {std::pair{scores[0], lowVoice}, {scores[1], highVoice}}) {
-            const int segment = componentAt(m_document, seconds * rateHz, voice.pitchAt(seconds)).value();
+        for (const auto& [score, voice] :
+             {std::pair{scores[0], lowVoice}, {scores[1], highVoice}}) {
+            const int segment =
+                componentAt(m_document, seconds * rateHz, voice.pitchAt(seconds)).value();
             QCOMPARE(m_document.sourceIndexOfComponents()[segment], score.estimates[0]);
         }
     }

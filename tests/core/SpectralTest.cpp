@@ -40,8 +40,9 @@ Graph locallyScaledPoints(const Matrix& points)
     for (Index a = 0; a < points.rows(); ++a) {
         for (Index b = 0; b < points.rows(); ++b) {
             const auto squared = [](float x, float y) { return (x - y) * (x - y); };
-            distances(a, b) = std::sqrt(std::inner_product(points.row(a).begin(), points.row(a).end(),
-                                                           points.row(b).begin(), 0.0F, std::plus(), squared));
+            distances(a, b) =
+                std::sqrt(std::inner_product(points.row(a).begin(), points.row(a).end(),
+                                             points.row(b).begin(), 0.0F, std::plus(), squared));
         }
     }
     return locallyScaled(sparse(distances), 1e-6F);
@@ -99,8 +100,10 @@ private slots:
         const Embedding found = embed(graphOf(m_fixture), expected.columns(), exactly);
         for (Index column = 0; column < expected.columns(); ++column) {
             // The graph is held in single precision.
-            COMPARE_NEAR(found.eigenvalues[column], m_fixture.table("eigenvalues")(0, column), 1e-6);
-            const float sign = std::copysign(1.0F, found.coordinates(0, column) * expected(0, column));
+            COMPARE_NEAR(found.eigenvalues[column], m_fixture.table("eigenvalues")(0, column),
+                         1e-6);
+            const float sign =
+                std::copysign(1.0F, found.coordinates(0, column) * expected(0, column));
             for (Index node = 0; node < expected.rows(); ++node) {
                 COMPARE_NEAR(sign * found.coordinates(node, column), expected(node, column), 1e-4);
             }
@@ -140,7 +143,8 @@ private slots:
             points(node, 1) = radius * std::sin(2 * std::numbers::pi_v<float> * place / each);
         }
         QCOMPARE_NE(partitionOf(plainKMeans(points, 3)), runsOf(each, 3));
-        const Clusters clusters = normalisedCut(locallyScaledPoints(points), {{}, {}, 1, 8, 0, exactly});
+        const Clusters clusters =
+            normalisedCut(locallyScaledPoints(points), {{}, {}, 1, 8, 0, exactly});
         QCOMPARE(partitionOf(clusters.labels), runsOf(each, 3));
     }
 
@@ -155,7 +159,8 @@ private slots:
             std::ranges::copy(std::array{x, slope * x, 2 * slope}, points.row(node).begin());
         }
         QCOMPARE_NE(partitionOf(plainKMeans(points, 2)), runsOf(each, 2));
-        const Clusters clusters = normalisedCut(locallyScaledPoints(points), {2, {}, 1, 8, 0, exactly});
+        const Clusters clusters =
+            normalisedCut(locallyScaledPoints(points), {2, {}, 1, 8, 0, exactly});
         QCOMPARE(partitionOf(clusters.labels), runsOf(each, 2));
     }
 

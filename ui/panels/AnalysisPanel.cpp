@@ -95,7 +95,8 @@ QWidget* AnalysisPanel::makePreset()
         box->addItem(offer.name);
     }
     connect(box, &QComboBox::activated, this, [this](int index) {
-        m_workspace.session.setSettings(offers().at(index).settings, m_workspace.session.channels());
+        m_workspace.session.setSettings(offers().at(index).settings,
+                                        m_workspace.session.channels());
         m_analyse->trigger();
     });
     m_showers.emplace_back([box, all = offers()](const Settings& settings) {
@@ -144,6 +145,12 @@ QWidget* AnalysisPanel::makeAdvanced()
               tr("The random start. If two sounds will not come apart, another may do it"),
               seedLimits, [](Settings& settings) -> auto& { return settings.components.seed; });
     addChannels();
+    m_showers.emplace_back([this, advanced](const Settings& settings) {
+        for (const char* name : {"iterations", "solver"}) {
+            m_form->setRowVisible(advanced->findChild<QWidget*>(name),
+                                  settings.components.usesNmf());
+        }
+    });
     return advanced;
 }
 
@@ -195,12 +202,14 @@ void AnalysisPanel::addSpectralRows()
         });
     });
     addRow("clusters", tr("Clusters"),
-           tr("The number of sounds, if you know it. That separates better than moving the cut"), box);
+           tr("The number of sounds, if you know it. That separates better than moving the cut"),
+           box);
     addChoice<bool>("pointMasks", tr("Masks"),
                     tr("Soft masks share a doubtful point between two sounds, which usually "
                        "separates better"),
-                    {tr("Binary"), tr("Soft")},
-                    [](Settings& settings) -> auto& { return settings.components.points.softMasks; });
+                    {tr("Binary"), tr("Soft")}, [](Settings& settings) -> auto& {
+                        return settings.components.points.softMasks;
+                    });
     m_showers.emplace_back([this, box, rows = m_form->rowCount()](const Settings& settings) {
         if (box->value() != settings.cut.sources.value_or(0)) {
             const QSignalBlocker quiet(box);

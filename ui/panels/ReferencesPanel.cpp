@@ -15,7 +15,8 @@
 namespace stemma {
 
 ReferencesPanel::ReferencesPanel(Workspace& workspace, const Commands& commands)
-    : m_workspace(workspace), m_measure(new QComboBox), m_table(withRole(new QTreeWidget, "bare")), m_legend(quietLabel({}))
+    : m_workspace(workspace), m_measure(new QComboBox), m_table(withRole(new QTreeWidget, "bare")),
+      m_legend(quietLabel({}))
 {
     m_measure->setAccessibleName(tr("Measure"));
     m_measure->addItems({tr("SDR improvement, in dB"), tr("SI-SDR improvement, in dB")});

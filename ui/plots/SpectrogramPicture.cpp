@@ -110,9 +110,9 @@ void SpectrogramPicture::request()
             ready.levels.complete = ready.levels.complete && levels.back().complete;
         }
         if (order.overlay) {
-            ready.shares = std::make_shared<OverlayShares>(ComponentShares(document, order.viewport),
-                                                           order.overlay->chosen, std::move(levels),
-                                                           order.overlay->reference);
+            ready.shares = std::make_shared<OverlayShares>(
+                ComponentShares(document, order.viewport), order.overlay->chosen, std::move(levels),
+                order.overlay->reference);
         } else {
             ready.shares = std::make_shared<IdealShares>(std::move(levels), *order.ideal);
         }

@@ -44,7 +44,8 @@ public:
     static QColor colourOf(const Source& source);
     static QIcon swatchOf(const Source& source);
     /// For each of OverlayShares's parts.
-    static constexpr std::array<QRgb, 4> overlayColours{0xFF70757D, 0xFFFF7043, 0xFFF0E442, 0xFF3FA7F5};
+    static constexpr std::array<QRgb, 4> overlayColours{0xFF70757D, 0xFFFF7043, 0xFFF0E442,
+                                                        0xFF3FA7F5};
     /// The same hue, strong enough for a line on a panel.
     static QColor onPanel(const QColor& colour);
     /// Black or white, whichever reads on this colour.

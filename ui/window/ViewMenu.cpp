@@ -93,7 +93,8 @@ void Menus::addLookCommands(QMenu* menu)
         .shortText(tr("Ratio"))
         .tip(tr("Colour each point by the references' shares of it"))
         .enabledWhen(hasReferences);
-    addChoice(menu, "overlay", tr("Selection o&ver Its Ideal Mask"), &Look::picture, Picture::Overlay)
+    addChoice(menu, "overlay", tr("Selection o&ver Its Ideal Mask"), &Look::picture,
+              Picture::Overlay)
         .shortText(tr("Compare"))
         .tip(tr("Lay the selected source or branch over its true source's ideal binary mask"))
         .enabledWhen(hasReferences);

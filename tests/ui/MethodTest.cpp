@@ -1,0 +1,112 @@
+#include "core/audio/Demo.h"
+#include "tests/support/Fixtures.h"
+#include "tests/support/WindowDriver.h"
+#include "ui/style/Theme.h"
+
+#include <QAbstractItemView>
+#include <QComboBox>
+
+using namespace stemma;
+using namespace stemma::test;
+
+namespace {
+
+// In the demo, the middle of a chirp and of the marimba's first note.
+constexpr QPointF bird{0.405, 2885};
+constexpr QPointF marimba{0.1, 220};
+
+int hueAt(WindowDriver& ui, QPointF place)
+{
+    ui.settle();
+    return ui.window.grab()
+        .toImage()
+        .pixelColor(ui.window.mapFromGlobal(ui.inSpectrogram(place.x(), place.y())))
+        .hue();
+}
+
+const Segments* segmentsIn(const WindowDriver& ui)
+{
+    return ui.document().layers()[0].region->analysis->components().segments();
+}
+
+void openWithSegments(WindowDriver& ui)
+{
+    ui.openDemo();
+    // In the open list, since the arrow keys otherwise walk the tree.
+    auto& presets = ui.child<QComboBox>("preset");
+    presets.showPopup();
+    QTest::keyClick(presets.view(), Qt::Key_Down);
+    QTest::keyClick(presets.view(), Qt::Key_Return);
+    ui.settle();
+}
+
+} // namespace
+
+class MethodTest : public QObject {
+    Q_OBJECT
+
+public:
+    static void initMain() { isolateFromDesktop(); }
+
+private slots:
+    void segmentsAreDrawnPickedAndUndoneLikeAnyComponents()
+    {
+        WindowDriver ui;
+        openWithSegments(ui);
+        QVERIFY(segmentsIn(ui) != nullptr);
+        ui.click("advanced");
+        ui.child("clusters").setFocus();
+        WindowDriver::enter("3");
+        ui.click("analyseButton");
+        ui.settle();
+        QCOMPARE(std::ranges::max(segmentsIn(ui)->clusters), 2);
+
+        std::set<SourceId> owners;
+        for (const QPointF place : {bird, marimba}) {
+            const int drawn = hueAt(ui, place);
+            ui.click(ui.inSpectrogram(place.x(), place.y()));
+            const Source& owner = *ui.document().source(*ui.focus.sources().begin());
+            COMPARE_NEAR(drawn, Theme::colourOf(owner).hue(), 10);
+            owners.insert(owner.id);
+            ui.press("Esc");
+            ui.point({});
+        }
+        QCOMPARE(owners.size(), 2U);
+
+        while (ui.session.history().canUndo()) {
+            ui.press("Ctrl+Z");
+        }
+        QVERIFY(segmentsIn(ui) == nullptr);
+        QVERIFY(!ui.child("clusters").isVisible());
+    }
+
+    void aClusterIsSeenOverItsIdealMask()
+    {
+        const Scratch folder;
+        QStringList paths;
+        for (const RecordingPtr& sound : synthesiseDemo().sounds) {
+            const auto path = folder / (std::to_string(paths.size()) + ".wav");
+            save(*sound, path);
+            paths << textOf(path);
+        }
+        WindowDriver ui;
+        openWithSegments(ui);
+        ui.workspace.references.load(paths);
+        QTRY_VERIFY_WITH_TIMEOUT(!ui.workspace.references.scores().ofSources.empty(), 60'000);
+        ui.choose("overlay");
+        const auto hueOf = [](OverlayShares::Part part) {
+            return QColor(Theme::overlayColours.at(part)).hue();
+        };
+        const SourceId birdId = ui.workspace.references.sourceOf(1).id;
+        ui.focus.selectSources({birdId});
+        COMPARE_NEAR(hueAt(ui, bird), hueOf(OverlayShares::Both), 10);
+
+        // All of the recording holds sound that its first component's reference lacks.
+        ui.focus.selectBranch(ui.document().layers()[0].tree().root());
+        const int track = ui.workspace.references.comparisonFor(ui.focus.components()).track;
+        COMPARE_NEAR(hueAt(ui, track == 1 ? marimba : bird), hueOf(OverlayShares::OnlyChosen), 10);
+    }
+};
+
+QTEST_MAIN(MethodTest)
+#include "MethodTest.moc"
