@@ -19,8 +19,8 @@ CutOptions cutOptionsOf(const ComponentSettings& settings, std::optional<int> cl
     options.most = mostLikelySources;
     options.seed = settings.seed;
     if (settings.points.affinity == Affinity::Learned) {
-        options.tuning = {.tolerance = std::atof(getenv("TOL")),
-                          .leastEigenvalue = std::atof(getenv("EIG"))};
+        options.tuning = {.tolerance = 0.03,
+                          .leastEigenvalue = 0.05};
     }
     return options;
 }

@@ -43,7 +43,7 @@ def search_scales(scenes: list[Scene], core: Core, networks: list[Floats]) -> Fl
     for start in range(0, min(len(scenes), 2 * SCENES_PER_SEARCH), SCENES_PER_SEARCH):
         trials = np.exp(np.vstack([scales, scales + np.diag(steps), scales - np.diag(steps)]))
         scores = np.mean([
-            [scene.match(shares.clip(0, 1) ** 2)[1] for shares in
+            [scene.match(np.square(shares.clip(0, 1)))[1] for shares in
              core.step("cuts", *scene.inputs, *networks, scene.shares.shape[1], trials)]
             for scene in scenes[start:start + SCENES_PER_SEARCH]
         ], axis=0)

@@ -128,7 +128,7 @@ class Mixer:
         odds = np.sqrt([len(voice) for voice in self.voices])
         first = random.choice(len(self.voices), p=odds / odds.sum())
         raises = self.voice_octaves[first] - self.voice_octaves
-        near = np.flatnonzero(abs(raises) < 0.3) if random.random() < JOINED_ODDS else [first]
+        near = np.flatnonzero(abs(raises) <= (0.3 if random.random() < JOINED_ODDS else 0))
         octaves = raises[near] + random.normal(0, 0.13)
         return spoken([self.voices[voice] for voice in near], list(octaves), length, random)
 
