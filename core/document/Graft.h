@@ -14,7 +14,7 @@ struct Graft {
     NodeId branch = noNode;
 };
 
-/// The slow part: it factorises the branch's own sound again, into more components. Runs on all
+/// The slow part: it analyses the branch's own sound again, into more components. Runs on all
 /// threads. Throws SettingsError if the region has no room for more, or Cancelled.
 Graft graftOf(const RegionPtr& region, NodeId branch, const Progress& progress = {});
 

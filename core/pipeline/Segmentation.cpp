@@ -1,5 +1,6 @@
 #include "core/pipeline/Segmentation.h"
 
+#include "core/base/Memory.h"
 #include "core/cues/Rows.h"
 #include "core/learned/Affinities.h"
 #include "core/learned/SourceCount.h"
@@ -19,10 +20,19 @@ CutOptions cutOptionsOf(const ComponentSettings& settings, std::optional<int> cl
     options.most = mostLikelySources;
     options.seed = settings.seed;
     if (settings.points.affinity == Affinity::Learned) {
-        options.tuning = {.tolerance = 0.03,
-                          .leastEigenvalue = 0.05};
+        options.tuning = {.tolerance = 0.03, .leastEigenvalue = 0.05};
     }
     return options;
+}
+
+/// What grows with the length, and one stretch. NMF checks its own needs.
+double bytesNeeded(Index frames, const Bands& bands, const ComponentSettings& settings)
+{
+    constexpr double perStretch = 60e6;
+    const Index activations = settings.count + ComponentSettings().count;
+    return perStretch +
+           static_cast<double>(frames) *
+               static_cast<double>(bands.count() * sizeof(Owners) + activations * sizeof(float));
 }
 
 /// Replaces the stretches' pieces in `owners` with segments of the whole recording's clusters.
@@ -91,6 +101,8 @@ Decomposition segment(const RecordingPtr& recording, const ComponentSettings& se
 {
     const FrameGrid grid = settings.grid(recording->rateHz());
     const Index frames = grid.framesOver({0, recording->length()}).size();
+    const Bands bands(grid.bins(), settings.bandResolution);
+    requireMemory(bytesNeeded(frames, bands, settings), recording->path());
     Timbre timbre = Timbre::ofZones(grid, frames);
     double divergence = 0;
     double nmfSeconds = 0;
@@ -105,13 +117,9 @@ Decomposition segment(const RecordingPtr& recording, const ComponentSettings& se
         nmfSeconds = fitted.nmfSeconds;
     }
 
-    const Clustering clustering{*recording,
-                                grid,
-                                Bands(grid.bins(), settings.bandResolution),
-                                timbre,
-                                settings.points,
-                                cutOptionsOf(settings, clusters)};
-    Table<Owners> owners(frames, clustering.bands.count());
+    const Clustering clustering{
+        *recording, grid, bands, timbre, settings.points, cutOptionsOf(settings, clusters)};
+    Table<Owners> owners(frames, bands.count());
     const std::vector<Stretch> stretches =
         clusterInStretches(clustering, owners, progress.part(0.14, 0.97));
     Matrix cellMakeUp(Atoms::pitchCells, timbre.components.count(), 1e-15F);
@@ -125,7 +133,7 @@ Decomposition segment(const RecordingPtr& recording, const ComponentSettings& se
                                     std::max(settings.count, clusters.value_or(1)), owners);
 
     const auto segments = std::make_shared<const Segments>(
-        Segments{clustering.bands, std::move(owners), std::move(joining.clusters),
+        Segments{bands, std::move(owners), std::move(joining.clusters),
                  std::move(joining.affinities), matched.likelyCount});
     return {
         recording, grid,

@@ -277,7 +277,7 @@ private slots:
     void pointingAtAPartialFindsItsVoice()
     {
         const std::vector<SourceScore> scores = scoreSources(m_document, m_duet.voices);
-        constexpr double seconds = 0.25;
+        constexpr double seconds = 0.68;
         for (const auto& [score, voice] :
              {std::pair{scores[0], lowVoice}, {scores[1], highVoice}}) {
             const int segment =
