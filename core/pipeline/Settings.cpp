@@ -39,6 +39,13 @@ Settings Settings::of(Preset preset)
         settings.learnedMasks = false;
         settings.findsRareSounds = false;
     }
+    if (preset == Preset::Slides) {
+        settings.components.method = Method::Spectral;
+        settings.components.points.affinity = Affinity::Neighbours;
+        settings.components.points.softMasks = false;
+        settings.components.bandResolution = 0;
+        settings.components.count = 1;
+    }
     return settings;
 }
 

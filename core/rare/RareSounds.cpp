@@ -20,21 +20,27 @@ struct RareSound {
 
 NodeId hostOf(const Episode& episode, const Analysis& common)
 {
-    const Matrix given = rowSums(transposed(excess(common.components().activations().rowsIn(episode.frames), episode.others)));
+    const Matrix given = rowSums(transposed(
+        excess(common.components().activations().rowsIn(episode.frames), episode.others)));
     return std::ranges::max(common.tree.cutInto(mostLikelySources), {}, [&](NodeId node) {
         const auto leaves = common.tree.leaves(node);
-        return std::transform_reduce(leaves.begin(), leaves.end(), 0.0, std::plus(), [&](NodeId leaf) { return given(leaf, 0); });
+        return std::transform_reduce(leaves.begin(), leaves.end(), 0.0, std::plus(),
+                                     [&](NodeId leaf) { return given(leaf, 0); });
     });
 }
 
 void add(Episode episode, NodeId host, std::vector<RareSound>& sounds)
 {
     constexpr float leastCosine = 0.9F;
-    const auto spectrumOf = [](const Episode& some) { return transposed(rowSums(transposed(some.sound))); };
+    const auto spectrumOf = [](const Episode& some) {
+        return transposed(rowSums(transposed(some.sound)));
+    };
     const auto same = std::ranges::find_if(sounds, [&](const RareSound& sound) {
-        return sound.host == host && cosines(spectrumOf(sound.episodes.front()), spectrumOf(episode))(0, 0) > leastCosine;
+        return sound.host == host &&
+               cosines(spectrumOf(sound.episodes.front()), spectrumOf(episode))(0, 0) > leastCosine;
     });
-    (same != sounds.end() ? *same : sounds.emplace_back(RareSound{host, {}})).episodes.push_back(std::move(episode));
+    (same != sounds.end() ? *same : sounds.emplace_back(RareSound{host, {}}))
+        .episodes.push_back(std::move(episode));
 }
 
 /// The activations are those of each episode in turn.
@@ -45,10 +51,13 @@ Factors factorsOf(const RareSound& sound)
     for (const Episode& episode : sound.episodes) {
         data = stacked(data, episode.sound);
     }
-    return fitAtOwnScale(data, randomFactors(data.rows(), data.columns(), componentsEach, 0, Start::Sparse), {iterations, Solver::Accelerated});
+    return fitAtOwnScale(
+        data, randomFactors(data.rows(), data.columns(), componentsEach, 0, Start::Sparse),
+        {iterations, Solver::Accelerated});
 }
 
-Components joined(const Components& common, const std::vector<RareSound>& sounds, const Bands& bands)
+Components joined(const Components& common, const std::vector<RareSound>& sounds,
+                  const Bands& bands)
 {
     const Index count = common.count() + std::ssize(sounds) * componentsEach;
     Factors factors{Matrix(common.frames(), count), Matrix(count, common.bins())};
@@ -106,7 +115,7 @@ std::vector<Merge> mergesWith(const Tree& common, const std::vector<RareSound>& 
     copyNodes({common.leafCount(), above});
     // The most surprising goes highest, so it is the first to appear as the cut comes down.
     for (Index number = std::ssize(sounds) - 1; number >= 0; --number) {
-const NodeId host = sounds[number].host;
+        const NodeId host = sounds[number].host;
         const double way = static_cast<double>(number + 1) / static_cast<double>(sounds.size() + 1);
         renamed[host] =
             merge(renamed[host], branches[number],
@@ -123,7 +132,8 @@ Index rareSoundsToTry(const Recording& recording, const Settings& settings)
     constexpr Index most = 16;
     constexpr double secondsForEach = 45;
     const int count = settings.components.count;
-    if (!settings.findsRareSounds || count <= mostLikelySources) {
+    if (!settings.findsRareSounds || settings.components.method != Method::Nmf ||
+        count <= mostLikelySources) {
         return 0;
     }
     return std::min({most, static_cast<Index>(recording.seconds() / secondsForEach),
@@ -153,15 +163,16 @@ AnalysisPtr withRareSounds(const AnalysisPtr& analysis, const Progress& progress
     std::vector<RareSound> sounds;
     for (Index number = 0; number < std::ssize(moments); ++number) {
         const FrameRange frames{moments[number].begin - context, moments[number].end + context};
-        Episode episode = episodeIn(frames.intersection({0, common.frames()}), *analysis, surprises, progress.part(0.3, 1).step(number, std::ssize(moments)));
+        Episode episode = episodeIn(frames.intersection({0, common.frames()}), *analysis, surprises,
+                                    progress.part(0.3, 1).step(number, std::ssize(moments)));
         const NodeId host = hostOf(episode, *analysis);
         add(std::move(episode), host, sounds);
     }
 
     const Decomposition& before = *analysis->decomposition;
-    const auto after = std::make_shared<const Decomposition>(Decomposition{
-        before.recording, before.grid, joined(common, sounds, surprises.bands()),
-        before.divergence, before.nmfSeconds});
+    const auto after = std::make_shared<const Decomposition>(
+        Decomposition{before.recording, before.grid, joined(common, sounds, surprises.bands()),
+                      before.divergence, before.nmfSeconds});
     return std::make_shared<const Analysis>(
         Analysis{analysis->settings,
                  after,
