@@ -41,9 +41,11 @@ void Delivery::check(const Recording& recording) const
         throw SettingsError(fmt::format(
             "a cleaned copy of this recording needs a name that ends in \"{}\"", extension));
     }
-    if (!matrices.empty() &&
-        (matrices == cleanedCopy || matrices == project || matrices == sound)) {
-        throw SettingsError("two outputs have the same name");
+    if (!matrices.empty() && matrices.extension() != ".npz") {
+        throw SettingsError("the matrices need a name that ends in .npz");
+    }
+    if (std::error_code error; !project.empty() && !is_regular_file(recording.path(), error)) {
+        throw FileError(recording.path(), "is a pipe, so a project could not find it again");
     }
     if (!project.empty() && (project == cleanedCopy || project.extension() != projectExtension)) {
         throw SettingsError(

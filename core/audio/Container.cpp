@@ -100,7 +100,13 @@ double Container::likelySeconds() const
     const double seconds = m_track->duration != AV_NOPTS_VALUE
                                ? static_cast<double>(m_track->duration) * av_q2d(m_track->time_base)
                                : static_cast<double>(m_format->duration) / AV_TIME_BASE;
-    return std::max(seconds, 0.0);
+    // A captured Ogg stream starts late, and FFmpeg counts the time before that.
+    const bool countsFromZero =
+        is("ogg") && m_track->codecpar->codec_id == AV_CODEC_ID_OPUS && m_track->start_time > 0;
+    return std::max(seconds - (countsFromZero ? static_cast<double>(m_track->start_time) *
+                                                    av_q2d(m_track->time_base)
+                                              : 0),
+                    0.0);
 }
 
 const char* Container::tag(const char* key) const
@@ -167,7 +173,9 @@ bool Container::read(AVPacket& packet)
 
 bool Container::wasCutShort() const
 {
-    constexpr double slackSeconds = 0.1;
+    // The last picture of a video may state no duration.
+    const double slackSeconds =
+        m_track->duration == AV_NOPTS_VALUE && m_format->nb_streams > 1 ? 1 : 0.1;
     if (is("ogg")) {
         return !OggSurvey(m_file).endsOnLastPage;
     }

@@ -36,7 +36,8 @@ public:
     virtual Ending ending() const = 0;
 };
 
-inline constexpr const char* cutShortWarning = "it was cut short; all that it holds is read";
+inline constexpr const char* cutShortWarning =
+    "it was cut short, or lacks a part; all that it holds is read";
 inline constexpr const char* unfinishedWarning =
     "its header was never finished; all that it holds is read";
 

@@ -5,17 +5,19 @@
 #include <fmt/core.h>
 #include <xxhash.h>
 
+#include <cmath>
+
 namespace stemma {
 namespace {
 
 constexpr std::size_t valuesPerRead = 1 << 16;
 
-/// Files that were joined end to end have their tags among the packets, and W64 ends in padding.
+/// Files that were joined end to end have their tags among the packets, and some end in zeros.
 bool holdsNoSound(const AVPacket& packet)
 {
     const std::string_view bytes(reinterpret_cast<const char*>(packet.data), packet.size);
     return bytes.starts_with("ID3") || bytes.starts_with("TAG") || bytes.starts_with("APETAGEX") ||
-           (bytes.size() < 8 && bytes.find_first_not_of('\0') == std::string_view::npos);
+           bytes.find_first_not_of('\0') == std::string_view::npos;
 }
 
 class FfmpegDecoder : public Decoder {
@@ -34,7 +36,7 @@ public:
         m_header.rateHz = m_frame->sample_rate;
         m_header.channels = layout.nb_channels;
         m_header.likelyLength =
-            static_cast<Index>(std::min(m_container.likelySeconds() * m_header.rateHz, 1e15));
+            std::llround(std::min(m_container.likelySeconds() * m_header.rateHz, 1e15));
         m_header.origin.speakers = layout.order == AV_CHANNEL_ORDER_NATIVE ? layout.u.mask : 0;
     }
 
@@ -54,23 +56,27 @@ public:
     Ending ending() const override
     {
         Ending ending;
-        const bool cutShort = m_lastPacketIsBad || m_container.wasCutShort();
-        if (cutShort) {
-            ending.warnings.emplace_back(cutShortWarning);
-        }
+        const double missing =
+            m_container.likelySeconds() - static_cast<double>(m_length) / m_header.rateHz;
+        // A tag after a FLAC file's last frame cannot be decoded either.
+        const int badPackets = m_badPackets - (m_lastPacketIsBad ? 1 : 0);
+        const bool cutShort =
+            m_container.wasCutShort() ||
+            (m_lastPacketIsBad && (!m_container.is("flac") || m_length != m_header.likelyLength));
         if (m_gapSamples > 0) {
             ending.warnings.push_back(
                 fmt::format("it is damaged, and {:.2f} s of it became silence",
                             static_cast<double>(m_gapSamples) / m_header.rateHz));
-        } else if (m_badPackets > (cutShort ? 1 : 0)) {
+        } else if (badPackets > 0) {
             ending.warnings.push_back(fmt::format("it is damaged in {} {}, where sound is missing",
-                                                  m_badPackets,
-                                                  m_badPackets == 1 ? "place" : "places"));
-        } else if (const double missing = m_container.likelySeconds() -
-                                          static_cast<double>(m_length) / m_header.rateHz;
-                   m_container.is("ogg") && missing > 0.1) {
+                                                  badPackets,
+                                                  badPackets == 1 ? "place" : "places"));
+        } else if (!cutShort && m_container.is("ogg") && missing > 0.1) {
             // Ogg's damaged pages are dropped with no error.
             ending.warnings.push_back(missingSoundWarning(missing));
+        }
+        if (cutShort) {
+            ending.warnings.emplace_back(cutShortWarning);
         }
         if (m_changes) {
             ending.warnings.emplace_back("its rate or channels change midway; all of it is "
@@ -151,15 +157,19 @@ private:
     void fillGap()
     {
         constexpr Index longestSeconds = 60;
-        if (!m_container.is("flac") || m_frame->pts == AV_NOPTS_VALUE) {
+        if (!m_container.is("flac")) {
             return;
         }
-        const Index gap = m_frame->pts - m_nextSample.value_or(m_frame->pts);
+        // A late start is no gap: the file was cut out of another.
+        const bool placed =
+            m_frame->pts != AV_NOPTS_VALUE && (m_nextSample > 0 || m_frame->pts < m_header.rateHz);
+        const Index gap = placed ? m_frame->pts - m_nextSample : 0;
         if (gap > 0 && gap < longestSeconds * m_header.rateHz) {
             m_buffer.resize(m_buffer.size() + gap * m_header.channels);
             m_gapSamples += gap;
         }
-        m_nextSample = m_frame->pts + m_frame->nb_samples;
+        m_nextSample =
+            (m_frame->pts != AV_NOPTS_VALUE ? m_frame->pts : m_nextSample) + m_frame->nb_samples;
     }
 
     void convert()
@@ -214,7 +224,7 @@ private:
     Index m_length = 0;
     int m_badPackets = 0;
     bool m_lastPacketIsBad = false;
-    std::optional<Index> m_nextSample;
+    Index m_nextSample = 0;
     Index m_gapSamples = 0;
     std::uint64_t m_codedHash = 0;
 };

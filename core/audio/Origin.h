@@ -21,7 +21,8 @@ struct Origin {
     std::filesystem::path path;
     /// libsndfile's code for the container and the encoding, or 0 for what it has no code for.
     int format = 0;
-    /// Whether the header is right and each sample has bytes of its own, to be replaced in place.
+    /// Whether it is a file, its header is right, and each sample has bytes of its own, to be
+    /// replaced in place.
     bool isPatchable = false;
     /// The loudspeakers of the channels, as a WAV channel mask; 0 if the file names none.
     std::uint32_t speakers = 0;

@@ -102,7 +102,9 @@ public:
             m_ending.warnings.emplace_back(unfinishedWarning);
         } else if (sampleBytes(info.format) > 0) {
             checkLength(file, info);
-            m_header.origin.isPatchable = m_ending.warnings.empty();
+            std::error_code error;
+            m_header.origin.isPatchable =
+                m_ending.warnings.empty() && is_regular_file(file.path(), error);
         } else if (promisedBytes(m_sound.get(), info.format) > file.size()) {
             m_ending.warnings.emplace_back(cutShortWarning);
         }

@@ -136,8 +136,13 @@ void patchCopy(const Recording& recording, const std::filesystem::path& path, co
 std::string cleanedCopyExtension(const Recording& recording)
 {
     const Origin& origin = recording.origin();
-    return origin.isPatchable ? origin.path.extension().string()
-                              : fileExtension(formatInPlaceOf(origin.format));
+    if (!origin.isPatchable) {
+        return fileExtension(formatInPlaceOf(origin.format));
+    }
+    const int container = origin.format & SF_FORMAT_TYPEMASK;
+    const char* usual =
+        container == SF_FORMAT_AIFF ? ".aiff" : (container == SF_FORMAT_CAF ? ".caf" : ".wav");
+    return isNamedLikeRecording(origin.path) ? origin.path.extension().string() : usual;
 }
 
 Index saveCleanedCopy(const Document& document, const Gains& gains,

@@ -18,48 +18,86 @@ RecordingPtr clipOf(const Analysis& analysis, FrameRange frames)
     return clip;
 }
 
-/// Of the upper ones, the one with the most surplus for its size. A branch of the surprising sound
-/// alone has much in every part, and any other part adds only size.
-NodeId surprisingBranch(const Analysis& clip, const Surprises::Stretch& stretch, const Bands& bands)
+/// The upper branch with the most surplus for its size, and any other that has much of the surplus,
+/// since two things can happen at once. 1 for each of their leaves, and 0 for the others.
+std::vector<int> surprisingLeaves(const Analysis& clip, const Surprises::Stretch& stretch,
+                                  const Bands& bands)
 {
     const Matrix spectra = bands.sum(clip.components().spectra());
     const Matrix activations = clip.components().activations().rowsIn({0, stretch.data.rows()});
     const Matrix model = product(activations, spectra);
-    const auto partsOf = [&](Matrix values) {
+    const auto sharedOut = [&](Matrix values) {
         const Matrix ratios = combined(std::move(values), model, [](float value, float whole) {
             return value / (whole + 1e-20F);
         });
         return rowSums(
             transposed(combined(dotProducts(ratios, spectra), activations, std::multiplies())));
     };
-    const Matrix surplus = partsOf(stretch.surplus);
-    const Matrix size = partsOf(stretch.data);
+    const Matrix surplus = sharedOut(stretch.surplus);
+    const Matrix size = sharedOut(stretch.data);
+    const Tree& tree = clip.tree;
     const auto meritOf = [&](NodeId node) {
-        double gained = 0;
-        double taken = 1e-30;
-        for (const NodeId leaf : clip.tree.leaves(node)) {
-            gained += surplus(leaf, 0);
-            taken += size(leaf, 0);
-        }
-        return gained / std::pow(taken, 0.4);
+        return sumUnder(tree, node, surplus.cells()) /
+               std::pow(sumUnder(tree, node, size.cells()) + 1e-30, 0.4);
     };
-    NodeId best = clip.tree.node(clip.tree.root()).left;
+    Cut upper;
     for (int clusters = 2; clusters <= mostLikelySources; ++clusters) {
-        for (const NodeId node : clip.tree.cutInto(clusters)) {
-            best = meritOf(node) > meritOf(best) ? node : best;
+        std::ranges::copy(tree.cutInto(clusters), std::back_inserter(upper));
+    }
+    constexpr double muchShare = 0.1;
+    Cut chosen = tree.cutInto(mostLikelySources);
+    std::erase_if(chosen, [&](NodeId node) {
+        return sumUnder(tree, node, surplus.cells()) <= muchShare * sumOf(surplus);
+    });
+    chosen.push_back(std::ranges::max(upper, {}, meritOf));
+    std::vector<int> kept(tree.leafCount());
+    for (const NodeId node : chosen) {
+        for (const NodeId leaf : tree.leaves(node)) {
+            kept[leaf] = 1;
         }
     }
-    return best;
+    return kept;
+}
+
+/// The kept leaves in as many branches as an episode has components, or fewer if they are fewer.
+Cut partsOf(const Tree& tree, const std::vector<int>& kept)
+{
+    Cut parts;
+    for (int clusters = mostLikelySources;
+         std::ssize(parts) < Episode::componentCount && clusters <= tree.leafCount(); ++clusters) {
+        parts = tree.cutInto(clusters);
+        std::erase_if(parts, [&](NodeId node) { return kept[tree.leaves(node).front()] == 0; });
+    }
+    return parts;
+}
+
+/// How the tree joins these branches, if they are numbered from 0.
+std::vector<Merge> mergesAbove(const Tree& tree, const Cut& parts)
+{
+    std::vector<NodeId> renamed(tree.root() + 1, noNode);
+    NodeId next = 0;
+    for (const NodeId part : parts) {
+        renamed[part] = next++;
+    }
+    std::vector<Merge> merges;
+    for (NodeId id = tree.leafCount(); id <= tree.root(); ++id) {
+        const auto [first, second] =
+            std::minmax(renamed[tree.node(id).left], renamed[tree.node(id).right]);
+        if (first != noNode) {
+            merges.push_back({first, second, tree.relativeHeight(id)});
+            renamed[id] = next++;
+        } else if (second != noNode) {
+            renamed[id] = second;
+        }
+    }
+    return merges;
 }
 
 /// frames x bands. It fades in and out, so that the episode's edges make no seam.
-Matrix maskOf(const AnalysisPtr& clip, NodeId branch, Index frames, const Bands& bands)
+Matrix maskOf(const AnalysisPtr& clip, const std::vector<int>& groups, Index frames,
+              const Bands& bands)
 {
     constexpr double fadeSeconds = 0.4;
-    std::vector<int> groups(clip->components().count());
-    for (const NodeId leaf : clip->tree.leaves(branch)) {
-        groups[leaf] = 1;
-    }
     const Renderer renderer(clip);
     Matrix masks(2, bands.bins());
     Matrix mask(frames, bands.count());
@@ -75,8 +113,7 @@ Matrix maskOf(const AnalysisPtr& clip, NodeId branch, Index frames, const Bands&
     return mask;
 }
 
-} // namespace
-
+/// `factorise` wants data with a mean near 1. The bases that this returns sum to 1.
 Factors fitAtOwnScale(Matrix data, Factors start, const NmfOptions& options)
 {
     const auto cells = static_cast<double>(data.cells().size());
@@ -94,31 +131,57 @@ Factors fitAtOwnScale(Matrix data, Factors start, const NmfOptions& options)
     return {scaled(normal.activations(), total / cells), normal.spectra()};
 }
 
+} // namespace
+
+double sumUnder(const Tree& tree, NodeId branch, std::span<const float> ofLeaf)
+{
+    double sum = 0;
+    for (const NodeId leaf : tree.leaves(branch)) {
+        sum += ofLeaf[leaf];
+    }
+    return sum;
+}
+
 Episode episodeIn(FrameRange frames, const Analysis& analysis, const Surprises& surprises,
                   const Progress& progress)
 {
     const AnalysisPtr clip = analyse(clipOf(analysis, frames), analysis.settings, progress);
     const Surprises::Stretch stretch = surprises.in(frames);
-    const NodeId branch = surprisingBranch(*clip, stretch, surprises.bands());
-    Episode episode{frames,
-                    combined(maskOf(clip, branch, frames.size(), surprises.bands()), stretch.data,
-                             std::multiplies()),
-                    {},
-                    0};
+    const Bands& bands = surprises.bands();
+    const std::vector<int> kept = surprisingLeaves(*clip, stretch, bands);
+    const Cut parts = partsOf(clip->tree, kept);
+    Episode episode{frames, {}, {}, mergesAbove(clip->tree, parts), {}};
 
-    constexpr int iterations = 20;
-    const int count = analysis.components().count();
-    episode.others =
-        fitAtOwnScale(excess(stretch.data, episode.sound),
-                      {analysis.components().activations().rowsIn(frames),
-                       surprises.bands().sum(analysis.components().spectra())},
-                      {iterations, Solver::Accelerated, count, analysis.settings.components.fits()})
-            .activations;
-    for (const NodeId leaf : clip->tree.leaves(branch)) {
-        episode.balance +=
-            static_cast<float>(clip->components().balances()[leaf] * clip->tree.node(leaf).weight /
-                               clip->tree.node(branch).weight);
+    // Each part starts as the sum of its leaves.
+    const Components& leaves = clip->components();
+    Matrix members(std::ssize(parts), leaves.count());
+    Matrix shares = members;
+    for (Index part = 0; part < members.rows(); ++part) {
+        float balance = 0;
+        for (const NodeId leaf : clip->tree.leaves(parts[part])) {
+            members(part, leaf) = 1;
+            shares(part, leaf) =
+                static_cast<float>(leaves.weights()[leaf] / clip->tree.node(parts[part]).weight);
+            balance += shares(part, leaf) * leaves.balances()[leaf];
+        }
+        episode.balances.push_back(balance);
     }
+    constexpr int iterations = 20;
+    const Matrix sound =
+        combined(maskOf(clip, kept, frames.size(), bands), stretch.data, std::multiplies());
+    episode.factors =
+        fitAtOwnScale(sound,
+                      {dotProducts(leaves.activations().rowsIn({0, frames.size()}), members),
+                       product(shares, bands.sum(leaves.spectra()))},
+                      {iterations / 2, Solver::Plain});
+
+    const Components& common = analysis.components();
+    episode.others =
+        fitAtOwnScale(
+            excess(stretch.data, sound),
+            {common.activations().rowsIn(frames), bands.sum(common.spectra())},
+            {iterations, Solver::Accelerated, common.count(), analysis.settings.components.fits()})
+            .activations;
     return episode;
 }
 

@@ -5,22 +5,25 @@
 
 namespace stemma {
 
-/// A few seconds of a long recording, in which one sound has been parted from all else.
+/// A few seconds of a long recording, in which what is surprising has been parted from all else.
 struct Episode {
+    static constexpr int componentCount = 12;
+
     FrameRange frames;
-    /// The sound's magnitudes, as frames x bands, on the scale of the components.
-    Matrix sound;
-    /// The activations that the long recording's components have there without it.
+    /// The surprising sound's components, in bands and on the scale of the long recording's.
+    Factors factors;
+    std::vector<float> balances;
+    /// Their tree, with heights up to 1.
+    std::vector<Merge> merges;
+    /// The activations that the long recording's components have there without them.
     Matrix others;
-    float balance = 0.5F;
 };
 
-/// Analyses these frames as a clip, and takes the branch that holds what the long analysis missed.
+/// The sum over a branch's leaves of a value for each.
+double sumUnder(const Tree& tree, NodeId branch, std::span<const float> ofLeaf);
+
+/// Analyses these frames as a clip, and keeps the branches that hold the surplus.
 Episode episodeIn(FrameRange frames, const Analysis& analysis, const Surprises& surprises,
                   const Progress& progress);
-
-/// The same fit at any scale: `factorise` wants data with a mean near 1. The bases that it returns
-/// sum to 1.
-Factors fitAtOwnScale(Matrix data, Factors start, const NmfOptions& options);
 
 } // namespace stemma

@@ -9,8 +9,6 @@
 
 namespace stemma {
 namespace {
-constexpr int componentsEach = 8;
-
 /// One sound, and all the episodes that have it.
 struct RareSound {
     /// The cluster of the common tree that held most of it.
@@ -23,9 +21,7 @@ NodeId hostOf(const Episode& episode, const Analysis& common)
     const Matrix given = rowSums(transposed(
         excess(common.components().activations().rowsIn(episode.frames), episode.others)));
     return std::ranges::max(common.tree.cutInto(mostLikelySources), {}, [&](NodeId node) {
-        const auto leaves = common.tree.leaves(node);
-        return std::transform_reduce(leaves.begin(), leaves.end(), 0.0, std::plus(),
-                                     [&](NodeId leaf) { return given(leaf, 0); });
+        return sumUnder(common.tree, node, given.cells());
     });
 }
 
@@ -33,7 +29,8 @@ void add(Episode episode, NodeId host, std::vector<RareSound>& sounds)
 {
     constexpr float leastCosine = 0.9F;
     const auto spectrumOf = [](const Episode& some) {
-        return transposed(rowSums(transposed(some.sound)));
+        return product(transposed(rowSums(transposed(some.factors.activations))),
+                       some.factors.bases);
     };
     const auto same = std::ranges::find_if(sounds, [&](const RareSound& sound) {
         return sound.host == host &&
@@ -43,24 +40,17 @@ void add(Episode episode, NodeId host, std::vector<RareSound>& sounds)
         .episodes.push_back(std::move(episode));
 }
 
-/// The activations are those of each episode in turn.
-Factors factorsOf(const RareSound& sound)
-{
-    constexpr int iterations = 40;
-    Matrix data;
-    for (const Episode& episode : sound.episodes) {
-        data = stacked(data, episode.sound);
-    }
-    return fitAtOwnScale(
-        data, randomFactors(data.rows(), data.columns(), componentsEach, 0, Start::Sparse),
-        {iterations, Solver::Accelerated});
-}
-
 Components joined(const Components& common, const std::vector<RareSound>& sounds,
                   const Bands& bands)
 {
-    const Index count = common.count() + std::ssize(sounds) * componentsEach;
-    Factors factors{Matrix(common.frames(), count), Matrix(count, common.bins())};
+    std::vector<float> balances = common.balances();
+    Matrix spectra = common.spectra();
+    for (const RareSound& sound : sounds) {
+        for (const Episode& episode : sound.episodes) {
+            spectra = stacked(spectra, bands.spread(episode.factors.bases));
+        }
+    }
+    Factors factors{Matrix(common.frames(), spectra.rows()), spectra};
     const auto place = [&](const Matrix& part, Index firstFrame, Index firstComponent) {
         for (Index row = 0; row < part.rows(); ++row) {
             std::ranges::copy(part.row(row),
@@ -68,68 +58,102 @@ Components joined(const Components& common, const std::vector<RareSound>& sounds
         }
     };
     place(common.activations(), 0, 0);
-    auto nextBasis = std::ranges::copy(common.spectra().cells(), factors.bases.cells().begin()).out;
-    std::vector<float> balances = common.balances();
     for (const RareSound& sound : sounds) {
-        const Factors own = factorsOf(sound);
-        Range rows;
         for (const Episode& episode : sound.episodes) {
-            rows = {rows.end, rows.end + episode.frames.size()};
             place(episode.others, episode.frames.begin, 0);
-            place(own.activations.rowsIn(rows), episode.frames.begin, std::ssize(balances));
+            place(episode.factors.activations, episode.frames.begin, std::ssize(balances));
+            balances.insert(balances.end(), episode.balances.begin(), episode.balances.end());
         }
-        nextBasis = std::ranges::copy(bands.spread(own.bases).cells(), nextBasis).out;
-        balances.resize(balances.size() + componentsEach, sound.episodes.front().balance);
     }
     return Components(std::move(factors), std::move(balances));
 }
 
-/// The common tree's merges, with those of the rare sounds among them.
-std::vector<Merge> mergesWith(const Tree& common, const std::vector<RareSound>& sounds)
-{
-    const int leaves = common.leafCount() + static_cast<int>(sounds.size()) * componentsEach;
-    std::vector<Merge> merges;
-    const auto merge = [&](NodeId first, NodeId second, double height) {
-        merges.push_back({first, second, height});
-        return leaves + static_cast<NodeId>(merges.size()) - 1;
-    };
-    std::vector<NodeId> branches;
-    for (NodeId leaf = common.leafCount(); leaf < leaves; ++leaf) {
-        if ((leaf - common.leafCount()) % componentsEach == 0) {
-            branches.push_back(leaf);
-        } else {
-            branches.back() = merge(branches.back(), leaf, common.node(common.leafCount()).height);
-        }
+/// Takes merges in any order in which branches come before their unions.
+class MergeList {
+public:
+    explicit MergeList(int leaves) : m_leaves(leaves) {}
+
+    NodeId merge(NodeId first, NodeId second, double height)
+    {
+        m_merges.push_back({first, second, height});
+        return m_leaves + static_cast<NodeId>(m_merges.size()) - 1;
     }
+
+    /// From the lowest, and numbered as a Tree takes them.
+    std::vector<Merge> sorted() const
+    {
+        std::vector<int> order(m_merges.size());
+        std::iota(order.begin(), order.end(), 0);
+        std::ranges::stable_sort(order, {}, [this](int number) { return m_merges[number].height; });
+        std::vector<NodeId> renamed(m_leaves + m_merges.size());
+        std::iota(renamed.begin(), renamed.end(), 0);
+        MergeList result(m_leaves);
+        for (const int number : order) {
+            const auto [first, second, height] = m_merges[number];
+            renamed[m_leaves + number] = result.merge(renamed[first], renamed[second], height);
+        }
+        return result.m_merges;
+    }
+
+private:
+    int m_leaves;
+    std::vector<Merge> m_merges;
+};
+
+/// Returns the branch of all its episodes, whose leaves start at `nextLeaf`.
+NodeId addBranch(const RareSound& sound, double height, NodeId& nextLeaf, MergeList& list)
+{
+    NodeId branch = noNode;
+    for (const Episode& episode : sound.episodes) {
+        std::vector<NodeId> nodes(episode.balances.size());
+        std::ranges::generate(nodes, [&] { return nextLeaf++; });
+        for (const Merge& merge : episode.merges) {
+            nodes.push_back(
+                list.merge(nodes[merge.first], nodes[merge.second], height * merge.height));
+        }
+        branch = branch == noNode ? nodes.back() : list.merge(branch, nodes.back(), height);
+    }
+    return branch;
+}
+
+/// The common tree's merges, with those of the rare sounds among them.
+std::vector<Merge> mergesWith(const Tree& common, const std::vector<RareSound>& sounds, int leaves)
+{
+    const NodeId above = common.root() + 2 - mostLikelySources;
+    const double below = common.node(above - 1).height;
+    MergeList list(leaves);
+    std::vector<NodeId> branches(sounds.size());
+    NodeId nextLeaf = common.leafCount();
+    std::ranges::transform(sounds, branches.begin(), [&](const RareSound& sound) {
+        return addBranch(sound, below, nextLeaf, list);
+    });
 
     // What stands for each node of the common tree by now.
     std::vector<NodeId> renamed(common.root() + 1);
     std::iota(renamed.begin(), renamed.end(), 0);
-    const auto copyNodes = [&](Range nodes) {
-        for (auto id = static_cast<NodeId>(nodes.begin); id < nodes.end; ++id) {
+    const auto copyNodes = [&](NodeId first, NodeId end) {
+        for (NodeId id = first; id < end; ++id) {
             const Tree::Node& node = common.node(id);
-            renamed[id] = merge(renamed[node.left], renamed[node.right], node.height);
+            renamed[id] = list.merge(renamed[node.left], renamed[node.right], node.height);
         }
     };
-    const NodeId above = common.root() + 2 - mostLikelySources;
-    copyNodes({common.leafCount(), above});
+    copyNodes(common.leafCount(), above);
     // The most surprising goes highest, so it is the first to appear as the cut comes down.
     for (Index number = std::ssize(sounds) - 1; number >= 0; --number) {
         const NodeId host = sounds[number].host;
         const double way = static_cast<double>(number + 1) / static_cast<double>(sounds.size() + 1);
-        renamed[host] =
-            merge(renamed[host], branches[number],
-                  std::lerp(common.node(above).height, common.node(above - 1).height, way));
+        renamed[host] = list.merge(renamed[host], branches[number],
+                                   std::lerp(common.node(above).height, below, way));
     }
-    copyNodes({above, common.root() + 1});
-    return merges;
+    copyNodes(above, common.root() + 1);
+    return list.sorted();
 }
 
 } // namespace
 
 Index rareSoundsToTry(const Recording& recording, const Settings& settings)
 {
-    constexpr Index most = 16;
+    constexpr Index most = 12;
     constexpr double secondsForEach = 45;
     const int count = settings.components.count;
     if (!settings.findsRareSounds || settings.components.method != Method::Nmf ||
@@ -137,7 +161,7 @@ Index rareSoundsToTry(const Recording& recording, const Settings& settings)
         return 0;
     }
     return std::min({most, static_cast<Index>(recording.seconds() / secondsForEach),
-                     Index{componentLimits.highest - count} / componentsEach});
+                     Index{componentLimits.highest - count} / Episode::componentCount});
 }
 
 AnalysisPtr withRareSounds(const AnalysisPtr& analysis, const Progress& progress)
@@ -176,7 +200,8 @@ AnalysisPtr withRareSounds(const AnalysisPtr& analysis, const Progress& progress
     return std::make_shared<const Analysis>(
         Analysis{analysis->settings,
                  after,
-                 Tree(after->components.weights(), mergesWith(analysis->tree, sounds)),
+                 Tree(after->components.weights(),
+                      mergesWith(analysis->tree, sounds, after->components.count())),
                  {},
                  analysis->likelySources});
 }

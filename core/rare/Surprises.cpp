@@ -17,6 +17,16 @@ constexpr Index cellsPerGroup = 12;
 /// them.
 constexpr Range groupsAway{2, 11};
 
+/// The KL divergence, where the value is the greater. It counts a far excess in a few bands for
+/// more than a slight one in many.
+float surplusOf(float value, float ceiling)
+{
+    // After digital silence, any sound would be infinitely surprising.
+    constexpr float mostRatio = 100;
+    ceiling = std::max(ceiling, value / mostRatio);
+    return value > ceiling ? value * std::log(value / ceiling) - value + ceiling : 0;
+}
+
 void raiseTo(std::span<float> values, std::span<const float> others)
 {
     std::ranges::transform(values, others, values.begin(),
@@ -70,7 +80,7 @@ std::vector<float> Surprises::ceilingAt(Index frame) const
 
 std::vector<FrameRange> Surprises::greatest(Index count, Index margin) const
 {
-    constexpr double leastShare = 0.05;
+    constexpr double leastShare = 0.02;
     // Running, so that each stretch's sums are a difference.
     std::vector<double> surplus(m_cells.rows() + 1);
     std::vector<double> whole(m_cells.rows() + 1);
@@ -79,8 +89,8 @@ std::vector<FrameRange> Surprises::greatest(Index count, Index margin) const
         surplus[cell + 1] = surplus[cell];
         whole[cell + 1] = whole[cell];
         for (Index band = 0; band < m_bands.count(); ++band) {
-            const double value = m_cells(cell, band);
-            surplus[cell + 1] += std::max(value - ceiling[band], 0.0);
+            const float value = m_cells(cell, band);
+            surplus[cell + 1] += surplusOf(value, ceiling[band]);
             whole[cell + 1] += value;
         }
     }
@@ -117,7 +127,7 @@ Surprises::Stretch Surprises::in(FrameRange frames) const
         for (Index band = 0; band < data.columns(); ++band) {
             stretch.data(row, band) *= scale;
             stretch.surplus(row, band) =
-                scale * std::max(data(row, band) - scatter * ceiling[band], 0.0F);
+                scale * surplusOf(data(row, band), scatter * ceiling[band]);
         }
     }
     return stretch;

@@ -12,7 +12,7 @@ public:
     /// Both are frames x bands, on the scale of the components.
     struct Stretch {
         Matrix data;
-        /// What the data has beyond the loudest of the minute around.
+        /// How far the data exceeds the loudest of the minute around.
         Matrix surplus;
     };
 

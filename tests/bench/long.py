@@ -76,7 +76,7 @@ def field_sound(beds: list[Samples], minutes: float, random: np.random.Generator
         bed = beds[random.integers(len(beds))]
         piece = signal.resample_poly(bed, 20, random.integers(17, 24))
         pieces.append((piece * random.uniform(0.01, 0.03) / bed.std()).astype(np.float32))
-    return np.concatenate(pieces)[:int(minutes * 60 * RATE)]
+    return np.asarray(np.concatenate(pieces)[:int(minutes * 60 * RATE)], np.float32)
 
 
 def rare_sound(program: Path, field: Samples, clip: Samples, at: int, folder: Path) -> float:
@@ -111,7 +111,7 @@ def repeated(source: Samples, minutes: float, random: np.random.Generator) -> Sa
     pieces: list[Samples] = []
     while sum(map(len, pieces)) < minutes * 60 * RATE:
         pieces += [source, np.zeros(random.integers(3 * RATE), np.float32)]
-    return np.concatenate(pieces)[:int(minutes * 60 * RATE)]
+    return np.asarray(np.concatenate(pieces)[:int(minutes * 60 * RATE)], np.float32)
 
 
 def main() -> None:

@@ -167,11 +167,23 @@ private slots:
         }
     }
 
+    void aWholeFileGetsNoWarning()
+    {
+        const QByteArray tag = QByteArray("TAG").leftJustified(128, 'x');
+        for (const QByteArray& bytes : std::initializer_list<QByteArray>{
+                 bytesOf(m_files.encode("whole.flac")) + tag,
+                 bytesOf(m_files.encode("whole.mp3")) + QByteArray(3000, 0),
+                 bytesOf(m_files.encode("late.opus", "-output_ts_offset 100"))}) {
+            QCOMPARE(warningsOf(*readBytes(bytes)), "");
+        }
+    }
+
     void damageIsReportedAndFlacKeepsItsTime()
     {
         const auto damaged = [&](const char* name) {
             QByteArray bytes = bytesOf(m_files.encode(name, "-page_duration 200000"));
-            return readBytes(bytes.replace(bytes.size() * 3 / 4, 600, QByteArray(600, 0)));
+            const qsizetype size = bytes.size() / 12;
+            return readBytes(bytes.replace(bytes.size() * 2 / 3, size, QByteArray(size, 0)));
         };
         for (const char* name : {"hole.mp3", "hole.ogg", "hole.opus", "hole.flac"}) {
             QVERIFY2(warningsOf(*damaged(name)).contains("is damaged"), name);

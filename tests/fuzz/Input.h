@@ -50,15 +50,15 @@ inline std::filesystem::path packed(const std::uint8_t* data, std::size_t size)
 }
 
 /// Saves a zip in both forms, in the folder that STEMMA_SEEDS names.
-inline void addSeeds(const std::filesystem::path& zip)
+inline void addSeeds(const std::filesystem::path& zip, const std::string& seed)
 {
     if (const char* folder = std::getenv("STEMMA_SEEDS")) {
         std::string text;
         for (const auto& [name, bytes] : readArchive(zip)) {
             text.append(name).append(mark).append(bytes).append(mark);
         }
-        writeWhole(std::filesystem::path(folder) / "unpacked", text);
-        copy_file(zip, std::filesystem::path(folder) / "zip",
+        writeWhole(std::filesystem::path(folder) / seed, text);
+        copy_file(zip, std::filesystem::path(folder) / (seed + ".zip"),
                   std::filesystem::copy_options::overwrite_existing);
     }
 }

@@ -10,7 +10,12 @@ extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/)
 {
     saveProject(scene().withHints({{1, {10, 90}, 5, 50, Hint::Kind::Mostly}}, ""),
                 scratchPath("seed"));
-    addSeeds(scratchPath("seed"));
+    addSeeds(scratchPath("seed"), "nmf");
+    const Region& region = *scene().layers().front().region;
+    Settings settings = region.analysis->settings;
+    settings.components.method = Method::Spectral;
+    saveProject(separateArea(scene().recording(), region.area, settings, {}), scratchPath("seed"));
+    addSeeds(scratchPath("seed"), "spectral");
     return 0;
 }
 

@@ -7,7 +7,7 @@ using namespace stemma::fuzz;
 extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/)
 {
     saveSourceAsSound(scene(), 1, scratchPath("seed"));
-    addSeeds(scratchPath("seed"));
+    addSeeds(scratchPath("seed"), "sound");
     return 0;
 }
 
