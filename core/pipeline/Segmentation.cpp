@@ -20,7 +20,8 @@ CutOptions cutOptionsOf(const ComponentSettings& settings, std::optional<int> cl
     options.most = mostLikelySources;
     options.seed = settings.seed;
     if (settings.points.affinity == Affinity::Learned) {
-        options.tuning = {.tolerance = 0.03, .leastEigenvalue = 0.05};
+        // Chosen on mixtures of the training clips, and tied to the fitted scales.
+        options.tuning = {.tolerance = 0.06, .leastEigenvalue = 0.04};
     }
     return options;
 }

@@ -82,9 +82,6 @@ int selfTunedCount(const Embedding& embedding, const SelfTuning& tuning)
          count <= rows.columns() && embedding.eigenvalues[count - 1] >= tuning.leastEigenvalue;
          ++count) {
         const double quality = 1 - (align(rows, count) - 1) / count;
-        if (getenv("DUMP")) {
-            fprintf(stderr, "%f %f\n", embedding.eigenvalues[count - 1], quality);
-        }
         best = std::max(best, quality);
         chosen = quality >= best - tuning.tolerance ? count : chosen;
     }
