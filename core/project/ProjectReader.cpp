@@ -112,13 +112,16 @@ Layer layerFrom(const Json& json, const Archive& archive, std::size_t number,
     const Settings settings = settingsFrom(field<Json>(json, "settings"));
     const FrameGrid grid = settings.components.grid(recording->rateHz());
     const Excerpt excerpt = excerptOf(recording, area, progress);
+    const auto balances = field<std::vector<float>>(json, "balances");
+    const auto count = static_cast<int>(balances.size());
+    require(count >= 1 && count <= componentLimits.highest,
+            "a region has no components, or too many");
     const Index frames = grid.framesOver({0, excerpt.recording->length()}).size();
     const auto segments = segmentsFrom(json, archive, number,
                                        {grid.bins(), settings.components.bandResolution}, frames);
     require((segments != nullptr) == (settings.components.method == Method::Spectral),
             "a region's components are not of its method");
-    const int count =
-        segments ? static_cast<int>(segments->clusters.size()) : settings.components.count;
+    require(!segments || std::ssize(segments->clusters) == count, "a segment has no cluster");
 
     const auto array = [&](const char* name) -> const std::string& {
         return fileIn(archive, arrayName(number, name));
@@ -127,7 +130,7 @@ Layer layerFrom(const Json& json, const Archive& archive, std::size_t number,
         Decomposition{excerpt.recording, grid,
                       componentsFrom({fromNpy<float>(array("activations"), frames, count),
                                       fromNpy<float>(array("spectra"), count, grid.bins())},
-                                     field<std::vector<float>>(json, "balances"), segments),
+                                     balances, segments),
                       field<double>(json, "divergence")});
     const auto analysis = std::make_shared<const Analysis>(
         Analysis{settings, decomposition,

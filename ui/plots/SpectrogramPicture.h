@@ -50,6 +50,7 @@ private:
         std::shared_ptr<const Shares> shares;
     };
 
+    void renewCache();
     void restart();
     void request();
     void recolour();
