@@ -103,5 +103,8 @@ target_compile_options(hand-overs PRIVATE -fno-sanitize=thread)
 add_subdirectory(fuzz)
 
 find_package(benchmark REQUIRED)
+set(CMAKE_AUTOMOC OFF)
 add_executable(kernel-benchmark EXCLUDE_FROM_ALL bench/FmaPeak.cpp bench/KernelBenchmark.cpp)
+add_executable(stage-benchmark EXCLUDE_FROM_ALL bench/StageBenchmark.cpp)
+target_link_libraries(stage-benchmark PRIVATE stemma-test-support benchmark::benchmark)
 target_link_libraries(kernel-benchmark PRIVATE Stemma::core benchmark::benchmark_main hwy::hwy)

@@ -121,7 +121,8 @@ Layer layerFrom(const Json& json, const Archive& archive, std::size_t number,
                                        {grid.bins(), settings.components.bandResolution}, frames);
     require((segments != nullptr) == (settings.components.method == Method::Spectral),
             "a region's components are not of its method");
-    require(!segments || std::ssize(segments->clusters) == count, "a segment has no cluster");
+    require(!segments || segments->clusters.size() == balances.size(),
+            "the segments are not as many as the components");
 
     const auto array = [&](const char* name) -> const std::string& {
         return fileIn(archive, arrayName(number, name));

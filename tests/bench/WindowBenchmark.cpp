@@ -37,6 +37,61 @@ void report(const std::string& name, std::vector<double> milliseconds)
                milliseconds.back());
 }
 
+/// From a change of the view to its own picture on the screen.
+void timeViews(WindowDriver& ui)
+{
+    View& view = ui.workspace.view;
+    const double rateHz = ui.session.recording().rateHz();
+    const auto timeOf = [&](const std::function<void()>& change) {
+        ui.settle();
+        return millisecondsOf([&] {
+            change();
+            spinUntil([&] {
+                const Viewport& shown = ui.spectrogram.picture().levels().viewport;
+                return shown.firstSample == view.time().low * rateHz &&
+                       shown.endSample == view.time().high * rateHz;
+            });
+            QApplication::processEvents();
+            QApplication::processEvents();
+        });
+    };
+    std::vector<double> zooms;
+    std::vector<double> scrolls;
+    for (const double factor : {0.7, 1 / 0.7}) {
+        for (int step = 0; step < 24; ++step) {
+            zooms.push_back(
+                timeOf([&] { view.zoomTime(factor, (view.time().low + view.time().high) / 2); }));
+            for (const double way : {0.2, -0.2}) {
+                scrolls.push_back(
+                    timeOf([&] { view.show(view.time().shifted(way * view.time().size()), {}); }));
+            }
+        }
+    }
+    view.show(view.wholeTime(), {});
+    report("zoom redrawn", zooms);
+    report("scroll redrawn", scrolls);
+}
+
+/// Until the work has really stopped, at moments spread over an analysis that takes this long.
+void timeCancel(WindowDriver& ui, double analysisMilliseconds)
+{
+    constexpr int trials = 6;
+    std::vector<double> times;
+    for (int trial = 0; trial < trials; ++trial) {
+        Settings settings;
+        settings.components.seed = 1;
+        ui.session.setSettings(settings, ui.session.channels());
+        ui.press("Ctrl+R");
+        QTest::qWait(static_cast<int>(analysisMilliseconds * 0.85 * (trial + 0.3) / trials));
+        times.push_back(millisecondsOf([&] {
+            ui.click("cancel");
+            ui.session.analyser().run({}, [](const Progress&) { return 0; }, [](int) {});
+            spinUntil([&] { return !ui.session.analyser().isBusy(); });
+        }));
+    }
+    report("cancel obeyed", times);
+}
+
 /// Sweeps down and up between two sources and this many.
 QPoint cutAtStep(const WindowDriver& ui, int step)
 {
@@ -45,13 +100,18 @@ QPoint cutAtStep(const WindowDriver& ui, int step)
     return ui.cutAt(ui.focus.layer()->tree().fractionFor(mostSources - place));
 }
 
-void timeCutMoves(WindowDriver& ui, int components)
+void analyseInto(WindowDriver& ui, int components)
 {
     Settings settings;
     settings.components.count = components;
+    settings.findsRareSounds = false;
     ui.session.setSettings(settings, ui.session.channels());
     ui.press("Ctrl+R");
     ui.settle();
+}
+
+void timeCutMoves(WindowDriver& ui)
+{
     std::vector<double> times;
     ui.grab(ui.cutAt(ui.focus.layer()->cutHeight));
     for (int step = 0; step < 360; ++step) {
@@ -68,7 +128,7 @@ void timeCutMoves(WindowDriver& ui, int components)
         QTest::qWait(5);
     }
     ui.release(cutAtStep(ui, 0));
-    report(fmt::format("cut redrawn, K = {}", components), times);
+    report(fmt::format("cut redrawn, K = {}", ui.document().componentCount()), times);
 }
 
 void timeEditsHeard(WindowDriver& ui, Microphone& microphone)
@@ -198,8 +258,15 @@ int main(int argc, char** argv)
     const double rest = millisecondsOf([&] { spinUntil([&] { return ui.session.isAnalysed(); }); });
     fmt::print("first picture {:.0f} ms, separated {:.0f} ms\n", shown, shown + rest);
 
+    timeViews(ui);
+    timeCutMoves(ui);
+    timeCancel(ui, rest);
+    if (constexpr double mostSeconds = 600; ui.session.recording().seconds() > mostSeconds) {
+        return 0;
+    }
     for (const int components : {60, 300, Settings().components.count}) {
-        timeCutMoves(ui, components);
+        analyseInto(ui, components);
+        timeCutMoves(ui);
     }
     Microphone microphone;
     ui.press("L, Space");

@@ -23,7 +23,7 @@ WelcomePage::WelcomePage(const Commands& commands, Files& files)
     add(logo);
     column->addSpacing(10);
     add(withRole(plainLabel(tr("Split a recording into its sounds")), "headline"));
-    add(quietLabel(tr("Drop a WAV, AIFF, FLAC or Ogg file here. It never leaves your computer, and "
+    add(quietLabel(tr("Drop a sound file or a video here. It never leaves your computer, and "
                       "is never changed.")));
     column->addSpacing(20);
 
