@@ -10,6 +10,26 @@
 #include <QStandardPaths>
 
 namespace stemma {
+namespace {
+
+/// Only NMF can look for saved sounds.
+Settings settingsFor(const std::vector<SavedSound>& sounds, const Settings& chosen)
+{
+    return sounds.empty() || chosen.components.method == Method::Nmf ? chosen : Settings();
+}
+
+QStringList absentIn(const Search& search)
+{
+    QStringList names;
+    for (const Search::Finding& finding : search.findings) {
+        if (finding.components.empty()) {
+            names << QString::fromStdString(finding.name);
+        }
+    }
+    return names;
+}
+
+} // namespace
 
 class Session::Step : public QUndoCommand {
 public:
@@ -225,10 +245,8 @@ void Session::analyse(Area area, const std::vector<SavedSound>& sounds)
     for (const Layer& layer : document().layers()) {
         earlier = layer.region->area == area ? layer.region : earlier;
     }
-    // Only NMF can look for saved sounds.
-    const bool suits = sounds.empty() || m_settings.components.method == Method::Nmf;
     const auto work = [area, earlier, sounds, recording = document().recording(),
-                       settings = suits ? m_settings : Settings()](const Progress& progress) {
+                       settings = settingsFor(sounds, m_settings)](const Progress& progress) {
         const Search search =
             sounds.empty() ? Search{analyseRegion(recording, area, settings, progress, earlier), {}}
                            : searchFor(sounds, recording, area, settings, progress);
@@ -260,12 +278,7 @@ void Session::analyse(Area area, const std::vector<SavedSound>& sounds)
                           }});
         }
         emit analysed(gesture);
-        QStringList absent;
-        for (const Search::Finding& finding : search.findings) {
-            if (finding.components.empty()) {
-                absent << QString::fromStdString(finding.name);
-            }
-        }
+        const QStringList absent = absentIn(search);
         if (!absent.isEmpty() && !loses) {
             emit noticed({Notice::Kind::Hint, tr("Not found here: %1.").arg(absent.join(", "))});
         }
