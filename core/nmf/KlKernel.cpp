@@ -4,7 +4,6 @@
 #define HWY_TARGET_INCLUDE "core/nmf/KlKernel.cpp"
 #include <hwy/foreach_target.h>
 
-#include <hwy/aligned_allocator.h>
 #include <hwy/contrib/math/math-inl.h>
 #include <hwy/highway.h>
 
@@ -31,25 +30,28 @@ static_assert(width % tileRows == 0);
 constexpr Index blockRows = 48;
 constexpr Index blockPanels = blockRows / width;
 
+/// The last panel may need fewer vectors than the others.
+template <Index Vectors>
 // NOLINTNEXTLINE(modernize-avoid-c-arrays): std::array would be compiled for another CPU target
-using Tile = Vector[tileRows][tileVectors];
+using Tile = Vector[tileRows][Vectors];
 
 /// Calls `visit(vector, offset)`, where the offset is that of a tile stored as rows of a panel.
-template <typename Visit>
-HWY_INLINE void forEachInTile(Tile& tile, const Visit& visit)
+template <Index Vectors, typename Visit>
+HWY_INLINE void forEachInTile(Tile<Vectors>& tile, const Visit& visit)
 {
 #pragma GCC unroll 4
     for (Index row = 0; row < tileRows; ++row) {
 #pragma GCC unroll 4
-        for (Index vector = 0; vector < tileVectors; ++vector) {
+        for (Index vector = 0; vector < Vectors; ++vector) {
             visit(tile[row][vector], row * width + vector * lanes);
         }
     }
 }
 
 /// tile[row] += the sum over steps of scalars[step, row] * panel[step]
-template <Index StepStride, Index RowStride>
-HWY_INLINE void accumulate(Tile& tile, const float* scalars, const float* panel, Index steps)
+template <Index StepStride, Index RowStride, Index Vectors>
+HWY_INLINE void accumulate(Tile<Vectors>& tile, const float* scalars, const float* panel,
+                           Index steps)
 {
 #pragma GCC unroll 2
     for (Index step = 0; step < steps; ++step, scalars += StepStride, panel += width) {
@@ -57,7 +59,7 @@ HWY_INLINE void accumulate(Tile& tile, const float* scalars, const float* panel,
         for (Index row = 0; row < tileRows; ++row) {
             const Vector scalar = hn::Set(d, scalars[row * RowStride]);
 #pragma GCC unroll 4
-            for (Index vector = 0; vector < tileVectors; ++vector) {
+            for (Index vector = 0; vector < Vectors; ++vector) {
                 tile[row][vector] =
                     hn::MulAdd(scalar, hn::Load(d, panel + vector * lanes), tile[row][vector]);
             }
@@ -67,16 +69,17 @@ HWY_INLINE void accumulate(Tile& tile, const float* scalars, const float* panel,
 
 /// Forms the model under one panel of `other`, a tile at a time and in registers only, and calls
 /// `visit(model, offset)` on each of its vectors.
-template <typename Visit>
-HWY_INLINE void forEachModelVector(const float* other, const float* factor, Index components,
-                                   const Visit& visit)
+template <Index Vectors, typename Visit>
+HWY_INLINE void forEachModelVector(const float* other, Index otherColumns, const float* factor,
+                                   Index components, const Visit& visit)
 {
-    for (Index row = 0; row < width; row += tileRows) {
-        Tile model;
-        forEachInTile(model, [](Vector& sum, Index) HWY_ATTR { sum = hn::Set(d, leastMagnitude); });
-        accumulate<width, 1>(model, other + row, factor, components);
-        forEachInTile(model, [&](Vector& sum, Index offset)
-                                 HWY_ATTR { visit(sum, row * width + offset); });
+    for (Index row = 0; row < otherColumns; row += tileRows) {
+        Tile<Vectors> model;
+        forEachInTile<Vectors>(model, [](Vector& sum, Index)
+                                          HWY_ATTR { sum = hn::Set(d, leastMagnitude); });
+        accumulate<width, 1, Vectors>(model, other + row, factor, components);
+        forEachInTile<Vectors>(model, [&](Vector& sum, Index offset)
+                                          HWY_ATTR { visit(sum, row * width + offset); });
     }
 }
 
@@ -98,10 +101,16 @@ void extrapolate(float* factor, float* previous, Range cells, float momentum)
 }
 
 /// numerators += other * (data / model)
-void addNumerators(const KlUpdate& update, Index panel, float* numerators)
+template <Index Vectors>
+void addNumerators(const KlUpdate& update, Index panel, Range otherPanels, float* numerators)
 {
+    if constexpr (Vectors > 1) {
+        if (update.factor.columnsOf(panel).size() <= (Vectors - 1) * lanes) {
+            addNumerators<Vectors - 1>(update, panel, otherPanels, numerators);
+            return;
+        }
+    }
     const Index components = update.factor.rows();
-    const Range otherPanels{0, update.other.panels()};
     HWY_ALIGN std::array<float, blockRows * width> storage;
     float* const quotients = storage.data();
 
@@ -110,23 +119,26 @@ void addNumerators(const KlUpdate& update, Index panel, float* numerators)
         for (Index part = 0; part < block.size(); ++part) {
             const float* data = update.data.panel(panel) + (block.begin + part) * width * width;
             float* const out = quotients + part * width * width;
-            forEachModelVector(update.other.panel(block.begin + part), update.factor.panel(panel),
-                               components, [=](Vector model, Index offset) HWY_ATTR {
-                                   hn::Store(hn::Load(d, data + offset) / model, d, out + offset);
-                               });
+            forEachModelVector<Vectors>(
+                update.other.panel(block.begin + part),
+                update.other.columnsOf(block.begin + part).size(), update.factor.panel(panel),
+                components, [=](Vector model, Index offset) HWY_ATTR {
+                    hn::Store(hn::Load(d, data + offset) / model, d, out + offset);
+                });
         }
         for (Index component = 0; component < components; component += tileRows) {
             float* const sums = numerators + component * width;
-            Tile tile;
-            forEachInTile(tile, [=](Vector& sum, Index offset)
-                                    HWY_ATTR { sum = hn::Load(d, sums + offset); });
+            Tile<Vectors> tile;
+            forEachInTile<Vectors>(tile, [=](Vector& sum, Index offset)
+                                             HWY_ATTR { sum = hn::Load(d, sums + offset); });
             for (Index part = 0; part < block.size(); ++part) {
-                accumulate<1, width>(tile,
-                                     update.other.panel(block.begin + part) + component * width,
-                                     quotients + part * width * width, width);
+                accumulate<1, width, Vectors>(
+                    tile, update.other.panel(block.begin + part) + component * width,
+                    quotients + part * width * width,
+                    update.other.columnsOf(block.begin + part).size());
             }
-            forEachInTile(tile, [=](Vector& sum, Index offset)
-                                    HWY_ATTR { hn::Store(sum, d, sums + offset); });
+            forEachInTile<Vectors>(tile, [=](Vector& sum, Index offset)
+                                             HWY_ATTR { hn::Store(sum, d, sums + offset); });
         }
     }
 }
@@ -138,26 +150,28 @@ Index panelWidthOnTarget()
     return width;
 }
 
-void updatePanelOnTarget(const KlUpdate& update, Index panel)
+void extrapolatePanelOnTarget(const KlUpdate& update, Index panel)
+{
+    if (update.momentum > 0) {
+        extrapolate(update.factor.panel(panel), update.previous.panel(panel),
+                    {update.firstFreeRow * width, update.factor.rows() * width}, update.momentum);
+    }
+}
+
+void findNumeratorsOnTarget(const KlUpdate& update, Index panel, Range otherPanels,
+                            float* numerators)
+{
+    std::fill_n(numerators, update.factor.panelStride(), 0.0F);
+    addNumerators<tileVectors>(update, panel, otherPanels, numerators);
+}
+
+void applyNumeratorsOnTarget(const KlUpdate& update, Index panel, const float* numerators)
 {
     float* const factor = update.factor.panel(panel);
-    const Index components = update.factor.rows();
-    if (update.momentum > 0) {
-        extrapolate(factor, update.previous.panel(panel),
-                    {update.firstFreeRow * width, components * width}, update.momentum);
-    }
-
-    const auto numerators = hwy::AllocateAligned<float>(update.factor.panelStride());
-    if (!numerators) {
-        throw std::bad_alloc();
-    }
-    std::fill_n(numerators.get(), update.factor.panelStride(), 0.0F);
-    addNumerators(update, panel, numerators.get());
-
-    for (Index row = update.firstFreeRow; row < components; ++row) {
+    for (Index row = update.firstFreeRow; row < update.factor.rows(); ++row) {
         const Vector scale = hn::Set(d, 1 / std::max(update.otherRowSums[row], leastFactor));
         for (Index cell = row * width; cell < (row + 1) * width; cell += lanes) {
-            const Vector step = hn::Load(d, numerators.get() + cell) * scale;
+            const Vector step = hn::Load(d, numerators + cell) * scale;
             hn::Store(hn::Max(hn::Load(d, factor + cell) * step, hn::Set(d, leastFactor)), d,
                       factor + cell);
         }
@@ -180,8 +194,9 @@ double panelDivergenceOnTarget(const float* data, const PanelMatrix& other, cons
     double total = 0;
     for (Index part = 0; part < other.panels(); ++part, data += width * width) {
         Vector sum = hn::Zero(d);
-        forEachModelVector(
-            other.panel(part), factor, other.rows(), [&](Vector model, Index offset) HWY_ATTR {
+        forEachModelVector<tileVectors>(
+            other.panel(part), other.columnsOf(part).size(), factor, other.rows(),
+            [&](Vector model, Index offset) HWY_ATTR {
                 const Vector value = hn::Load(d, data + offset);
                 const Vector ratio = hn::Max(value, hn::Set(d, leastMagnitude)) / model;
                 sum = sum + hn::MulAdd(value, hn::Log(d, ratio), model - value);
@@ -198,7 +213,9 @@ HWY_AFTER_NAMESPACE();
 namespace stemma {
 
 HWY_EXPORT(panelWidthOnTarget);
-HWY_EXPORT(updatePanelOnTarget);
+HWY_EXPORT(extrapolatePanelOnTarget);
+HWY_EXPORT(findNumeratorsOnTarget);
+HWY_EXPORT(applyNumeratorsOnTarget);
 HWY_EXPORT(sumPanelRowsOnTarget);
 HWY_EXPORT(panelDivergenceOnTarget);
 
@@ -207,9 +224,19 @@ Index kernelPanelWidth()
     return HWY_DYNAMIC_DISPATCH(panelWidthOnTarget)();
 }
 
-void updatePanel(const KlUpdate& update, Index panel)
+void extrapolatePanel(const KlUpdate& update, Index panel)
 {
-    HWY_DYNAMIC_DISPATCH(updatePanelOnTarget)(update, panel);
+    HWY_DYNAMIC_DISPATCH(extrapolatePanelOnTarget)(update, panel);
+}
+
+void findNumerators(const KlUpdate& update, Index panel, Range otherPanels, float* numerators)
+{
+    HWY_DYNAMIC_DISPATCH(findNumeratorsOnTarget)(update, panel, otherPanels, numerators);
+}
+
+void applyNumerators(const KlUpdate& update, Index panel, const float* numerators)
+{
+    HWY_DYNAMIC_DISPATCH(applyNumeratorsOnTarget)(update, panel, numerators);
 }
 
 void sumPanelRows(const PanelMatrix& factor, Index panel, std::span<float> sums)

@@ -27,8 +27,14 @@ struct KlUpdate {
     Index firstFreeRow;
 };
 
-/// One multiplicative update of one panel of the factor (Murai et al., eqs. 4 and 5).
-void updatePanel(const KlUpdate& update, Index panel);
+// One multiplicative update of one panel of the factor (Murai et al., eqs. 4 and 5) is these three
+// steps. Numerators are aligned, and laid out as the panel is.
+
+/// Does nothing without momentum.
+void extrapolatePanel(const KlUpdate& update, Index panel);
+/// Writes what some of the other factor's panels give. The numerators are the sum over all.
+void findNumerators(const KlUpdate& update, Index panel, Range otherPanels, float* numerators);
+void applyNumerators(const KlUpdate& update, Index panel, const float* numerators);
 
 /// Writes the sum of each of the panel's rows.
 void sumPanelRows(const PanelMatrix& factor, Index panel, std::span<float> sums);

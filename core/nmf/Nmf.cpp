@@ -4,6 +4,7 @@
 #include "core/nmf/KlKernel.h"
 #include "core/simd/VectorMath.h"
 
+#include <atomic>
 #include <cmath>
 #include <numeric>
 #include <random>
@@ -33,9 +34,17 @@ public:
         const std::vector<float> sums = other.rowSums();
         const KlUpdate update{m_data,     other.m_factor, sums,          m_factor,
                               m_previous, momentum,       m_firstFreeRow};
+        // A few long tasks would leave a thread idle.
+        constexpr Index fewPanels = 24;
+        if (m_factor.panels() < fewPanels && other.m_factor.panels() >= fewPanels) {
+            updateInHalves(update);
+            return;
+        }
         parallelFor(m_factor.panels(), [&](Index panel) {
-            updatePanel(update, panel);
-            sumPanelRows(m_factor, panel, m_panelRowSums.row(panel));
+            AlignedVector<float> numerators(m_factor.panelStride());
+            extrapolatePanel(update, panel);
+            findNumerators(update, panel, {0, update.other.panels()}, numerators.data());
+            finish(update, panel, numerators.data());
         });
     }
 
@@ -63,6 +72,33 @@ public:
     const PanelMatrix& factor() const { return m_factor; }
 
 private:
+    void updateInHalves(const KlUpdate& update)
+    {
+        const Index stride = m_factor.panelStride();
+        const Range others{0, update.other.panels()};
+        AlignedVector<float> numerators(2 * m_factor.panels() * stride);
+        std::vector<std::atomic<int>> halvesDone(m_factor.panels());
+        for (Index panel = 0; panel < m_factor.panels(); ++panel) {
+            extrapolatePanel(update, panel);
+        }
+        parallelFor(2 * m_factor.panels(), [&](Index task) {
+            const Index panel = task / 2;
+            findNumerators(update, panel, others.chunk(task % 2, others.chunkCount(2)),
+                           &numerators[task * stride]);
+            if (++halvesDone[panel] == 2) {
+                const auto both = std::span(numerators).subspan(2 * panel * stride, 2 * stride);
+                addScaled(both.first(stride), both.last(stride), 1);
+                finish(update, panel, both.data());
+            }
+        });
+    }
+
+    void finish(const KlUpdate& update, Index panel, const float* numerators)
+    {
+        applyNumerators(update, panel, numerators);
+        sumPanelRows(m_factor, panel, m_panelRowSums.row(panel));
+    }
+
     std::vector<float> rowSums() const
     {
         std::vector<float> sums(m_factor.rows());

@@ -18,6 +18,7 @@ public:
     Index rows() const { return m_rows; }
     Index width() const { return m_width; }
     Index panels() const { return (m_columns + m_width - 1) / m_width; }
+    Range columnsOf(Index panel) const { return Range{0, m_columns}.chunk(panel, m_width); }
     /// Floats from one panel to the next.
     Index panelStride() const { return m_panelStride; }
 
@@ -25,8 +26,6 @@ public:
     const float* panel(Index number) const { return m_cells.data() + number * m_panelStride; }
 
 private:
-    Range columnsOf(Index panel) const { return Range{0, m_columns}.chunk(panel, m_width); }
-
     Index m_rows;
     Index m_columns;
     Index m_width;

@@ -79,10 +79,13 @@ void timeCancel(WindowDriver& ui, double analysisMilliseconds)
     std::vector<double> times;
     for (int trial = 0; trial < trials; ++trial) {
         Settings settings;
-        settings.components.seed = 1;
+        settings.components.seed = 1 + trial;
         ui.session.setSettings(settings, ui.session.channels());
         ui.press("Ctrl+R");
-        QTest::qWait(static_cast<int>(analysisMilliseconds * 0.85 * (trial + 0.3) / trials));
+        QTest::qWait(static_cast<int>(analysisMilliseconds * 0.7 * (trial + 0.3) / trials));
+        if (!ui.session.analyser().isBusy()) {
+            continue;
+        }
         times.push_back(millisecondsOf([&] {
             ui.click("cancel");
             ui.session.analyser().run({}, [](const Progress&) { return 0; }, [](int) {});

@@ -104,8 +104,12 @@ private slots:
         QFETCH(qint64, target);
         hwy::SetSupportedTargetsForTest(target);
         // Sizes on, under and over the edges of tiles, panels and blocks.
-        for (const auto& [frames, bins, components] :
-             {std::array{2, 3, 1}, {48, 96, 4}, {49, 101, 7}, {5, 23, 13}, {131, 47, 26}}) {
+        for (const auto& [frames, bins, components] : {std::array{2, 3, 1},
+                                                       {48, 96, 4},
+                                                       {49, 101, 7},
+                                                       {5, 23, 13},
+                                                       {131, 47, 26},
+                                                       {65, 1170, 5}}) {
             const Matrix data = randomData(frames, bins);
             Factors expected = randomFactors(frames, bins, components, 7);
             const NmfResult result = factorise(data, expected, {3, Solver::Plain});
