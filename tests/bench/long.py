@@ -83,7 +83,7 @@ def rare_sound(program: Path, field: Samples, clip: Samples, at: int, folder: Pa
     """The improvement over the loudest 2 s of the clip, put in once at the field's level there."""
     energy = np.cumsum(clip.astype(float) ** 2)
     length = min(2 * RATE, len(clip) - 1)
-    truth = clip[np.argmax(energy[length:] - energy[:-length]):][:length]
+    truth = clip[int(np.argmax(energy[length:] - energy[:-length])):][:length]
     mixture = field.copy()
     there = mixture[at:at + length]
     truth = truth * there.std() / truth.std()

@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Time stemma-cli's whole process beside scikit-learn. docs/speed.md says what each figure means."""
+"""Time stemma-cli beside scikit-learn. docs/speed.md says what each figure means."""
 
 import argparse
 import json
@@ -90,14 +90,18 @@ def main() -> None:
     def ours(recording: Path, arguments: list[str]) -> dict[str, Any]:
         return separate(options.program, recording, ["--json", *arguments])
 
+    def peer_seconds(recording: Path) -> float:
+        if options.peer:
+            return float(separate(options.peer, recording, [])["seconds"])
+        return time_sklearn(recording, 1000)
+
     def process_seconds(recording: Path, arguments: list[str]) -> float:
         return float(ours(recording, arguments)["process"])
 
     with tempfile.TemporaryDirectory() as scratch:
-        clip, take = (stretched(options.recording, length, 1, Path(scratch)) for length in (10, 180))
-        timers: dict[str, Callable[[], float]] = {
-            "peer": (lambda: float(separate(options.peer, clip, [])["seconds"])) if options.peer
-            else partial(time_sklearn, clip, 1000)}
+        clip = stretched(options.recording, 10, 1, Path(scratch))
+        take = stretched(options.recording, 180, 1, Path(scratch))
+        timers: dict[str, Callable[[], float]] = {"peer": partial(peer_seconds, clip)}
         timers.update({name: partial(process_seconds, clip, RUNS[name]) for name in RUNS})
         compare("10 s of mono, whole process", timers, options.rounds)
         compare("3 min at K = 60, one iteration", {
