@@ -215,10 +215,7 @@ Matrix cosines(const Matrix& first, const Matrix& second)
 Matrix cosines(Matrix rows)
 {
     const Matrix unit = withUnitLength(std::move(rows));
-    Matrix result(unit.rows(), unit.rows());
-    view(result).selfadjointView<Eigen::Lower>().rankUpdate(view(unit));
-    view(result).triangularView<Eigen::StrictlyUpper>() = view(result).transpose();
-    return result;
+    return dotProducts(unit, unit);
 }
 
 Matrix correlations(Matrix rows)

@@ -54,7 +54,7 @@ void Fft::inverse(std::span<const Complex> spectrum, std::span<float> samples)
 fftwf_plan_s* Fft::planFor(bool inverse)
 {
     static std::mutex planning;
-    static std::map<std::pair<int, bool>, fftwf_plan> plans;
+    static auto& plans = *new std::map<std::pair<int, bool>, fftwf_plan>;
     const auto size = static_cast<int>(m_samples.size());
     const std::scoped_lock lock(planning);
     fftwf_plan& plan = plans[{size, inverse}];
