@@ -340,7 +340,7 @@ void AnalysisPanel::showState()
     }
     const Layer* layer = m_workspace.focus.layer();
     m_button->setText(layer != nullptr ? tr("Analyse Again") : tr("Analyse"));
-    m_button->setEnabled(session.isOpen() && !session.analyser().isBusy() &&
+    m_button->setEnabled(session.isWhole() && !session.analyser().isBusy() &&
                          (layer == nullptr ||
                           layer->region->analysis->settings != session.settings() ||
                           layer->region->area.channels != session.channels()));

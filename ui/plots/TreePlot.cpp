@@ -139,11 +139,15 @@ void TreePlot::layOut()
 void TreePlot::paintContent(QPainter& painter)
 {
     if (m_workspace.focus.layer() == nullptr) {
-        paintPlaceholder(painter,
-                         m_workspace.session.analyser().isBusy()
-                             ? tr("Finding the sounds… You can play the recording meanwhile.")
-                             : tr("Nothing is separated yet. Select a part of the spectrogram, or "
-                                  "choose Analyse."));
+        QString text =
+            tr("Nothing is separated yet. Select a part of the spectrogram, or choose Analyse.");
+        if (m_workspace.session.analyser().isBusy()) {
+            text = tr("Finding the sounds… You can play the recording meanwhile.");
+        } else if (!m_workspace.session.isWhole()) {
+            text = tr("The sounds are found once all of the recording is read. You can play it "
+                      "meanwhile.");
+        }
+        paintPlaceholder(painter, text);
         return;
     }
     painter.setClipRect(area());
