@@ -8,10 +8,12 @@ namespace stemma {
 
 SourceModel::SourceModel(Workspace& workspace) : m_workspace(workspace)
 {
-    connect(&workspace.session, &Session::opened, this, [this] {
+    const auto measure = [this] {
         const Recording& recording = m_workspace.session.recording();
         m_energy = recording.energyIn({0, recording.length()});
-    });
+    };
+    connect(&workspace.session, &Session::opened, this, measure);
+    connect(&workspace.session, &Session::recordingGrew, this, measure);
     connect(&workspace.focus, &Focus::selectionChanged, this, &SourceModel::follow);
     connect(&workspace.focus, &Focus::hearingChanged, this, &SourceModel::refreshRows);
     connect(&workspace.references, &References::scoresChanged, this, &SourceModel::refreshRows);
