@@ -30,7 +30,8 @@ Matrix spectraInCells(const Matrix& spectra, double binWidthHz)
 
 /// Each pick adds most to the sum of the roots of what is covered of each component, which
 /// favours the components that are covered least.
-std::vector<FrameRange> tellingExcerpts(const Components& components, Index framesEach, Index count)
+std::vector<FrameRange> tellingExcerpts(const Components& components, Index framesEach, Index count,
+                                        Index draw)
 {
     const FrameRange all{0, components.frames()};
     Matrix sums(all.chunkCount(framesEach), components.count());
@@ -39,7 +40,11 @@ std::vector<FrameRange> tellingExcerpts(const Components& components, Index fram
     }
     std::vector<float> covered(components.count());
     std::vector<FrameRange> excerpts;
-    while (std::ssize(excerpts) < count) {
+    for (Index pick = 0; pick < (draw + 1) * count; ++pick) {
+        if (pick % count == 0) {
+            excerpts.clear();
+            std::ranges::fill(covered, 0.0F);
+        }
         Matrix ifAdded = sums;
         for (Index excerpt = 0; excerpt < sums.rows(); ++excerpt) {
             addScaled(ifAdded.row(excerpt), covered, 1);
@@ -54,7 +59,7 @@ std::vector<FrameRange> tellingExcerpts(const Components& components, Index fram
     return excerpts;
 }
 
-Matrix envelopesInSteps(const Components& components, double hopSeconds)
+Matrix envelopesInSteps(const Components& components, double hopSeconds, Index draw)
 {
     // Dividing frames smooths some steps more than others, which a near fit is not worth.
     const double exactly = Outlines::stepSeconds / hopSeconds;
@@ -63,7 +68,7 @@ Matrix envelopesInSteps(const Components& components, double hopSeconds)
     const Index count = Outlines::mostSteps / stepsPerExcerpt;
     const std::vector<FrameRange> excerpts =
         components.frames() > count * framesEach
-            ? tellingExcerpts(components, framesEach, count)
+            ? tellingExcerpts(components, framesEach, count, draw)
             : std::vector<FrameRange>{{0, components.frames()}};
     Index frames = 0;
     for (const FrameRange excerpt : excerpts) {
@@ -99,10 +104,18 @@ double Outlines::hzAt(double cell)
                             : evenTopHz * std::exp((cell - evenCells) * logIntervalPerCell());
 }
 
-Outlines outlinesOf(const Components& components, const FrameGrid& grid)
+Index outlineDraws(const Components& components, const FrameGrid& grid)
+{
+    constexpr Index most = 6;
+    const double steps =
+        static_cast<double>(components.frames()) * grid.hopSeconds() / Outlines::stepSeconds;
+    return std::clamp<Index>(static_cast<Index>(steps) / (2 * Outlines::mostSteps), 1, most);
+}
+
+Outlines outlinesOf(const Components& components, const FrameGrid& grid, Index draw)
 {
     Outlines outlines{withUnitSum(spectraInCells(components.spectra(), grid.binWidthHz())),
-                      withUnitSum(envelopesInSteps(components, grid.hopSeconds())),
+                      withUnitSum(envelopesInSteps(components, grid.hopSeconds(), draw)),
                       Matrix(components.count(), 1),
                       {components.weights().begin(), components.weights().end()}};
     std::ranges::copy(components.balances(), outlines.balances.cells().begin());

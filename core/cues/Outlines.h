@@ -27,7 +27,10 @@ struct Outlines {
 };
 
 /// A long recording is represented by excerpts, chosen so that every component sounds in some.
-Outlines outlinesOf(const Components& components, const FrameGrid& grid);
+/// Each draw takes others.
+Outlines outlinesOf(const Components& components, const FrameGrid& grid, Index draw = 0);
+/// How many draws the recording is long enough for.
+Index outlineDraws(const Components& components, const FrameGrid& grid);
 
 /// How much each component counts in Ward's linkage: its magnitudes, less 3 dB an octave above
 /// 500 Hz. Untilted, a hiss fills so many bins that it outweighs an equally loud drum several

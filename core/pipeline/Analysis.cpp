@@ -4,6 +4,7 @@
 #include "core/learned/Affinities.h"
 #include "core/learned/SourceCount.h"
 #include "core/pipeline/Segmentation.h"
+#include "core/simd/VectorMath.h"
 
 namespace stemma {
 namespace {
@@ -62,9 +63,20 @@ AnalysisPtr analyse(const RecordingPtr& recording, const Settings& settings,
 Matrix affinitiesOf(const Decomposition& decomposition, const Progress& progress)
 {
     const Components& components = decomposition.components;
-    return components.segments() != nullptr
-               ? components.segments()->affinities
-               : learnedAffinities(outlinesOf(components, decomposition.grid), progress);
+    if (components.segments() != nullptr) {
+        return components.segments()->affinities;
+    }
+    // In any few excerpts of a long recording, some sounds coincide by chance.
+    const Index draws = outlineDraws(components, decomposition.grid);
+    Matrix mean(components.count(), components.count());
+    for (Index draw = 0; draw < draws; ++draw) {
+        addScaled(mean.cells(),
+                  learnedAffinities(outlinesOf(components, decomposition.grid, draw),
+                                    progress.step(draw, draws))
+                      .cells(),
+                  1 / static_cast<float>(draws));
+    }
+    return mean;
 }
 
 } // namespace stemma
