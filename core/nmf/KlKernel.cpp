@@ -4,6 +4,7 @@
 #define HWY_TARGET_INCLUDE "core/nmf/KlKernel.cpp"
 #include <hwy/foreach_target.h>
 
+#include <hwy/cache_control.h>
 #include <hwy/contrib/math/math-inl.h>
 #include <hwy/highway.h>
 
@@ -118,11 +119,14 @@ void addNumerators(const KlUpdate& update, Index panel, Range otherPanels, float
         const Range block = otherPanels.chunk(number, blockPanels);
         for (Index part = 0; part < block.size(); ++part) {
             const float* data = update.data.panel(panel) + (block.begin + part) * width * width;
+            const Index ahead = block.begin + part + 1 < otherPanels.end ? width * width : 0;
             float* const out = quotients + part * width * width;
             forEachModelVector<Vectors>(
                 update.other.panel(block.begin + part),
                 update.other.columnsOf(block.begin + part).size(), update.factor.panel(panel),
                 components, [=](Vector model, Index offset) HWY_ATTR {
+                    // The hardware stops fetching ahead during the products, which read no data.
+                    hwy::Prefetch(data + offset + ahead);
                     hn::Store(hn::Load(d, data + offset) / model, d, out + offset);
                 });
         }

@@ -73,7 +73,7 @@ def compare(title: str, timers: dict[str, Callable[[], float]], rounds: int) -> 
     medians = {name: statistics.median(times) for name, times in seconds.items()}
     print(title)
     for name, median in medians.items():
-        print(f"  {name:<42}{median:8.3f} s {next(iter(medians.values())) / median:6.1f}x")
+        print(f"  {name:<42}{median:8.4f} s {next(iter(medians.values())) / median:6.1f}x")
 
 
 def main() -> None:
@@ -105,10 +105,10 @@ def main() -> None:
         timers.update({name: partial(process_seconds, clip, RUNS[name]) for name in RUNS})
         compare("10 s of mono, whole process", timers, options.rounds)
         compare("3 min at K = 60, one iteration", {
-            "scikit-learn": lambda: time_sklearn(take, 30) / 30,
+            "scikit-learn": lambda: time_sklearn(take, 100) / 100,
             "paper preset":
-                lambda: float(ours(take, PAPER + ["--iterations", "30"])["seconds"]["nmf"]) / 30,
-        }, options.rounds)
+                lambda: float(ours(take, PAPER + ["--iterations", "100"])["seconds"]["nmf"]) / 100,
+        }, min(options.rounds, 3))
         for minutes in (6, 60):
             run = ours(stretched(options.recording, 60 * minutes, 2, Path(scratch)),
                        ["--sources", "3"])
