@@ -46,6 +46,12 @@ inline std::string missingSoundWarning(double seconds)
     return fmt::format("it is damaged, and {:.2f} s of it are missing", seconds);
 }
 
+/// ID3 of either version, or APE.
+inline bool startsLikeTag(std::string_view bytes)
+{
+    return bytes.starts_with("ID3") || bytes.starts_with("TAG") || bytes.starts_with("APETAGEX");
+}
+
 /// For WAV, W64, AIFF, CAF and Ogg. Null if libsndfile does not read this one correctly.
 std::unique_ptr<Decoder> sndfileDecoder(const OpenFile& file);
 

@@ -16,8 +16,7 @@ constexpr std::size_t valuesPerRead = 1 << 16;
 bool holdsNoSound(const AVPacket& packet)
 {
     const std::string_view bytes(reinterpret_cast<const char*>(packet.data), packet.size);
-    return bytes.starts_with("ID3") || bytes.starts_with("TAG") || bytes.starts_with("APETAGEX") ||
-           bytes.find_first_not_of('\0') == std::string_view::npos;
+    return startsLikeTag(bytes) || bytes.find_first_not_of('\0') == std::string_view::npos;
 }
 
 class FfmpegDecoder : public Decoder {

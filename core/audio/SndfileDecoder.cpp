@@ -20,9 +20,8 @@ bool startsLikeMetadata(std::string_view bytes)
         return std::isalnum(c) != 0 || c == ' ' || c == '_';
     };
     // A chunk's size follows its name, in either byte order, and is far under 2^24.
-    return bytes.starts_with("ID3") || bytes.starts_with("TAG") || bytes.starts_with("APETAGEX") ||
-           (std::ranges::all_of(bytes.substr(0, 4), isNameCharacter) &&
-            (bytes[4] == 0 || bytes[7] == 0));
+    return startsLikeTag(bytes) || (std::ranges::all_of(bytes.substr(0, 4), isNameCharacter) &&
+                                    (bytes[4] == 0 || bytes[7] == 0));
 }
 
 /// Whether there is more sound at the offset where the header says that it ends.

@@ -2,6 +2,7 @@
 
 #include "core/base/Memory.h"
 #include "core/base/Parallel.h"
+#include "core/cues/Rows.h"
 #include "core/pipeline/Variety.h"
 #include "core/simd/VectorMath.h"
 #include "core/stft/Magnitudes.h"
@@ -138,8 +139,7 @@ private:
         Matrix data = read(frames, progress.part(0, readingShare));
         const auto began = Clock::now();
         const auto cells = data.cells();
-        const double mean =
-            std::reduce(cells.begin(), cells.end(), 0.0) / static_cast<double>(cells.size());
+        const double mean = sumOf(data) / static_cast<double>(cells.size());
         m_scale = mean > 0 ? static_cast<float>(1 / mean) : 1;
         const double total = mean * static_cast<double>(cells.size());
         data = withExamples(std::move(data), examples, total);
