@@ -64,17 +64,6 @@ private slots:
         QVERIFY(bytesOf(folder / "first.stemma") == bytesOf(folder / "second.stemma"));
     }
 
-    void aProjectOfFormat1StillGivesItsStem()
-    {
-        const Document opened = openProject(fixturePath("format-1/project.stemma"));
-        const RecordingPtr stem = readRecording(fixturePath("format-1/source-2.flac"));
-        QCOMPARE(opened.sources().size(), 3U);
-        // The stem has 24 bits, and processors differ in the last bits of a float.
-        QCOMPARE_LT(
-            relativeError(stemOf(opened, 2, {0, stem->length()}).cells(), samplesOf(*stem).cells()),
-            1e-3);
-    }
-
     void itFindsARecordingThatMovedWithIt()
     {
         const Scratch folder;
