@@ -15,4 +15,4 @@ install(DIRECTORY ../core DESTINATION ${headers} COMPONENT library
 write_basic_package_version_file(StemmaConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(EXPORT StemmaTargets NAMESPACE Stemma:: DESTINATION ${package} COMPONENT library)
 install(FILES StemmaConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/StemmaConfigVersion.cmake
-    ../core/Dependencies.cmake DESTINATION ${package} COMPONENT library)
+    ${PROJECT_BINARY_DIR}/Dependencies.cmake DESTINATION ${package} COMPONENT library)

@@ -1,5 +1,5 @@
 # STEMMA_SANITIZER is "address", which brings UBSan and the fuzzers with it, or "thread". Both need Clang.
-add_compile_options(-O1 -gline-tables-only -fno-omit-frame-pointer -Wno-deprecated-declarations)
+add_compile_options(-O1 -gline-tables-only -fno-omit-frame-pointer)
 if(STEMMA_SANITIZER STREQUAL "address")
     set(sanitize -fsanitize=address,undefined -fno-sanitize-recover=all)
     add_compile_definitions(_GLIBCXX_ASSERTIONS)
@@ -11,9 +11,6 @@ add_link_options(${sanitize})
 
 # To be called once the targets exist.
 function(stemma_prepare_sanitized_targets)
-    target_precompile_headers(stemma-core PRIVATE
-        <algorithm> <cmath> <complex> <filesystem> <functional> <map> <memory> <set> <vector>)
-    target_precompile_headers(stemma-session PRIVATE <QObject> <QUndoStack> <QThreadPool>)
     if(STEMMA_SANITIZER STREQUAL "address")
         # The fuzzers are guided by these alone, which leaves the arithmetic quick.
         file(GLOB readers core/project/*.cpp core/document/*.cpp core/hints/HintsFile.cpp

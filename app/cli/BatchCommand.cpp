@@ -3,9 +3,8 @@
 #include "core/batch/Batch.h"
 #include "core/files/Json.h"
 
-#include <fmt/core.h>
-
 #include <chrono>
+#include <format>
 #include <mutex>
 
 namespace stemma::cli {
@@ -71,14 +70,14 @@ void runBatch(const SeparateCommand& command)
     Batch{command.recipe, delivery.order, command.skipExisting}.run(inputs, {progressOf, report});
     line.clear();
     if (skipped > 0) {
-        printError(fmt::format("{} of {} inputs were finished already", skipped, inputs.size()));
+        printError(std::format("{} of {} inputs were finished already", skipped, inputs.size()));
     }
     if (command.json) {
         const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - began;
         printJson({{"files", files}, {"seconds", {{"total", taken.count()}}}});
     }
     if (failed > 0) {
-        throw std::runtime_error(fmt::format("{} of {} inputs failed", failed, inputs.size()));
+        throw std::runtime_error(std::format("{} of {} inputs failed", failed, inputs.size()));
     }
 }
 

@@ -10,7 +10,8 @@
 #include "core/sounds/Learning.h"
 #include "core/sounds/SavedSound.h"
 
-#include <fmt/core.h>
+#include <format>
+#include <print>
 
 namespace stemma::cli {
 
@@ -38,7 +39,7 @@ void Delivery::check(const Recording& recording) const
     }
     if (const std::string extension = cleanedCopyExtension(recording);
         !cleanedCopy.empty() && !hasExtension(cleanedCopy, extension)) {
-        throw SettingsError(fmt::format(
+        throw SettingsError(std::format(
             "a cleaned copy of this recording needs a name that ends in \"{}\"", extension));
     }
     if (!matrices.empty() && matrices.extension() != ".npz") {
@@ -49,7 +50,7 @@ void Delivery::check(const Recording& recording) const
     }
     if (!project.empty() && (project == cleanedCopy || project.extension() != projectExtension)) {
         throw SettingsError(
-            fmt::format("a project needs a name of its own that ends in {}", projectExtension));
+            std::format("a project needs a name of its own that ends in {}", projectExtension));
     }
 }
 
@@ -66,14 +67,14 @@ Fulfilment Delivery::write(const Document& document, ProgressLine& line) const
             order.without.empty() ? remixGains(document) : order.outputsOf(document).front().gains;
         if (const Index clipped = saveCleanedCopy(document, gains, cleanedCopy, options.overwrite,
                                                   line.stage("Cleaning"))) {
-            line.warn(fmt::format("{}: {} samples clipped", cleanedCopy.string(), clipped));
+            line.warn(std::format("{}: {} samples clipped", cleanedCopy.string(), clipped));
         }
         written.paths.push_back(cleanedCopy);
     }
     for (std::size_t layer = 0; !matrices.empty() && layer < document.layers().size(); ++layer) {
         std::filesystem::path path = matrices;
         if (document.layers().size() > 1) {
-            path.replace_filename(fmt::format("{}-{}{}", matrices.stem().string(), layer + 1,
+            path.replace_filename(std::format("{}-{}{}", matrices.stem().string(), layer + 1,
                                               matrices.extension().string()));
         }
         exportMatrices(document, document.layers()[layer], path, options.overwrite);
@@ -94,7 +95,7 @@ Fulfilment Delivery::write(const Document& document, ProgressLine& line) const
 void printPaths(const std::vector<std::filesystem::path>& paths)
 {
     for (const auto& path : paths) {
-        fmt::print("{}\n", path.string());
+        std::println("{}", path.string());
     }
 }
 

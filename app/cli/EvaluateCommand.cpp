@@ -4,10 +4,11 @@
 #include "core/files/Json.h"
 #include "core/metrics/Evaluation.h"
 
-#include <fmt/format.h>
-
 #include <array>
 #include <cmath>
+#include <format>
+#include <print>
+#include <ranges>
 
 namespace stemma::cli {
 namespace {
@@ -70,7 +71,7 @@ Json figuresOf(const Row& row)
     Json json;
     for (const Column& column : columns) {
         json[column.key] = row.measures.*column.value;
-        json[fmt::format("{}_improvement", column.key)] = row.improvement.*column.value;
+        json[std::format("{}_improvement", column.key)] = row.improvement.*column.value;
     }
     return json;
 }
@@ -89,19 +90,19 @@ void printAsTable(std::vector<Row> rows)
 {
     rows.push_back(meanOf(rows));
     for (const Column& column : columns) {
-        fmt::print("{:>7} {:<9}", column.title, "(gain)");
+        std::print("{:>7} {:<9}", column.title, "(gain)");
     }
-    fmt::print(" in dB, and the gain over the mixture\n");
+    std::println(" in dB, and the gain over the mixture");
     for (const Row& row : rows) {
         for (const Column& column : columns) {
             const double gain = row.improvement.*column.value;
             // The mean of both infinities is no number.
             const double value = row.measures.*column.value;
-            fmt::print("{:>7} {:<9}", std::isnan(value) ? "-" : fmt::format("{:.2f}", value),
-                       std::isfinite(gain) ? fmt::format("({:+.2f})", gain) : "");
+            std::print("{:>7} {:<9}", std::isnan(value) ? "-" : std::format("{:.2f}", value),
+                       std::isfinite(gain) ? std::format("({:+.2f})", gain) : "");
         }
-        fmt::print(" {}{}{}\n", row.reference, row.estimates.empty() ? "" : " <- ",
-                   fmt::join(row.estimates, " + "));
+        std::println(" {}{}{:s}", row.reference, row.estimates.empty() ? "" : " <- ",
+                     std::views::join_with(row.estimates, std::string_view(" + ")));
     }
 }
 

@@ -5,7 +5,7 @@
 #include "core/sounds/Learning.h"
 #include "core/sounds/SavedSound.h"
 
-#include <fmt/core.h>
+#include <format>
 
 namespace stemma::cli {
 
@@ -20,7 +20,7 @@ void LearnCommand::run() const
         try {
             boxed.push_back({recording, box.of(*recording)});
         } catch (const SettingsError& error) {
-            throw SettingsError(fmt::format("{}: {}", path, error.what()));
+            throw SettingsError(std::format("{}: {}", path, error.what()));
         }
     }
     const SavedSound sound = learnSound(output.stem().string(), boxed, line.stage("Learning"));
@@ -34,7 +34,7 @@ void requireSoundName(const std::filesystem::path& path)
 {
     if (path.extension() != soundExtension) {
         throw SettingsError(
-            fmt::format("a saved sound needs a name that ends in {}", soundExtension));
+            std::format("a saved sound needs a name that ends in {}", soundExtension));
     }
 }
 

@@ -4,7 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include <fmt/core.h>
+#include <format>
 #include <map>
 
 namespace stemma::cli {
@@ -25,7 +25,7 @@ CLI::Option* limitTo(const std::map<std::string, Value>& choices, CLI::Option* o
 inline CLI::Option* limitTo(Limits limits, CLI::Option* option)
 {
     return option->check(CLI::Range(limits.lowest, limits.highest))
-        ->option_text(fmt::format("{}..{}", limits.lowest, limits.highest));
+        ->option_text(std::format("{}..{}", limits.lowest, limits.highest));
 }
 
 template <typename Value>

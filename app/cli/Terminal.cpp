@@ -4,12 +4,13 @@
 #include "core/export/Export.h"
 #include "core/files/Json.h"
 
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <array>
 #include <atomic>
 #include <csignal>
+#include <format>
+#include <print>
 
 namespace stemma::cli {
 namespace {
@@ -47,7 +48,7 @@ Progress ProgressLine::stage(const char* name)
 {
     return Progress([this, name](double fraction) {
         if (m_visible) {
-            show(fmt::format("{} {:3.0f}%", name, 100 * fraction));
+            show(std::format("{} {:3.0f}%", name, 100 * fraction));
         }
         return receivedSignal == 0;
     });
@@ -109,7 +110,7 @@ void exitBySignal()
 
 void printJson(const Json& json)
 {
-    fmt::print("{}\n", textOf(json));
+    std::println("{}", textOf(json));
 }
 
 } // namespace stemma::cli

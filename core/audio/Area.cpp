@@ -2,8 +2,7 @@
 
 #include "core/base/Errors.h"
 
-#include <fmt/core.h>
-
+#include <format>
 #include <numeric>
 
 namespace stemma {
@@ -27,15 +26,15 @@ Area Area::within(const Recording& recording) const
     area.channels.erase(std::unique(area.channels.begin(), area.channels.end()),
                         area.channels.end());
     if (area.samples.empty()) {
-        throw SettingsError(fmt::format("the time range holds nothing of the recording's {:.3f} s",
+        throw SettingsError(std::format("the time range holds nothing of the recording's {:.3f} s",
                                         recording.seconds()));
     }
     if (!(area.lowHz < area.highHz)) {
         throw SettingsError(
-            fmt::format("the band holds nothing of the recording's 0 to {} Hz", whole.highHz));
+            std::format("the band holds nothing of the recording's 0 to {:.10g} Hz", whole.highHz));
     }
     if (area.channels.empty() || !std::ranges::includes(whole.channels, area.channels)) {
-        throw SettingsError(fmt::format("choose channels from 1 to {}", recording.channels()));
+        throw SettingsError(std::format("choose channels from 1 to {}", recording.channels()));
     }
     return area;
 }

@@ -3,9 +3,8 @@
 #include "core/audio/Decoder.h"
 #include "core/files/FileNames.h"
 
-#include <fmt/core.h>
-
 #include <cmath>
+#include <format>
 
 namespace stemma {
 namespace {
@@ -33,15 +32,15 @@ void requireWithinLimits(const Decoder::Header& header, Index length)
 {
     const std::filesystem::path& path = header.origin.path;
     if (header.rateHz < 1 || header.rateHz > highestRateHz) {
-        throw FileError(path, fmt::format("claims a sample rate of {} Hz, and the limit is {}",
+        throw FileError(path, std::format("claims a sample rate of {} Hz, and the limit is {}",
                                           header.rateHz, highestRateHz));
     }
     if (header.channels < 1 || header.channels > mostChannels) {
-        throw FileError(path, fmt::format("has {} channels, and the limit is {}", header.channels,
+        throw FileError(path, std::format("has {} channels, and the limit is {}", header.channels,
                                           mostChannels));
     }
     if (length > mostHours * 3600 * header.rateHz) {
-        throw FileError(path, fmt::format("is longer than the limit of {} hours", mostHours));
+        throw FileError(path, std::format("is longer than the limit of {} hours", mostHours));
     }
 }
 
@@ -130,11 +129,11 @@ std::shared_ptr<Recording> readRecording(const std::filesystem::path& path,
     }
     if (recording->peak() > largestSample) {
         throw FileError(
-            path, fmt::format("is damaged: a sample is {:g} times full scale", recording->peak()));
+            path, std::format("is damaged: a sample is {:g} times full scale", recording->peak()));
     }
     if (nonFinite > 0) {
         recording->addWarning(
-            fmt::format("{} samples were NaN or infinite, and became silence", nonFinite));
+            std::format("{} samples were NaN or infinite, and became silence", nonFinite));
     }
     return recording;
 }

@@ -3,9 +3,8 @@
 #include "core/audio/Metadata.h"
 #include "core/base/Errors.h"
 
-#include <fmt/core.h>
-
 #include <cmath>
+#include <format>
 
 namespace stemma {
 namespace {
@@ -61,9 +60,9 @@ void requireFormatHolds(SampleFormat format, const Recording& like)
         like.rateHz() <= 65'535 || (like.rateHz() <= 655'350 && like.rateHz() % 10 == 0);
     if (isFlac(codeOf(format)) && (like.channels() > mostFlacChannels || !flacHoldsRate)) {
         throw FileError(like.path(),
-                        fmt::format("FLAC cannot hold its {}. Choose a WAV format",
-                                    flacHoldsRate ? fmt::format("{} channels", like.channels())
-                                                  : fmt::format("rate of {} Hz", like.rateHz())));
+                        std::format("FLAC cannot hold its {}. Choose a WAV format",
+                                    flacHoldsRate ? std::format("{} channels", like.channels())
+                                                  : std::format("rate of {} Hz", like.rateHz())));
     }
 }
 
@@ -76,7 +75,7 @@ AudioWriter::AudioWriter(const std::filesystem::path& path, SampleFormat format,
     SF_INFO info{0, like.rateHz(), like.channels(), m_format, 0, 0};
     m_file = openSound(m_output.descriptor(), SFM_WRITE, info);
     if (!m_file) {
-        throw FileError(path, fmt::format("cannot be written: {}", sf_strerror(nullptr)));
+        throw FileError(path, std::format("cannot be written: {}", sf_strerror(nullptr)));
     }
     // The PEAK chunk holds the time of day, so equal runs would give different files. RF64 has
     // none, unless it is turned off.

@@ -1,10 +1,9 @@
 #include "core/audio/Container.h"
 
-#include "core/audio/Metadata.h"
 #include "core/audio/OggSurvey.h"
 #include "core/base/Errors.h"
 
-#include <fmt/core.h>
+#include <format>
 
 namespace stemma {
 namespace {
@@ -52,7 +51,7 @@ void Container::open()
     }
     if (FFMPEG(av_match_list)(kind->name, knownFormats, ',') <= 0) {
         throw FileError(m_file.path(),
-                        fmt::format("is not a recording, but of the kind \"{}\"", kind->long_name));
+                        std::format("is not a recording, but of the kind \"{}\"", kind->long_name));
     }
     AVFormatContext* format = allocated(FFMPEG(avformat_alloc_context)()).release();
     format->pb = m_io.get();
@@ -63,7 +62,7 @@ void Container::open()
     m_format.reset(format);
     status = status < 0 ? status : FFMPEG(avformat_find_stream_info)(format, nullptr);
     if (status < 0) {
-        throw FileError(m_file.path(), fmt::format("is an incomplete or damaged {} file: {}",
+        throw FileError(m_file.path(), std::format("is an incomplete or damaged {} file: {}",
                                                    kind->long_name, ffmpegError(status)));
     }
 }
@@ -107,41 +106,6 @@ double Container::likelySeconds() const
                                                     av_q2d(m_track->time_base)
                                               : 0),
                     0.0);
-}
-
-const char* Container::tag(const char* key) const
-{
-    for (const AVDictionary* tags : {m_format->metadata, m_track->metadata}) {
-        if (const AVDictionaryEntry* entry = FFMPEG(av_dict_get)(tags, key, nullptr, 0)) {
-            return entry->value;
-        }
-    }
-    return nullptr;
-}
-
-Origin Container::origin() const
-{
-    Origin origin{m_file.path()};
-    if (is("flac")) {
-        origin.format =
-            SF_FORMAT_FLAC |
-            (m_track->codecpar->bits_per_raw_sample > 16 ? SF_FORMAT_PCM_24 : SF_FORMAT_PCM_16);
-    }
-    if (const char* time = tag("time_reference")) {
-        origin.timeReference = std::strtoull(time, nullptr, 10);
-    }
-    for (const auto& [code, key] : {std::pair{SF_STR_TITLE, "title"},
-                                    {SF_STR_COPYRIGHT, "copyright"},
-                                    {SF_STR_ARTIST, "artist"},
-                                    {SF_STR_COMMENT, "comment"},
-                                    {SF_STR_DATE, "date"},
-                                    {SF_STR_ALBUM, "album"},
-                                    {SF_STR_LICENSE, "license"},
-                                    {SF_STR_TRACKNUMBER, "track"},
-                                    {SF_STR_GENRE, "genre"}}) {
-        addTag(origin, code, tag(key));
-    }
-    return origin;
 }
 
 bool Container::read(AVPacket& packet)

@@ -3,8 +3,7 @@
 #include "core/audio/Origin.h"
 #include "core/files/OpenFile.h"
 
-#include <fmt/core.h>
-
+#include <format>
 #include <memory>
 
 namespace stemma {
@@ -43,7 +42,7 @@ inline constexpr const char* unfinishedWarning =
 
 inline std::string missingSoundWarning(double seconds)
 {
-    return fmt::format("it is damaged, and {:.2f} s of it are missing", seconds);
+    return std::format("it is damaged, and {:.2f} s of it are missing", seconds);
 }
 
 /// ID3 of either version, or APE.

@@ -2,10 +2,10 @@
 #include "core/audio/Decoder.h"
 #include "core/base/Errors.h"
 
-#include <fmt/core.h>
 #include <xxhash.h>
 
 #include <cmath>
+#include <format>
 
 namespace stemma {
 namespace {
@@ -64,10 +64,10 @@ public:
             (m_lastPacketIsBad && (!m_container.is("flac") || m_length != m_header.likelyLength));
         if (m_gapSamples > 0) {
             ending.warnings.push_back(
-                fmt::format("it is damaged, and {:.2f} s of it became silence",
+                std::format("it is damaged, and {:.2f} s of it became silence",
                             static_cast<double>(m_gapSamples) / m_header.rateHz));
         } else if (badPackets > 0) {
-            ending.warnings.push_back(fmt::format("it is damaged in {} {}, where sound is missing",
+            ending.warnings.push_back(std::format("it is damaged in {} {}, where sound is missing",
                                                   badPackets,
                                                   badPackets == 1 ? "place" : "places"));
         } else if (!cutShort && m_container.is("ogg") && missing > 0.1) {
@@ -82,7 +82,7 @@ public:
                                          "converted to those that it starts with");
         }
         if (m_container.soundTracks() > 1) {
-            ending.warnings.push_back(fmt::format(
+            ending.warnings.push_back(std::format(
                 "it has {} sound tracks; only the main one is read", m_container.soundTracks()));
         }
         if ((m_codec->codec_descriptor->props & AV_CODEC_PROP_LOSSY) != 0) {

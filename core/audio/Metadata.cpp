@@ -3,11 +3,11 @@
 #include "core/base/Owned.h"
 
 #include <FLAC/metadata.h>
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <format>
 #include <map>
 #include <span>
 
@@ -144,7 +144,7 @@ bool describeFlac(const std::filesystem::path& path, const Origin& origin, int c
         comments["TIME_REFERENCE"] = std::to_string(*origin.timeReference + firstSample);
     }
     if (hasLayout(origin, channels)) {
-        comments["WAVEFORMATEXTENSIBLE_CHANNEL_MASK"] = fmt::format("{:#x}", origin.speakers);
+        comments["WAVEFORMATEXTENSIBLE_CHANNEL_MASK"] = std::format("{:#x}", origin.speakers);
     }
     if (comments.empty()) {
         return true;

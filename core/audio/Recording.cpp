@@ -3,9 +3,9 @@
 #include "core/audio/Interleave.h"
 #include "core/base/Memory.h"
 
-#include <fmt/core.h>
 #include <xxhash.h>
 
+#include <format>
 #include <utility>
 
 namespace stemma {
@@ -42,7 +42,7 @@ RecordingPtr Recording::soFar(Index length) const
 
 std::string Recording::fingerprint() const
 {
-    return fmt::format("{:016x}",
+    return std::format("{:016x}",
                        m_fingerprint ? *m_fingerprint : XXH3_64bits_digest(m_hash.get()));
 }
 

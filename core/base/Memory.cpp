@@ -2,10 +2,10 @@
 
 #include "core/base/Errors.h"
 
-#include <fmt/core.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <format>
 #include <fstream>
 
 namespace stemma {
@@ -36,7 +36,7 @@ void requireMemory(double bytes, const std::filesystem::path& recording)
 {
     if (const auto available = static_cast<double>(availableMemory()); bytes > available) {
         throw FileError(recording,
-                        fmt::format("needs about {:.0f} MB of memory with these settings, and "
+                        std::format("needs about {:.0f} MB of memory with these settings, and "
                                     "{:.0f} MB are available. A part of it, fewer components or "
                                     "a longer hop need less",
                                     bytes / 1e6, available / 1e6));

@@ -7,11 +7,11 @@
 #include "core/files/AtomicFile.h"
 #include "core/files/FileNames.h"
 
-#include <fmt/core.h>
 #include <xxhash.h>
 
 #include <atomic>
 #include <cmath>
+#include <format>
 #include <fstream>
 #include <future>
 #include <map>
@@ -36,7 +36,7 @@ std::string signatureOf(const fs::path& path)
         file.seekg(std::max<Index>(size - pieceBytes, 0) * piece / (pieces - 1));
         file.read(&bytes[piece * pieceBytes], pieceBytes);
     }
-    return fmt::format("{}-{:016x}", size, XXH3_64bits(bytes.data(), bytes.size()));
+    return std::format("{}-{:016x}", size, XXH3_64bits(bytes.data(), bytes.size()));
 }
 
 bool covers(const Record& record, const Order& order)

@@ -4,9 +4,9 @@
 #include "core/files/FileNames.h"
 #include "core/files/Json.h"
 
-#include <fmt/core.h>
 #include <xxhash.h>
 
+#include <format>
 #include <fstream>
 
 namespace stemma {
@@ -19,7 +19,7 @@ fs::path makeDraft(const fs::path& target)
     // By a hash, because the name itself may leave no room for more.
     const std::string name = target.filename().string();
     fs::path draft = target.parent_path() /
-                     fmt::format(".stemma-{:x}.part", XXH3_64bits(name.data(), name.size()));
+                     std::format(".stemma-{:x}.part", XXH3_64bits(name.data(), name.size()));
     makeFolder(draft);
     return draft;
 }

@@ -3,7 +3,7 @@
 #include "core/audio/AudioReader.h"
 #include "core/batch/ResultFolder.h"
 
-#include <fmt/core.h>
+#include <format>
 
 namespace stemma {
 namespace {
@@ -47,7 +47,7 @@ void requireRoom(const Batch& batch, const std::vector<BatchInput>& inputs)
     }
     const auto available = static_cast<double>(std::filesystem::space(output).available);
     if (needed > available) {
-        throw FileError(output, fmt::format("has {:.0f} MB free, but the results need about {:.0f} "
+        throw FileError(output, std::format("has {:.0f} MB free, but the results need about {:.0f} "
                                             "MB. Events and clips take far less than stems",
                                             available / 1e6, needed / 1e6));
     }

@@ -4,9 +4,8 @@
 #include "core/render/Tracks.h"
 #include "core/tree/MergeList.h"
 
-#include <fmt/core.h>
-
 #include <cmath>
+#include <format>
 #include <numeric>
 
 namespace stemma {
@@ -164,7 +163,7 @@ Graft graftOf(const RegionPtr& region, NodeId branch, const Progress& progress)
                                componentLimits.highest - tree.leafCount());
     if (added < 1) {
         throw SettingsError(
-            fmt::format("a region can have at most {} components", componentLimits.highest));
+            std::format("a region can have at most {} components", componentLimits.highest));
     }
     const AnalysisPtr scion =
         analyseAlone(*region, branch, static_cast<int>(leaves.size()) + added, progress);

@@ -1,6 +1,7 @@
 #include "core/document/Names.h"
 
-#include <fmt/format.h>
+#include <format>
+#include <ranges>
 
 namespace stemma {
 
@@ -9,7 +10,7 @@ std::string stemName(const Source& source)
     if (!source.style.name.empty()) {
         return source.style.name;
     }
-    return source.id == restId ? "rest" : fmt::format("source-{}", source.id);
+    return source.id == restId ? "rest" : std::format("source-{}", source.id);
 }
 
 bool isGivenName(const std::string& name)
@@ -25,9 +26,9 @@ SourceId sourceNamed(const Document& document, const std::string& name)
     std::vector<std::string> names;
     std::ranges::transform(document.sources(), std::back_inserter(names), stemName);
     if (const auto count = std::ranges::count(names, name); count != 1) {
-        throw SettingsError(fmt::format("{} source is called \"{}\"; there are \"{}\"",
+        throw SettingsError(std::format("{} source is called \"{}\"; there are \"{:s}\"",
                                         count == 0 ? "no" : "more than one", name,
-                                        fmt::join(names, "\", \"")));
+                                        std::views::join_with(names, std::string_view("\", \""))));
     }
     return document.sources()[std::ranges::find(names, name) - names.begin()].id;
 }

@@ -1,6 +1,6 @@
 #include "core/events/EventTables.h"
 
-#include <fmt/core.h>
+#include <format>
 
 namespace stemma {
 namespace {
@@ -28,7 +28,7 @@ std::string audacityLabels(const NamedEvents& events)
 {
     std::string text;
     for (const auto& [name, event] : events) {
-        text += fmt::format("{:.3f}\t{:.3f}\t{}\n\\\t{:.1f}\t{:.1f}\n", event.startSeconds,
+        text += std::format("{:.3f}\t{:.3f}\t{}\n\\\t{:.1f}\t{:.1f}\n", event.startSeconds,
                             event.endSeconds, asText(name), event.lowHz, event.highHz);
     }
     return text;
@@ -40,7 +40,7 @@ std::string ravenSelections(const NamedEvents& events)
                        "High Freq (Hz)\tSource\tScore\n";
     int number = 0;
     for (const auto& [name, event] : events) {
-        text += fmt::format("{}\tSpectrogram 1\t1\t{:.3f}\t{:.3f}\t{:.1f}\t{:.1f}\t{}\t{:.2f}\n",
+        text += std::format("{}\tSpectrogram 1\t1\t{:.3f}\t{:.3f}\t{:.1f}\t{:.1f}\t{}\t{:.2f}\n",
                             ++number, event.startSeconds, event.endSeconds, event.lowHz,
                             event.highHz, asText(name), event.score);
     }
@@ -51,7 +51,7 @@ std::string csvRows(const std::string& file, const NamedEvents& events)
 {
     std::string text;
     for (const auto& [name, event] : events) {
-        text += fmt::format("{},{},{:.3f},{:.3f},{:.1f},{:.1f},{:.2f}\r\n", csvCell(file),
+        text += std::format("{},{},{:.3f},{:.3f},{:.1f},{:.1f},{:.2f}\r\n", csvCell(file),
                             csvCell(name), event.startSeconds, event.endSeconds, event.lowHz,
                             event.highHz, event.score);
     }

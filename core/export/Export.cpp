@@ -5,10 +5,10 @@
 #include "core/export/OwnFiles.h"
 #include "core/files/FileNames.h"
 
-#include <fmt/format.h>
-
 #include <cmath>
 #include <deque>
+#include <format>
+#include <ranges>
 
 namespace stemma {
 namespace {
@@ -60,7 +60,8 @@ Output outputWithout(const Document& document, const std::set<SourceId>& ids)
     std::vector<std::string> names;
     std::ranges::transform(ids, std::back_inserter(names),
                            [&](SourceId id) { return stemName(*document.source(id)); });
-    return {fmt::format("without {}", fmt::join(names, ", ")), gainsWithout(document, ids)};
+    return {std::format("without {:s}", std::views::join_with(names, std::string_view(", "))),
+            gainsWithout(document, ids)};
 }
 
 Output remixOutput(const Gains& gains)
@@ -86,7 +87,7 @@ std::vector<std::string> idealNames(const std::vector<RecordingPtr>& references)
 
 std::string gainWarning(double gain)
 {
-    return fmt::format("all stems are {:.3g} dB quieter, so that none clips",
+    return std::format("all stems are {:.3g} dB quieter, so that none clips",
                        -20 * std::log10(gain));
 }
 

@@ -5,9 +5,8 @@
 #include "core/files/AtomicFile.h"
 #include "core/files/FileNames.h"
 
-#include <fmt/core.h>
-
 #include <cmath>
+#include <format>
 
 namespace stemma {
 namespace {
@@ -46,7 +45,7 @@ void writeClips(const Order& order, const Document& document, Fulfilment& result
     std::vector<std::string> names;
     for (const auto& [name, event] : result.events) {
         // The time comes first, so that clips sort by it.
-        names.push_back(fmt::format("{:09.3f}s {}", event.startSeconds, name));
+        names.push_back(std::format("{:09.3f}s {}", event.startSeconds, name));
     }
     ExportOptions options = order.options;
     options.folder /= clipFolderName;

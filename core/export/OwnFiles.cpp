@@ -5,9 +5,9 @@
 #include "core/files/Json.h"
 #include "core/files/OpenFile.h"
 
-#include <fmt/core.h>
 #include <xxhash.h>
 
+#include <format>
 #include <fstream>
 
 namespace stemma {
@@ -25,7 +25,7 @@ std::string hashOf(const fs::path& path)
         const std::string piece = file.read(bytes.chunk(number, pieceBytes));
         hashes[number] = XXH3_64bits(piece.data(), piece.size());
     });
-    return fmt::format("{:016x}", XXH3_64bits(hashes.data(), std::span(hashes).size_bytes()));
+    return std::format("{:016x}", XXH3_64bits(hashes.data(), std::span(hashes).size_bytes()));
 }
 
 } // namespace

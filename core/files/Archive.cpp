@@ -5,8 +5,9 @@
 #include "core/files/AtomicFile.h"
 #include "core/files/OpenFile.h"
 
-#include <fmt/core.h>
 #include <zip.h>
+
+#include <format>
 
 namespace stemma {
 namespace {
@@ -41,7 +42,7 @@ void writeArchive(const Archive& archive, const std::filesystem::path& path)
     zip_source_keep(memory.get());
     const auto add = [&](const auto& file) { return addFile(zip.get(), file.first, file.second); };
     if (!std::ranges::all_of(archive, add) || zip_close(zip.get()) != 0) {
-        throw FileError(path, fmt::format("cannot be packed: {}", zip_strerror(zip.get())));
+        throw FileError(path, std::format("cannot be packed: {}", zip_strerror(zip.get())));
     }
     static_cast<void>(zip.release()); // Closing freed it.
 
@@ -85,7 +86,7 @@ Archive readArchive(const std::filesystem::path& path)
         char beyond = 0;
         if (!file || zip_fread(file.get(), bytes.data(), entry.size) != std::ssize(bytes) ||
             zip_fread(file.get(), &beyond, 1) != 0) {
-            throw std::invalid_argument(fmt::format("{} cannot be unpacked", entry.name));
+            throw std::invalid_argument(std::format("{} cannot be unpacked", entry.name));
         }
     }
     return archive;

@@ -1,8 +1,7 @@
 #include "core/files/AtomicFile.h"
 
-#include <fmt/core.h>
-
 #include <chrono>
+#include <format>
 #include <random>
 
 namespace stemma {
@@ -13,7 +12,7 @@ namespace fs = std::filesystem;
 fs::path hiddenPathIn(const fs::path& folder)
 {
     std::random_device random;
-    return folder / fmt::format(".stemma-{:x}{:x}.part", random(), random());
+    return folder / std::format(".stemma-{:x}{:x}.part", random(), random());
 }
 
 } // namespace

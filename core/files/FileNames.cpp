@@ -2,9 +2,8 @@
 
 #include "core/files/Descriptor.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 #include <set>
 #include <string_view>
 
@@ -57,7 +56,7 @@ std::vector<fs::path> pathsFor(const std::vector<std::string>& names, const fs::
         const std::string wanted = safeName(text);
         std::string name = wanted;
         for (int copy = 2; !taken.insert(lowerCase(name)).second; ++copy) {
-            name = fmt::format("{} {}", wanted, copy);
+            name = std::format("{} {}", wanted, copy);
         }
         paths.push_back(folder / (name + extension));
     }

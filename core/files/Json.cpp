@@ -1,6 +1,6 @@
 #include "core/files/Json.h"
 
-#include <fmt/core.h>
+#include <format>
 
 namespace stemma {
 
@@ -17,7 +17,7 @@ void requireFormat(const Json& manifest, const char* name, int newestVersion,
     require(field<std::string>(manifest, "format") == name, "it is of another format");
     if (const int version = field(manifest, "version", 1, 1'000'000); version > newestVersion) {
         throw FileError(
-            path, fmt::format("was saved by a newer Stemma, in format {}. This one reads up to {}",
+            path, std::format("was saved by a newer Stemma, in format {}. This one reads up to {}",
                               version, newestVersion));
     }
 }
@@ -44,7 +44,7 @@ std::size_t choice(const Json& json, const char* name, std::span<const char* con
     const std::vector<Json> choices(names.begin(), names.end());
     const auto found = std::ranges::find(choices, field<Json>(json, name));
     if (found == choices.end()) {
-        throw std::invalid_argument(fmt::format("\"{}\" is none of {}", name, textOf(choices)));
+        throw std::invalid_argument(std::format("\"{}\" is none of {}", name, textOf(choices)));
     }
     return found - choices.begin();
 }

@@ -1,8 +1,7 @@
 #include "core/files/Npy.h"
 
-#include <fmt/core.h>
-
 #include <bit>
+#include <format>
 #include <stdexcept>
 
 namespace stemma {
@@ -15,8 +14,8 @@ std::string npyHeader(const std::string& shape)
 {
     // Format 1.0: a magic number, the length of a Python literal, and the literal padded with
     // spaces.
-    return fmt::format("\x93NUMPY\x01{0}\x76{0}{1:<117}\n", '\0',
-                       fmt::format("{{'descr': '<{}{}', 'fortran_order': False, 'shape': ({}), }}",
+    return std::format("\x93NUMPY\x01{0}\x76{0}{1:<117}\n", '\0',
+                       std::format("{{'descr': '<{}{}', 'fortran_order': False, 'shape': ({}), }}",
                                    std::is_integral_v<T> ? 'u' : 'f', sizeof(T), shape));
 }
 
@@ -32,20 +31,20 @@ std::string npyOf(std::span<const T> values, const std::string& shape)
 template <typename T>
 std::string toNpy(const Table<T>& table)
 {
-    return npyOf(table.cells(), fmt::format("{}, {}", table.rows(), table.columns()));
+    return npyOf(table.cells(), std::format("{}, {}", table.rows(), table.columns()));
 }
 
 std::string toNpy(const std::vector<double>& values)
 {
-    return npyOf<double>(values, fmt::format("{},", values.size()));
+    return npyOf<double>(values, std::format("{},", values.size()));
 }
 
 template <typename T>
 Table<T> fromNpy(const std::string& bytes, Index rows, Index columns)
 {
-    const std::string header = npyHeader<T>(fmt::format("{}, {}", rows, columns));
+    const std::string header = npyHeader<T>(std::format("{}, {}", rows, columns));
     if (!bytes.starts_with(header) || bytes.size() - header.size() != sizeof(T) * rows * columns) {
-        throw std::invalid_argument(fmt::format("an array is not {} by {}", rows, columns));
+        throw std::invalid_argument(std::format("an array is not {} by {}", rows, columns));
     }
     Table<T> table(rows, columns);
     std::copy(bytes.begin() + std::ssize(header), bytes.end(),

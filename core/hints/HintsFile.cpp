@@ -5,9 +5,8 @@
 #include "core/files/OpenFile.h"
 #include "core/hints/Hinting.h"
 
-#include <fmt/core.h>
-
 #include <cmath>
+#include <format>
 
 namespace stemma {
 namespace {
@@ -22,7 +21,7 @@ Hint hintFrom(const Json& json, const Recording& recording)
         if (!std::set<std::string>{"source", "start", "end", "low", "high", "kind"}.contains(
                 entry.key())) {
             throw std::invalid_argument(
-                fmt::format("\"{}\" is not a field of a hint", entry.key()));
+                std::format("\"{}\" is not a field of a hint", entry.key()));
         }
     }
     const Hint hint{0,
@@ -65,7 +64,7 @@ HintsFile::HintsFile(const std::filesystem::path& path, const Recording& recordi
         require(file.size() <= mostBytes, "is too large to be a file of hints");
         const Json whole = parseShallow(file.read({0, file.size()}));
         for (const Json& json : field<std::vector<Json>>(whole, "hints")) {
-            place = fmt::format("hint {}: ", m_hints.size() + 1);
+            place = std::format("hint {}: ", m_hints.size() + 1);
             std::string name = sourceNameFrom(json);
             m_hints.emplace_back(std::move(name), hintFrom(json, recording));
         }

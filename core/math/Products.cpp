@@ -64,7 +64,7 @@ HWY_INLINE Index addTiles(Tag d, const Operands& in, Index firstRow, Index colum
 template <Index Rows>
 HWY_NOINLINE void addRows(const Operands in, Index firstRow)
 {
-    Index column = addTiles < Rows, Rows == 1 ? 6 : 2 > (hn::ScalableTag<float>(), in, firstRow, 0);
+    Index column = addTiles<Rows, Rows == 1 ? 6 : 2>(hn::ScalableTag<float>(), in, firstRow, 0);
     column = addTiles<Rows, 1>(hn::ScalableTag<float>(), in, firstRow, column);
     column = addTiles<Rows, 1>(hn::CappedTag<float, 4>(), in, firstRow, column);
     addTiles<Rows, 1>(hn::CappedTag<float, 1>(), in, firstRow, column);

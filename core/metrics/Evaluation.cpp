@@ -3,8 +3,8 @@
 #include "core/metrics/Correlations.h"
 
 #include <Eigen/Cholesky>
-#include <fmt/core.h>
 
+#include <format>
 #include <limits>
 
 namespace stemma {
@@ -133,7 +133,7 @@ Assignment pairBySiSdr(const Correlations& correlations, int references, Range e
 
 std::string shapeOf(const Recording& track)
 {
-    return fmt::format("{} samples in {} channels at {} Hz", track.length(), track.channels(),
+    return std::format("{} samples in {} channels at {} Hz", track.length(), track.channels(),
                        track.rateHz());
 }
 
@@ -145,7 +145,7 @@ void requireComparable(const Recording& mixture, const std::vector<RecordingPtr>
     for (int index = 0; index < std::ssize(tracks); ++index) {
         const Recording& track = *tracks[index];
         if (shapeOf(track) != shapeOf(mixture)) {
-            throw FileError(track.path(), fmt::format("has {}, but the mixture has {}",
+            throw FileError(track.path(), std::format("has {}, but the mixture has {}",
                                                       shapeOf(track), shapeOf(mixture)));
         }
         if (index < references && track.peak() == 0) {
@@ -153,7 +153,7 @@ void requireComparable(const Recording& mixture, const std::vector<RecordingPtr>
         }
         if (index < references && index >= mostReferences) {
             throw FileError(track.path(),
-                            fmt::format("is one reference too many; the limit is {}", index));
+                            std::format("is one reference too many; the limit is {}", index));
         }
     }
 }

@@ -1,6 +1,6 @@
 #include "core/pipeline/Settings.h"
 
-#include <fmt/core.h>
+#include <format>
 
 namespace stemma {
 
@@ -10,7 +10,7 @@ FrameGrid ComponentSettings::grid(int rateHz) const
     const int hop = hopSamples.value_or(window / hopsPerWindow);
     // With less overlap, a masked frame is divided by a window near zero, and clicks.
     if (hop > window / 2) {
-        throw SettingsError(fmt::format(
+        throw SettingsError(std::format(
             "the hop ({} samples) can be at most half of the window ({} samples)", hop, window));
     }
     return {rateHz, window, hop};

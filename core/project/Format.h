@@ -1,6 +1,6 @@
 #pragma once
 
-#include <fmt/core.h>
+#include <format>
 
 // The names inside a project, for its writer and its reader.
 namespace stemma {
@@ -11,7 +11,7 @@ constexpr const char* manifestName = "project.json";
 
 inline std::string arrayName(std::size_t region, const char* array)
 {
-    return fmt::format("region-{}/{}.npy", region + 1, array);
+    return std::format("region-{}/{}.npy", region + 1, array);
 }
 
 } // namespace stemma

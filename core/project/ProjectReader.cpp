@@ -1,68 +1,20 @@
-#include "core/audio/AudioReader.h"
 #include "core/files/Archive.h"
 #include "core/files/Npy.h"
 #include "core/project/Format.h"
 #include "core/project/LinkageTable.h"
 #include "core/project/Project.h"
+#include "core/project/RecordingJson.h"
 #include "core/project/SegmentArrays.h"
 #include "core/project/SettingsJson.h"
 
 #include <cmath>
+#include <format>
 #include <numeric>
 
 namespace stemma {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool hasShape(const Recording& recording, const Json& saved)
-{
-    return recording.rateHz() == field<int>(saved, "rate") &&
-           recording.channels() == field<int>(saved, "channels") &&
-           recording.length() == field<Index>(saved, "length");
-}
-
-RecordingPtr findRecording(const Json& saved, const fs::path& project, const Progress& progress)
-{
-    std::error_code error;
-    const fs::path folder = fs::weakly_canonical(fs::absolute(project).parent_path(), error);
-    const fs::path relative = field<std::string>(saved, "path");
-    const fs::path expected = (folder / relative).lexically_normal();
-    std::optional<RecordingNeeded> trouble;
-    for (const fs::path& candidate :
-         {expected, fs::path(field<std::string>(saved, "absolute_path")),
-          folder / relative.filename()}) {
-        if (!fs::is_regular_file(candidate, error)) {
-            continue;
-        }
-        try {
-            RecordingPtr recording = readRecording(candidate, progress);
-            if (hasShape(*recording, saved) &&
-                recording->fingerprint() == field<std::string>(saved, "xxh3")) {
-                return recording;
-            }
-            trouble = trouble.value_or(
-                RecordingNeeded(candidate, "has changed since the project was saved"));
-        } catch (const FileError& unreadable) {
-            trouble = trouble.value_or(
-                RecordingNeeded(project, fmt::format("needs {}", unreadable.what())));
-        }
-    }
-    throw trouble.value_or(RecordingNeeded(expected, "is no longer there"));
-}
-
-RecordingPtr readStandIn(const Json& saved, const fs::path& path, const Progress& progress)
-{
-    const std::shared_ptr<Recording> recording = readRecording(path, progress);
-    if (!hasShape(*recording, saved)) {
-        throw RecordingNeeded(
-            path, "is not the project's recording: its length, rate or channels differ");
-    }
-    if (recording->fingerprint() != field<std::string>(saved, "xxh3")) {
-        recording->addWarning("its sound is not exactly what the project was made from");
-    }
-    return recording;
-}
 
 Components componentsFrom(Factors factors, std::vector<float> balances,
                           std::shared_ptr<const Segments> segments)
@@ -199,7 +151,7 @@ Document openProject(const fs::path& path, const fs::path& recording, const Prog
     try {
         return read(path, recording, progress);
     } catch (const std::invalid_argument& fault) {
-        throw FileError(path, fmt::format("is damaged, or not a Stemma project: {}", fault.what()));
+        throw FileError(path, std::format("is damaged, or not a Stemma project: {}", fault.what()));
     }
 }
 

@@ -4,6 +4,7 @@
 #include "core/project/Format.h"
 #include "core/project/LinkageTable.h"
 #include "core/project/Project.h"
+#include "core/project/RecordingJson.h"
 #include "core/project/SegmentArrays.h"
 #include "core/project/SettingsJson.h"
 
@@ -11,17 +12,6 @@ namespace stemma {
 namespace {
 
 namespace fs = std::filesystem;
-
-Json toJson(const Recording& recording, const fs::path& project)
-{
-    const fs::path absolute = fs::weakly_canonical(fs::absolute(recording.path()));
-    return {{"path", fs::proximate(absolute, fs::absolute(project).parent_path()).generic_string()},
-            {"absolute_path", absolute.generic_string()},
-            {"rate", recording.rateHz()},
-            {"channels", recording.channels()},
-            {"length", recording.length()},
-            {"xxh3", recording.fingerprint()}};
-}
 
 Json toJson(const Layer& layer)
 {

@@ -6,9 +6,8 @@
 #include "core/math/VectorMath.h"
 #include "core/stft/Magnitudes.h"
 
-#include <fmt/core.h>
-
 #include <cmath>
+#include <format>
 #include <numeric>
 
 namespace stemma {
@@ -133,7 +132,7 @@ SavedSound joined(const std::string& name, std::vector<SavedSound> parts)
 {
     std::erase_if(parts, [](const SavedSound& part) { return part.spectra.rows() == 0; });
     if (parts.empty()) {
-        throw SettingsError(fmt::format("there is only silence to learn \"{}\" from", name));
+        throw SettingsError(std::format("there is only silence to learn \"{}\" from", name));
     }
     SavedSound sound = *std::ranges::max_element(parts, {}, [](const SavedSound& part) {
         return static_cast<double>(part.bins) * part.binWidthHz;

@@ -7,7 +7,7 @@
 #include "core/math/Rows.h"
 #include "core/pipeline/Settings.h"
 
-#include <fmt/core.h>
+#include <format>
 
 namespace stemma {
 namespace {
@@ -58,7 +58,7 @@ void saveSound(const SavedSound& sound, const std::filesystem::path& path)
 {
     const std::string name = sound.name.empty() ? path.stem().string() : sound.name;
     if (isGivenName(name)) {
-        throw SettingsError(fmt::format(
+        throw SettingsError(std::format(
             "a sound cannot be called \"{}\", since other stems are. Choose another name", name));
     }
     const Json manifest{{"format", formatName},
@@ -77,7 +77,7 @@ SavedSound openSound(const std::filesystem::path& path)
     try {
         return read(path);
     } catch (const std::invalid_argument& fault) {
-        throw FileError(path, fmt::format("is damaged, or not a saved sound: {}", fault.what()));
+        throw FileError(path, std::format("is damaged, or not a saved sound: {}", fault.what()));
     }
 }
 

@@ -1,20 +1,19 @@
 #pragma once
 
-#include "core/base/AlignedVector.h"
-
 #include <complex>
+#include <memory>
 #include <span>
-
-struct fftwf_plan_s;
 
 namespace stemma {
 
 using Complex = std::complex<float>;
 
-/// The transform of `size` real samples to size / 2 + 1 bins. One thread per object.
+/// The transform of an even number of real samples to size / 2 + 1 bins. One thread per object.
+/// STEMMA_FFT chooses the library behind it: FftByFftw.cpp or FftByKissFft.cpp.
 class Fft {
 public:
-    /// The smallest even size, at least `size`, that is quick to transform.
+    /// The smallest even size, at least `size`, that is quick to transform. It is the same for both
+    /// libraries, so that a project opens with either.
     static int fastSize(int size);
 
     explicit Fft(int size);
@@ -24,12 +23,8 @@ public:
     void inverse(std::span<const Complex> spectrum, std::span<float> samples);
 
 private:
-    fftwf_plan_s* planFor(bool inverse);
-
-    AlignedVector<float> m_samples;
-    AlignedVector<Complex> m_spectrum;
-    fftwf_plan_s* m_forward = nullptr;
-    fftwf_plan_s* m_inverse = nullptr;
+    struct Plans;
+    std::unique_ptr<Plans, void (*)(Plans*)> m_plans;
 };
 
 } // namespace stemma

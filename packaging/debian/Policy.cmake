@@ -8,7 +8,7 @@ configure_file(${CMAKE_CURRENT_LIST_DIR}/changelog.in ${manual}/changelog @ONLY 
 configure_file(${CMAKE_CURRENT_LIST_DIR}/copyright ${manual} COPYONLY NO_SOURCE_PERMISSIONS)
 
 # Their headers are compiled into the programs, so their notices have to go along.
-foreach(library libcli11 libeigen3 libfmt libhwy libspectra nlohmann-json3)
+foreach(library libcli11 libeigen3 libhwy libspectra nlohmann-json3)
     configure_file(/usr/share/doc/${library}-dev/copyright ${manual}/notices/${library}.txt
         COPYONLY NO_SOURCE_PERMISSIONS)
 endforeach()

@@ -1,5 +1,5 @@
 # Fills in a manual page. The options come from the program's --help, so that they are written once.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 
 # CLI11 starts each description in column 30, or on a new line if the option reaches that far.
 string(REPEAT " " 30 indent)

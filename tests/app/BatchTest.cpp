@@ -5,7 +5,7 @@
 #include <QJsonArray>
 #include <QTest>
 
-#include <fmt/core.h>
+#include <format>
 #include <map>
 
 using namespace stemma;
@@ -64,7 +64,7 @@ private slots:
     {
         for (unsigned number = 0; number < 100; ++number) {
             save(*burst(number),
-                 m_scratch / fmt::format("archive/site {}/take {}.wav", number % 2, number / 2));
+                 m_scratch / std::format("archive/site {}/take {}.wav", number % 2, number / 2));
         }
         saveBytes("Not a recording.", m_scratch / "archive/site 0/take 25.wav");
         saveBytes("", m_scratch / "archive/site 1/take 7.wav");

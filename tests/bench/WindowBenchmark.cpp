@@ -6,7 +6,9 @@
 
 #include <QApplication>
 #include <QTest>
-#include <fmt/core.h>
+
+#include <format>
+#include <print>
 
 using namespace stemma;
 using namespace stemma::test;
@@ -32,9 +34,9 @@ void spinUntil(const std::function<bool()>& condition)
 void report(const std::string& name, std::vector<double> milliseconds)
 {
     std::ranges::sort(milliseconds);
-    fmt::print("{:<34} median {:6.1f} ms, 95% {:6.1f} ms, worst {:6.1f} ms\n", name,
-               milliseconds[milliseconds.size() / 2], milliseconds[milliseconds.size() * 95 / 100],
-               milliseconds.back());
+    std::println("{:<34} median {:6.1f} ms, 95% {:6.1f} ms, worst {:6.1f} ms", name,
+                 milliseconds[milliseconds.size() / 2],
+                 milliseconds[milliseconds.size() * 95 / 100], milliseconds.back());
 }
 
 /// From a change of the view to its own picture on the screen.
@@ -131,7 +133,7 @@ void timeCutMoves(WindowDriver& ui)
         QTest::qWait(5);
     }
     ui.release(cutAtStep(ui, 0));
-    report(fmt::format("cut redrawn, K = {}", ui.document().componentCount()), times);
+    report(std::format("cut redrawn, K = {}", ui.document().componentCount()), times);
 }
 
 void timeEditsHeard(WindowDriver& ui, Microphone& microphone)
@@ -165,7 +167,7 @@ void timeSelectionHeard(WindowDriver& ui, Microphone& microphone)
         ui.press("Ctrl+Return");
         spinUntil([&] { return largestMagnitude(microphone.take()) > 0; });
     });
-    fmt::print("4 s selected, separated and heard  {:.0f} ms\n", time);
+    std::println("4 s selected, separated and heard  {:.0f} ms", time);
 }
 
 void timeHint(WindowDriver& ui)
@@ -182,8 +184,8 @@ void timeHint(WindowDriver& ui)
         ui.workspace.corrector.addHints({area}, Hint::Kind::Mostly);
         spinUntil([&] { return !ui.workspace.corrector.worker().isBusy(); });
     });
-    fmt::print("hint on 10 s, {:<20} {:.0f} ms\n",
-               ui.focus.layer()->region->unhinted ? "refitted" : "met without a refit", time);
+    std::println("hint on 10 s, {:<20} {:.0f} ms",
+                 ui.focus.layer()->region->unhinted ? "refitted" : "met without a refit", time);
 }
 
 /// Runs of digital silence, which a real recording does not have.
@@ -229,9 +231,9 @@ void playUnderLoad(WindowDriver& ui, Microphone& microphone)
     spinUntil([&] { return end.hasExpired(); });
     const std::vector<float> heard = microphone.take();
     report("event loop away, under load", gaps);
-    fmt::print("dropouts in {:.1f} s, under load     {} (the analysis {})\n",
-               static_cast<double>(heard.size()) / Microphone::rateHz, dropoutsIn(heard),
-               ui.analyser.worker().isBusy() ? "ran throughout" : "ended early");
+    std::println("dropouts in {:.1f} s, under load     {} (the analysis {})",
+                 static_cast<double>(heard.size()) / Microphone::rateHz, dropoutsIn(heard),
+                 ui.analyser.worker().isBusy() ? "ran throughout" : "ended early");
     ui.release(cutAtStep(ui, step));
     ui.click("cancel");
     ui.analyser.setSettings({});
@@ -245,7 +247,7 @@ int main(int argc, char** argv)
     const SoundServer server;
     const QApplication application(argc, argv);
     if (argc != 2) {
-        fmt::print(stderr, "usage: window-benchmark RECORDING\n");
+        std::println(stderr, "usage: window-benchmark RECORDING");
         return 2;
     }
     WindowDriver ui({1920, 1080});
@@ -255,11 +257,11 @@ int main(int argc, char** argv)
             [&] { return !ui.spectrogram.picture().image().isNull() || !ui.notice().isEmpty(); });
     });
     if (!ui.session.isOpen()) {
-        fmt::print(stderr, "{}\n", ui.notice().toStdString());
+        std::println(stderr, "{}", ui.notice().toStdString());
         return 1;
     }
     const double rest = millisecondsOf([&] { spinUntil([&] { return ui.session.isAnalysed(); }); });
-    fmt::print("first picture {:.0f} ms, separated {:.0f} ms\n", shown, shown + rest);
+    std::println("first picture {:.0f} ms, separated {:.0f} ms", shown, shown + rest);
 
     timeViews(ui);
     timeCutMoves(ui);

@@ -1,5 +1,5 @@
 # cmake -D ROOT=FOLDER -P Check.cmake
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 
 # A file may include headers from its own folder and from those before it.
 set(without_qt

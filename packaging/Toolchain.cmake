@@ -1,0 +1,25 @@
+# GCC 16 and C++23. Clang 22 is for the sanitizers, fuzzers and linter, on that GCC's library.
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 16)
+    # The system's own libstdc++ can be older than the compiler's, as on Debian 12. So programs carry
+    # theirs, and hide it from Qt and the other libraries, which go on using the system's.
+    add_link_options(-static-libstdc++ LINKER:--exclude-libs,libstdc++.a)
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 22)
+    execute_process(COMMAND g++ -print-libgcc-file-name
+        OUTPUT_VARIABLE libgcc OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+    file(REAL_PATH ${libgcc} libgcc)
+    cmake_path(GET libgcc PARENT_PATH gcc_folder)
+    add_compile_options(--gcc-install-dir=${gcc_folder})
+    add_link_options(--gcc-install-dir=${gcc_folder} LINKER:-rpath,${gcc_folder})
+else()
+    message(FATAL_ERROR "Stemma needs GCC 16 or later, but ${CMAKE_CXX_COMPILER} is "
+        "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}.")
+endif()
+
+# What nearly every file includes, and would otherwise take most of its time to compile.
+set(standard_headers <algorithm> <array> <cmath> <complex> <filesystem> <format> <functional> <map>
+    <memory> <numeric> <optional> <ranges> <set> <span> <string> <vector>)
