@@ -9,6 +9,11 @@
 namespace stemma {
 namespace {
 
+Metadata metadataOf(const Recording& recording)
+{
+    return recording.origin().metadata ? *recording.origin().metadata : Metadata();
+}
+
 int codeOf(SampleFormat format)
 {
     switch (format) {
@@ -36,7 +41,7 @@ int codeToHold(SampleFormat format, const Recording& like, Index length)
     if (length * like.channels() * sampleBytes(code) > largestWavDataBytes) {
         return SF_FORMAT_RF64 | encoding;
     }
-    return hasLayout(like.origin(), like.channels()) ? SF_FORMAT_WAVEX | encoding : code;
+    return hasLayout(metadataOf(like), like.channels()) ? SF_FORMAT_WAVEX | encoding : code;
 }
 
 } // namespace
@@ -82,14 +87,14 @@ AudioWriter::AudioWriter(const std::filesystem::path& path, SampleFormat format,
     if ((m_format & SF_FORMAT_TYPEMASK) != SF_FORMAT_RF64) {
         sf_command(m_file.get(), SFC_SET_ADD_PEAK_CHUNK, nullptr, SF_FALSE);
     }
-    describe(m_file.get(), like.origin(), like.channels(), m_firstSample);
+    describe(m_file.get(), metadataOf(like), like.channels(), m_firstSample);
 }
 
 void AudioWriter::finish()
 {
     closeWritten(std::move(m_file), m_output.target());
     if (isFlac(m_format) &&
-        !describeFlac(m_output.temporary(), m_like.origin(), m_like.channels(), m_firstSample)) {
+        !describeFlac(m_output.temporary(), metadataOf(m_like), m_like.channels(), m_firstSample)) {
         throw writeError(m_output.target());
     }
 }

@@ -20,8 +20,9 @@ public:
     int soundTracks() const;
     /// 0 if the file does not say.
     double likelySeconds() const;
-    /// All but the channel layout, which only decoding tells.
-    Origin origin() const;
+    /// For the sound as it is decoded. If that has the channels of all sound tracks together, they
+    /// are taken to be in the tracks' order.
+    Origin origin(int rateHz, int channels) const;
 
     /// False at the end.
     bool read(AVPacket& packet);
@@ -33,7 +34,6 @@ private:
     static std::int64_t seek(void* self, std::int64_t offset, int whence);
 
     void open();
-    const char* tag(const char* key) const;
 
     const OpenFile& m_file;
     Index m_position = 0;

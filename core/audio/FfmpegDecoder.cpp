@@ -23,7 +23,7 @@ class FfmpegDecoder : public Decoder {
 public:
     explicit FfmpegDecoder(const OpenFile& file) : m_container(file)
     {
-        m_header.origin = m_container.origin();
+        m_header.origin.path = file.path();
         openCodec();
         // The first frame, not the header, tells the rate and channels of HE-AAC and others.
         m_hasFrame = decodeFrame();
@@ -36,7 +36,7 @@ public:
         m_header.channels = layout.nb_channels;
         m_header.likelyLength =
             std::llround(std::min(m_container.likelySeconds() * m_header.rateHz, 1e15));
-        m_header.origin.speakers = layout.order == AV_CHANNEL_ORDER_NATIVE ? layout.u.mask : 0;
+        m_header.origin = m_container.origin(m_header.rateHz, m_header.channels);
     }
 
     const Header& header() const override { return m_header; }

@@ -1,6 +1,6 @@
 #include "core/audio/Metadata.h"
 
-#include "core/base/Owned.h"
+#include "core/audio/SoundFile.h"
 
 #include <FLAC/metadata.h>
 
@@ -69,9 +69,9 @@ void fill(std::span<char> field, const std::string& text)
 
 } // namespace
 
-Origin originOf(SNDFILE* file, const SF_INFO& info, const std::filesystem::path& path)
+Origin originOf(const OpenFile& source, SNDFILE* file, const SF_INFO& info)
 {
-    Origin origin{path, info.format};
+    Metadata origin;
     origin.speakers = speakersOf(file, info.channels);
     origin.isAmbisonic =
         sf_command(file, SFC_WAVEX_GET_AMBISONIC, nullptr, 0) == SF_AMBISONIC_B_FORMAT;
@@ -86,10 +86,10 @@ Origin originOf(SNDFILE* file, const SF_INFO& info, const std::filesystem::path&
     for (int tag = SF_STR_FIRST; tag <= SF_STR_LAST; ++tag) {
         addTag(origin, tag, tag == SF_STR_SOFTWARE ? nullptr : sf_get_string(file, tag));
     }
-    return origin;
+    return {source.path(), info.format, false, std::make_shared<Metadata>(origin)};
 }
 
-void addTag(Origin& origin, int tag, const char* text)
+void addTag(Metadata& origin, int tag, const char* text)
 {
     // A header of some tens of kilobytes makes libsndfile write a file that it cannot read.
     constexpr std::size_t longestTag = 1000;
@@ -98,7 +98,7 @@ void addTag(Origin& origin, int tag, const char* text)
     }
 }
 
-bool hasLayout(const Origin& origin, int channels)
+bool hasLayout(const Metadata& origin, int channels)
 {
     constexpr std::array<std::uint32_t, 2> monoAndStereo{0b100, 0b11};
     return origin.isAmbisonic ||
@@ -106,7 +106,7 @@ bool hasLayout(const Origin& origin, int channels)
             (channels > 2 || origin.speakers != monoAndStereo.at(channels - 1)));
 }
 
-void describe(SNDFILE* file, const Origin& origin, int channels, std::uint64_t firstSample)
+void describe(SNDFILE* file, const Metadata& origin, int channels, std::uint64_t firstSample)
 {
     if (origin.isAmbisonic) {
         sf_command(file, SFC_WAVEX_SET_AMBISONIC, nullptr, SF_AMBISONIC_B_FORMAT);
@@ -136,7 +136,7 @@ void describe(SNDFILE* file, const Origin& origin, int channels, std::uint64_t f
     }
 }
 
-bool describeFlac(const std::filesystem::path& path, const Origin& origin, int channels,
+bool describeFlac(const std::filesystem::path& path, const Metadata& origin, int channels,
                   std::uint64_t firstSample)
 {
     std::map<std::string, std::string> comments;

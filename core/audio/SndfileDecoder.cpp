@@ -1,5 +1,4 @@
 #include "core/audio/Decoder.h"
-#include "core/audio/Metadata.h"
 #include "core/audio/OggSurvey.h"
 #include "core/audio/SoundFile.h"
 #include "core/base/Errors.h"
@@ -94,7 +93,7 @@ class SndfileDecoder : public Decoder {
 public:
     SndfileDecoder(const OpenFile& file, SoundFile sound, const SF_INFO& info)
         : m_sound(std::move(sound)), m_header{info.samplerate, info.channels, info.frames,
-                                              originOf(m_sound.get(), info, file.path())},
+                                              originOf(file, m_sound.get(), info)},
           m_buffer(valuesPerRead / info.channels * info.channels)
     {
         if (isW64(info)) {
