@@ -48,11 +48,29 @@ void AtomicFile::write(std::string_view bytes)
     }
 }
 
-void AtomicFile::commit()
+void AtomicFile::writeAt(Index offset, std::string_view bytes)
+{
+    const auto data = std::as_bytes(std::span(bytes));
+    if (m_descriptor.isOpen()) {
+        if (!m_descriptor.writeAt(offset, data)) {
+            throw writeError(m_target);
+        }
+    } else if (Descriptor again(m_temporary, Descriptor::Mode::Change);
+               !again.isOpen() || !again.writeAt(offset, data) || !again.close()) {
+        throw writeError(m_target);
+    }
+}
+
+void AtomicFile::close()
 {
     if (!m_descriptor.close()) {
         throw writeError(m_target);
     }
+}
+
+void AtomicFile::commit()
+{
+    close();
     std::error_code error;
     if (fs::rename(m_temporary, m_target, error); error) {
         throw FileError(m_target, "cannot be written: " + error.message());

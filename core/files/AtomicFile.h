@@ -21,6 +21,10 @@ public:
     const Descriptor& descriptor() const { return m_descriptor; }
 
     void write(std::string_view bytes);
+    /// Also after close(): the file is then open only during the call.
+    void writeAt(Index offset, std::string_view bytes);
+    /// Lets any number of files wait for commit() without holding a descriptor each.
+    void close();
     /// Closes the file and puts it in the target's place.
     void commit();
 

@@ -87,6 +87,11 @@ bool Descriptor::write(std::span<const std::byte> bytes) const
     return true;
 }
 
+bool Descriptor::writeAt(Index offset, std::span<const std::byte> bytes) const
+{
+    return lseek(m_number, offset, SEEK_SET) == offset && write(bytes);
+}
+
 bool Descriptor::clear() const
 {
     rewind();

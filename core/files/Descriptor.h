@@ -42,6 +42,7 @@ public:
     Index read(std::span<std::byte> bytes) const;
     Index readAt(Index offset, std::span<std::byte> bytes) const;
     bool write(std::span<const std::byte> bytes) const;
+    bool writeAt(Index offset, std::span<const std::byte> bytes) const;
     bool clear() const;
     /// Waits until what was written is on the disk.
     bool sync() const;
