@@ -46,8 +46,8 @@ Layer layerFrom(const Json& json, const Archive& archive, std::size_t number,
     const Excerpt excerpt = excerptOf(recording, area, progress);
     const auto balances = field<std::vector<float>>(json, "balances");
     const auto count = static_cast<int>(balances.size());
-    require(count >= 1 && count <= componentLimits.highest,
-            "a region has no components, or too many");
+    // The arrays have to hold them all, so the archive's size is the only limit.
+    require(count >= 1, "a region has no components");
     const Index frames = grid.framesOver({0, excerpt.recording->length()}).size();
     const auto segments = segmentsFrom(json, archive, number,
                                        {grid.bins(), settings.components.bandResolution}, frames);
