@@ -1,7 +1,7 @@
 #include "core/audio/AudioWriter.h"
 
-#include "core/audio/Metadata.h"
-#include "core/base/Errors.h"
+#include "core/audio/Encoder.h"
+#include "core/metadata/Inherited.h"
 
 #include <cmath>
 #include <format>
@@ -9,51 +9,24 @@
 namespace stemma {
 namespace {
 
-Metadata metadataOf(const Recording& recording)
+/// As a SoundShape has them.
+int bitsOf(SampleFormat format)
 {
-    return recording.origin().metadata ? *recording.origin().metadata : Metadata();
-}
-
-int codeOf(SampleFormat format)
-{
-    switch (format) {
-    case SampleFormat::Pcm16:
-        return SF_FORMAT_WAV | SF_FORMAT_PCM_16;
-    case SampleFormat::Pcm24:
-        return SF_FORMAT_WAV | SF_FORMAT_PCM_24;
-    case SampleFormat::Flac16:
-        return SF_FORMAT_FLAC | SF_FORMAT_PCM_16;
-    case SampleFormat::Flac:
-        return SF_FORMAT_FLAC | SF_FORMAT_PCM_24;
-    default:
-        return SF_FORMAT_WAV | SF_FORMAT_FLOAT;
+    if (format == SampleFormat::Float) {
+        return 32;
     }
-}
-
-int codeToHold(SampleFormat format, const Recording& like, Index length)
-{
-    constexpr Index largestWavDataBytes = (Index{1} << 32) - (1 << 20);
-    const int code = codeOf(format);
-    const int encoding = code & SF_FORMAT_SUBMASK;
-    if (isFlac(code)) {
-        return code;
-    }
-    if (length * like.channels() * sampleBytes(code) > largestWavDataBytes) {
-        return SF_FORMAT_RF64 | encoding;
-    }
-    return hasLayout(metadataOf(like), like.channels()) ? SF_FORMAT_WAVEX | encoding : code;
+    return format == SampleFormat::Pcm16 || format == SampleFormat::Flac16 ? 16 : 24;
 }
 
 } // namespace
 
 double gainToFit(SampleFormat format, std::span<const float> samples)
 {
-    const int bits = integerBits(codeOf(format));
-    if (bits == 0) {
+    if (format == SampleFormat::Float) {
         return 1;
     }
     const auto [lowest, highest] = std::ranges::minmax(samples);
-    const double top = 1 - std::ldexp(1.0, 1 - bits);
+    const double top = 1 - std::ldexp(1.0, 1 - bitsOf(format));
     return 1 / std::max({1.0, -static_cast<double>(lowest), highest / top});
 }
 
@@ -63,7 +36,7 @@ void requireFormatHolds(SampleFormat format, const Recording& like)
     // Above 65535 Hz, a frame's header counts the rate in tens.
     const bool flacHoldsRate =
         like.rateHz() <= 65'535 || (like.rateHz() <= 655'350 && like.rateHz() % 10 == 0);
-    if (isFlac(codeOf(format)) && (like.channels() > mostFlacChannels || !flacHoldsRate)) {
+    if (isFlac(format) && (like.channels() > mostFlacChannels || !flacHoldsRate)) {
         throw FileError(like.path(),
                         std::format("FLAC cannot hold its {}. Choose a WAV format",
                                     flacHoldsRate ? std::format("{} channels", like.channels())
@@ -73,35 +46,41 @@ void requireFormatHolds(SampleFormat format, const Recording& like)
 
 AudioWriter::AudioWriter(const std::filesystem::path& path, SampleFormat format,
                          const Recording& like, SampleRange range)
-    : m_output(path), m_format(codeToHold(format, like, range.size())), m_like(like),
-      m_firstSample(range.begin)
+    : m_output(path), m_like(like), m_range(range)
 {
     requireFormatHolds(format, like);
-    SF_INFO info{0, like.rateHz(), like.channels(), m_format, 0, 0};
-    m_file = openSound(m_output.descriptor(), SFM_WRITE, info);
-    if (!m_file) {
-        throw FileError(path, std::format("cannot be written: {}", sf_strerror(nullptr)));
-    }
-    // The PEAK chunk holds the time of day, so equal runs would give different files. RF64 has
-    // none, unless it is turned off.
-    if ((m_format & SF_FORMAT_TYPEMASK) != SF_FORMAT_RF64) {
-        sf_command(m_file.get(), SFC_SET_ADD_PEAK_CHUNK, nullptr, SF_FALSE);
-    }
-    describe(m_file.get(), metadataOf(like), like.channels(), m_firstSample);
+    const SoundShape shape{like.rateHz(), like.channels(), bitsOf(format), range.size()};
+    m_encoder = isFlac(format) ? flacEncoder(shape) : waveEncoder(shape);
+    append(m_encoder->header(metadata()));
+}
+
+AudioWriter::~AudioWriter() = default;
+
+void AudioWriter::write(const AudioBlock& block, double gain)
+{
+    append(m_encoder->encode(block, gain));
 }
 
 void AudioWriter::finish()
 {
-    closeWritten(std::move(m_file), m_output.target());
-    if (isFlac(m_format) &&
-        !describeFlac(m_output.temporary(), metadataOf(m_like), m_like.channels(), m_firstSample)) {
-        throw writeError(m_output.target());
-    }
+    const Metadata inherited = metadata();
+    append(m_encoder->finish(inherited));
+    m_output.writeAt(0, m_encoder->header(inherited));
+    m_output.close();
+    m_encoder.reset();
 }
 
-void AudioWriter::write(const AudioBlock& block, double gain)
+Metadata AudioWriter::metadata() const
 {
-    writeSamples(m_file.get(), m_format, block, gain, m_output.target());
+    const auto& whole = m_like.origin().metadata;
+    return whole ? inheritedMetadata(*whole, m_range, m_like.length(), m_like.rateHz())
+                 : Metadata();
+}
+
+void AudioWriter::append(std::string_view bytes)
+{
+    m_output.writeAt(m_writtenBytes, bytes);
+    m_writtenBytes += std::ssize(bytes);
 }
 
 } // namespace stemma

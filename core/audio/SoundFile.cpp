@@ -4,7 +4,6 @@
 #include "core/base/Errors.h"
 
 #include <bit>
-#include <cerrno>
 #include <cmath>
 #include <mutex>
 
@@ -74,39 +73,33 @@ SoundFile BareSamples::open(const Descriptor& descriptor, int mode) const
     return placed ? std::move(file) : nullptr;
 }
 
-void writeSamples(SNDFILE* file, int format, const AudioBlock& block, double gain,
+std::vector<int> integerSamples(const AudioBlock& block, double gain, int bits)
+{
+    const double steps = std::ldexp(1.0, bits - 1);
+    return interleave(block, [=](float sample) {
+        return static_cast<int>(std::clamp(std::rint(sample * gain * steps), -steps, steps - 1));
+    });
+}
+
+void writeSamples(SNDFILE* file, int format, const AudioBlock& block,
                   const std::filesystem::path& path)
 {
     Index written = 0;
     if (const int bits = integerBits(format)) {
         // libsndfile's own conversion wraps round, and does not restore what it read.
-        const double steps = std::ldexp(1.0, bits - 1);
-        const int padding = 1 << (32 - bits);
-        const auto values = interleave(block, [&](float sample) {
-            const double step = std::clamp(std::rint(sample * gain * steps), -steps, steps - 1);
-            return static_cast<int>(step) * padding;
-        });
+        std::vector<int> values = integerSamples(block, 1, bits);
+        std::ranges::for_each(values, [bits](int& value) { value <<= 32 - bits; });
         written = sf_writef_int(file, values.data(), block.columns());
     } else {
         // libsndfile would look a louder sample up beyond the end of its tables for A-law and
         // mu-law.
-        const double limit = sampleBytes(format) == 1 ? 1 : HUGE_VAL;
-        const auto values = interleave(block, [=](float sample) {
-            return static_cast<float>(std::clamp(sample * gain, -limit, limit));
-        });
+        const float limit = sampleBytes(format) == 1 ? 1 : HUGE_VALF;
+        const auto values =
+            interleave(block, [=](float sample) { return std::clamp(sample, -limit, limit); });
         written = sf_writef_float(file, values.data(), block.columns());
     }
     if (written != block.columns() || sf_error(file) != SF_ERR_NO_ERROR) {
         throw FileError(path, std::string("cannot be written: ") + sf_strerror(file));
-    }
-}
-
-void closeWritten(SoundFile file, const std::filesystem::path& path)
-{
-    // Closing writes FLAC's last block, and libsndfile does not report it if the disk is full.
-    errno = 0;
-    if (sf_close(file.release()) != 0 || errno == ENOSPC || errno == EDQUOT || errno == EFBIG) {
-        throw writeError(path);
     }
 }
 

@@ -38,12 +38,11 @@ struct BareSamples {
     SoundFile open(const Descriptor& descriptor, int mode) const;
 };
 
-/// Writes at the file's position. Integers are rounded to the nearest step, and never wrap.
-/// Throws FileError, which names `path`.
-void writeSamples(SNDFILE* file, int format, const AudioBlock& block, double gain,
-                  const std::filesystem::path& path);
+/// Interleaved. They are rounded to the nearest step, and never wrap.
+std::vector<int> integerSamples(const AudioBlock& block, double gain, int bits);
 
-/// Throws FileError if the last of the file could not be written.
-void closeWritten(SoundFile file, const std::filesystem::path& path);
+/// Writes at the file's position. Throws FileError, which names `path`.
+void writeSamples(SNDFILE* file, int format, const AudioBlock& block,
+                  const std::filesystem::path& path);
 
 } // namespace stemma

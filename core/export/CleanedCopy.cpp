@@ -2,7 +2,10 @@
 
 #include "core/audio/AudioReader.h"
 #include "core/audio/AudioWriter.h"
+#include "core/audio/SoundFile.h"
 #include "core/files/FileNames.h"
+#include "core/metadata/Chunks.h"
+#include "core/metadata/Inherited.h"
 
 #include <cmath>
 #include <fstream>
@@ -38,15 +41,21 @@ void copyBytes(const std::filesystem::path& from, AtomicFile& to, const Progress
     }
 }
 
-/// Opens the samples of an uncompressed file as headerless data, so that libsndfile, which would
+/// Opens the samples of a copy of the recording as headerless data, so that libsndfile, which would
 /// drop the chunks that it does not know, leaves the header alone.
-SoundFile openSamples(const AtomicFile& file, SF_INFO& info)
+SoundFile openSamples(const AtomicFile& file, const Recording& recording,
+                      const ChunkedFile& chunked)
 {
-    SoundFile sound = openSound(file.descriptor(), SFM_READ, info);
-    if (sound) {
-        sound =
-            BareSamples::of(sound.get(), info, file.descriptor()).open(file.descriptor(), SFM_RDWR);
+    const int encoding = recording.origin().format & (SF_FORMAT_SUBMASK | SF_FORMAT_ENDMASK);
+    // For a header that libsndfile refuses.
+    BareSamples samples{
+        {0, recording.rateHz(), recording.channels(), SF_FORMAT_RAW | encoding, 0, 0},
+        chunked.sound.begin};
+    SF_INFO info{};
+    if (const SoundFile whole = openSound(file.descriptor(), SFM_READ, info)) {
+        samples = BareSamples::of(whole.get(), info, file.descriptor());
     }
+    SoundFile sound = samples.open(file.descriptor(), SFM_RDWR);
     if (!sound) {
         throw FileError(file.target(), std::string("cannot be edited: ") + sf_strerror(nullptr));
     }
@@ -93,7 +102,7 @@ void patch(SNDFILE* file, int format, Index position, const AudioBlock& before,
     };
     const std::vector<char> original = readBytes();
     seek();
-    writeSamples(file, format, after, 1, path);
+    writeSamples(file, format, after, path);
     if (size == 0) {
         return;
     }
@@ -116,18 +125,27 @@ void patchCopy(const Recording& recording, const std::filesystem::path& path, co
     }
     AtomicFile copy(path);
     copyBytes(recording.path(), copy, progress.part(1, 1));
-    SF_INFO info{};
-    SoundFile samples = openSamples(copy, info);
+    const ChunkedFile chunked(OpenFile::toRead(recording.path()));
+    SoundFile samples = openSamples(copy, recording, chunked);
     Index position = 0;
+    bool differs = false;
     stream([&](const AudioBlock& block) {
         const AudioBlock before = recording.read({position, position + block.columns()});
         for (const Range run : differences(block, before)) {
-            patch(samples.get(), info.format, position + run.begin, before.columnsIn(run),
-                  block.columnsIn(run), path);
+            differs = true;
+            patch(samples.get(), recording.origin().format, position + run.begin,
+                  before.columnsIn(run), block.columnsIn(run), path);
         }
         position += block.columns();
     });
-    closeWritten(std::move(samples), path);
+    if (sf_close(samples.release()) != 0) {
+        throw writeError(path);
+    }
+    for (const Chunk& chunk : chunked.chunks) {
+        if (const std::string bytes = withoutLoudness(chunk); differs && bytes != chunk.bytes) {
+            copy.writeAt(chunk.offset, bytes);
+        }
+    }
     copy.commit();
 }
 

@@ -1,11 +1,11 @@
 #include "core/export/CleanedCopy.h"
 #include "core/audio/AudioReader.h"
 #include "core/audio/SoundFile.h"
+#include "tests/support/Encodings.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Sounds.h"
 #include "tests/support/Stems.h"
-
-#include <QtEndian>
+#include "tests/support/WaveBytes.h"
 
 using namespace stemma;
 using namespace stemma::test;
@@ -19,34 +19,12 @@ constexpr Index timeReferenceOffset = 338;
 constexpr SampleRange edited{20'000, 24'000};
 constexpr Index fadeSamples = 512;
 
-template <typename Number>
-QByteArray bytes(Number number)
+/// As a field recorder writes it, with chunks before and after the sound.
+QByteArray broadcastWave(qint16 loudness = 0, const QByteArray& further = {})
 {
-    const Number little = qToLittleEndian(number);
-    return {reinterpret_cast<const char*>(&little), sizeof(little)};
-}
-
-QByteArray chunk(const char* name, const QByteArray& content)
-{
-    return name + bytes<quint32>(content.size()) + content + QByteArray(content.size() % 2, 0);
-}
-
-/// As a field recorder writes it: 24-bit stereo, with chunks before and after the sound.
-QByteArray broadcastWave()
-{
-    const AudioBlock sound = noise(2, length);
-    QByteArray samples;
-    for (const float sample : sound.cells()) {
-        samples += bytes(static_cast<qint32>(sample * (1 << 23))).first(3);
-    }
-    const QByteArray format = bytes<quint16>(1) + bytes<quint16>(2) + bytes<quint32>(16000) +
-                              bytes<quint32>(96000) + bytes<quint16>(6) + bytes<quint16>(24);
-    return chunk("RIFF", "WAVE" +
-                             chunk("bext", QByteArray(602, 0).replace(timeReferenceOffset, 8,
-                                                                      bytes(timeReference))) +
-                             chunk("iXML", "<BWFXML>" + QByteArray(70'001, ' ') + "</BWFXML>") +
-                             chunk("fmt ", format) + chunk("data", samples) +
-                             chunk("cue ", bytes<quint32>(1) + QByteArray(24, 1)));
+    return waveOf(chunk("bext", bextOf(timeReference, loudness)) +
+                      chunk("iXML", "<BWFXML>" + QByteArray(70'001, ' ') + "</BWFXML>") + further,
+                  chunk("cue ", bytes<quint32>(1) + QByteArray(24, 1)));
 }
 
 Document documentOf(const std::filesystem::path& path, const std::vector<int>& channels = {0, 1})
@@ -61,27 +39,71 @@ Document documentOf(const std::filesystem::path& path, const std::vector<int>& c
     return Document(recording).withRegion(analyseRegion(recording, area, settings));
 }
 
+/// Without the first source.
+QByteArray cleanedCopyOf(const QByteArray& file)
+{
+    const Scratch folder;
+    saveBytes(file, folder / "take");
+    const Document document = documentOf(folder / "take");
+    saveCleanedCopy(document, gainsWithout(document, {1}), folder / "clean", false);
+    return bytesOf(folder / "clean");
+}
+
 } // namespace
 
 class CleanedCopyTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void onlyTheEditedSamplesOfABroadcastWaveChange_data()
+    {
+        QTest::addColumn<QByteArray>("original");
+        QTest::newRow("plain") << broadcastWave();
+        QTest::newRow("a PEAK chunk for one channel of two")
+            << broadcastWave(0, chunk("PEAK", bytes<quint64>(1) + bytes(0.5F) + bytes(7)));
+    }
     void onlyTheEditedSamplesOfABroadcastWaveChange()
     {
-        const Scratch folder;
-        const QByteArray original = broadcastWave();
-        saveBytes(original, folder / "take.wav");
-        const Document document = documentOf(folder / "take.wav");
-        saveCleanedCopy(document, gainsWithout(document, {1}), folder / "clean.wav", false);
-
-        const QByteArray cleaned = bytesOf(folder / "clean.wav");
+        QFETCH(QByteArray, original);
+        const QByteArray cleaned = cleanedCopyOf(original);
         const Index data = original.indexOf("data") + 8;
         const Index begin = data + 6 * (edited.begin - fadeSamples);
         const Index end = data + 6 * (edited.end + fadeSamples);
         QVERIFY(cleaned.first(begin) == original.first(begin));
         QVERIFY(cleaned.sliced(end) == original.sliced(end));
         QVERIFY(cleaned != original);
+    }
+
+    void aLoudnessDoesNotOutliveItsSound()
+    {
+        QCOMPARE(chunkIn(cleanedCopyOf(broadcastWave(-2300)), "bext"),
+                 bextOf(timeReference, unknownLoudness));
+    }
+
+    void aFileThatIsWrittenAnewKeepsItsMetadata()
+    {
+        const Scratch folder;
+        const QByteArray wave =
+            broadcastWave(unknownLoudness, chunk("LIST", "INFO" + chunk("IENG", "Ada Brook")));
+        saveBytes(wave, folder / "take.wav");
+        for (const QByteArray& file :
+             {wave.chopped(9999), bytesOf(stemOfFile(folder / "take.wav", SampleFormat::Flac))}) {
+            const QByteArray cleaned = cleanedCopyOf(file);
+            QCOMPARE(cleaned.first(4), file.first(4));
+            QCOMPARE(chunkIn(cleaned, "bext"), chunkIn(wave, "bext"));
+            QVERIFY(chunkIn(cleaned, "iXML") == chunkIn(wave, "iXML"));
+            QVERIFY(cleaned.contains("Ada Brook"));
+        }
+    }
+
+    void aFlacKeepsItsPicture()
+    {
+        const Encodings files;
+        const auto flac = files.encode(
+            "take.flac",
+            "-f lavfi -i color=s=32x32:d=0.04 -map 0 -map 1 -c:v png -disposition:v attached_pic");
+        saveBytes(cleanedCopyOf(bytesOf(flac)), files / "clean.flac");
+        QCOMPARE(files.probe(files / "clean.flac", "stream=codec_name"), "flac\npng");
     }
 
     void aSelectionMovesTheTimeReference()
@@ -117,7 +139,7 @@ private slots:
         const auto input = folder / QTest::currentDataTag();
         SF_INFO info{0, 16000, 2, format, 0, 0};
         SoundFile file(sf_open(input.c_str(), SFM_WRITE, &info));
-        writeSamples(file.get(), format, noise(2, length), 1, input);
+        writeSamples(file.get(), format, noise(2, length), input);
         file.reset();
 
         const Document document = documentOf(input);

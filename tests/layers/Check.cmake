@@ -3,7 +3,8 @@ cmake_minimum_required(VERSION 4.4)
 
 # A file may include headers from its own folder and from those before it.
 set(without_qt
-    core/base core/files core/math core/audio core/stft core/nmf core/components core/tree core/cues
+    core/base core/files core/math core/metadata
+    core/audio core/stft core/nmf core/components core/tree core/cues
     core/learned core/spectral core/points core/pipeline core/render core/rare core/document
     core/project core/hints core/sounds core/separate core/events core/export core/batch
     core/metrics core/display core app/cli
