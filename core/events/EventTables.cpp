@@ -40,9 +40,9 @@ std::string ravenSelections(const NamedEvents& events)
                        "High Freq (Hz)\tSource\tScore\n";
     int number = 0;
     for (const auto& [name, event] : events) {
-        text += std::format("{}\tSpectrogram 1\t1\t{:.3f}\t{:.3f}\t{:.1f}\t{:.1f}\t{}\t{:.2f}\n",
-                            ++number, event.startSeconds, event.endSeconds, event.lowHz,
-                            event.highHz, asText(name), event.score);
+        text += std::format("{}\tSpectrogram 1\t{}\t{:.3f}\t{:.3f}\t{:.1f}\t{:.1f}\t{}\t{:.2f}\n",
+                            ++number, event.channel + 1, event.startSeconds, event.endSeconds,
+                            event.lowHz, event.highHz, asText(name), event.score);
     }
     return text;
 }

@@ -56,12 +56,16 @@ Activity activityOf(const Region& region, const Grouping& grouping, FrameRange f
     return activity;
 }
 
+Index peakFrameOf(const Activity& activity, Index source, const Swell& swell)
+{
+    const auto powers = activity.power.row(source).subspan(swell.frames.begin, swell.frames.size());
+    return swell.frames.begin + (std::ranges::max_element(powers) - powers.begin());
+}
+
 /// Over the frames within 6 dB of the swell's loudest.
 Range bandOf(const Activity& activity, Index source, const Swell& swell)
 {
-    const float least = std::ranges::max(activity.power.row(source).subspan(swell.frames.begin,
-                                                                            swell.frames.size())) /
-                        4;
+    const float least = activity.power(source, peakFrameOf(activity, source, swell)) / 4;
     Range band{std::numeric_limits<Index>::max(), 0};
     for (Index frame = swell.frames.begin; frame < swell.frames.end; ++frame) {
         if (activity.power(source, frame) >= least) {
@@ -85,12 +89,33 @@ double scoreOf(const Activity& activity, Index source, const Swell& swell, float
             all += activity.power(other, frame);
         }
     }
-    const double peak = std::ranges::max(
-        activity.power.row(source).subspan(swell.frames.begin, swell.frames.size()));
+    const double peak = activity.power(source, peakFrameOf(activity, source, swell));
     const double clearDb =
         std::min({static_cast<double>(swell.prominenceDb), 35 + 10 * std::log10(own / all),
                   40 + 10 * std::log10(peak / loudest)});
     return std::round(100 * std::clamp(clearDb / fullScoreDb, 0.0, 1.0)) / 100;
+}
+
+/// Among the recording's, the channel in which one of the region's sources is loudest in a frame.
+int loudestChannel(const Region& region, const Grouping& grouping, Index source, Index frame)
+{
+    const std::vector<int>& channels = region.area.channels;
+    if (channels.size() == 1) {
+        return channels.front();
+    }
+    const FrameGrid& grid = region.analysis->grid();
+    Matrix magnitudes(std::ssize(channels), grid.bins());
+    MagnitudeReader(region.analysis->recording(), grid).read(frame, magnitudes.cells());
+    Matrix masks(std::ssize(grouping.sources), grid.bins());
+    region.renderer.masks(frame, grouping.groupOfLeaf, masks);
+    std::vector<float> powers(channels.size());
+    for (Index row = 0; row < magnitudes.rows(); ++row) {
+        for (Index bin = 0; bin < grid.bins(); ++bin) {
+            const float own = masks(source, bin) * magnitudes(row, bin);
+            powers[row] += own * own;
+        }
+    }
+    return channels[std::ranges::max_element(powers) - powers.begin()];
 }
 
 void addEvents(const Document& document, const Layer& layer, Events& events,
@@ -115,6 +140,8 @@ void addEvents(const Document& document, const Layer& layer, Events& events,
     };
     const Grouping grouping = groupingOf(document, layer);
     const Activity activity = activityOf(region, grouping, frames, progress);
+    const Index firstEvent = std::ssize(events);
+    std::vector<std::pair<Index, Index>> sourceAndPeakFrame;
     for (Index source = 0; source < activity.power.rows(); ++source) {
         const float loudest = std::ranges::max(activity.power.row(source));
         for (const Swell& swell : swellsOf(activity.power.row(source), grid.hopSeconds())) {
@@ -127,9 +154,15 @@ void addEvents(const Document& document, const Layer& layer, Events& events,
                               scoreOf(activity, source, swell, loudest)};
             if (event.score > 0 && event.startSeconds < event.endSeconds) {
                 events.push_back(event);
+                sourceAndPeakFrame.emplace_back(source, frames.begin +
+                                                            peakFrameOf(activity, source, swell));
             }
         }
     }
+    parallelFor(std::ssize(sourceAndPeakFrame), [&](Index number) {
+        const auto [source, frame] = sourceAndPeakFrame[number];
+        events[firstEvent + number].channel = loudestChannel(region, grouping, source, frame);
+    });
 }
 
 } // namespace

@@ -14,6 +14,8 @@ struct Event {
     double highHz = 0;
     /// From 0 to 1: how clearly it stands out. docs/batches.md defines it.
     double score = 0;
+    /// The recording's channel in which it is loudest, from 0.
+    int channel = 0;
 
     bool operator==(const Event&) const = default;
 };
