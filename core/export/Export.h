@@ -19,6 +19,7 @@ Output outputWithout(const Document& document, const std::set<SourceId>& ids);
 Output remixOutput(const Gains& gains);
 
 std::vector<std::string> namesOf(const std::vector<Output>& outputs);
+Tracks tracksOfOutputs(const Document& document, const std::vector<Output>& outputs);
 /// For the stems that an ideal mask gives.
 std::vector<std::string> idealNames(const std::vector<RecordingPtr>& references);
 
@@ -48,7 +49,7 @@ ExportResult exportOutputs(const Document& document, const std::vector<Output>& 
                            const ExportOptions& options, const Progress& progress = {});
 
 /// The stems of earlier exports that would lie beside a full set of these, and spoil their sum.
-/// None if these are only some of the document's stems.
+/// None if these are only some of the document's stems, or if the options do not overwrite.
 std::vector<std::filesystem::path> staleStems(const Document& document,
                                               const std::vector<Output>& stems,
                                               const ExportOptions& options);

@@ -2,7 +2,7 @@
 
 #include "core/document/Names.h"
 #include "core/export/OwnFiles.h"
-#include "core/files/AtomicFile.h"
+#include "core/export/PendingFiles.h"
 #include "core/files/FileNames.h"
 
 #include <cmath>
@@ -37,34 +37,47 @@ NamedEvents eventsOf(const Order& order, const Document& document, const Progres
     return events;
 }
 
-void writeClips(const Order& order, const Document& document, Fulfilment& result,
-                const Progress& progress)
+OwnFiles::Paths addClips(PendingFiles& pending, ExportOptions options, const Document& document,
+                         const NamedEvents& events, const Progress& progress)
 {
     constexpr double marginSeconds = 0.1;
     const Recording& recording = *document.recording();
     std::vector<std::string> names;
-    for (const auto& [name, event] : result.events) {
+    for (const auto& [name, event] : events) {
         // The time comes first, so that clips sort by it.
         names.push_back(std::format("{:09.3f}s {}", event.startSeconds, name));
     }
-    ExportOptions options = order.options;
     options.folder /= clipFolderName;
     const auto paths = pathsFor(names, options.folder, "");
     OwnFiles::Paths clips;
     for (Index number = 0; number < std::ssize(paths); ++number) {
-        const Event& event = result.events[number].event;
+        const Event& event = events[number].event;
         options.range = SampleRange{0, recording.length()}.intersection(
             {std::llround((event.startSeconds - marginSeconds) * recording.rateHz()),
              std::llround((event.endSeconds + marginSeconds) * recording.rateHz())});
-        const Output clip{paths[number].filename().string(), gainsOfOnly(document, {event.source})};
-        clips.push_back(
-            exportOutputs(document, {clip}, options, progress.step(number, std::ssize(paths)))
-                .paths.front());
+        clips.append_range(
+            pending
+                .addTracks(tracksOf(document, {gainsOfOnly(document, {event.source})}),
+                           {paths[number].filename().string()}, recording, options,
+                           progress.step(number, std::ssize(paths)))
+                .paths);
     }
-    // The tables are replaced too, and would no longer list the earlier clips.
-    OwnFiles own(options.folder);
-    own.update(clips, own.besides(clips, recording.path()));
-    result.paths.insert(result.paths.end(), clips.begin(), clips.end());
+    return clips;
+}
+
+/// So that the user need not wait for a refusal.
+void requireEventsReplaceable(const Order& order, const Recording& recording)
+{
+    const ExportOptions& options = order.options;
+    for (const char* name : eventTableNames) {
+        requireReplaceable(options.folder / name, recording.path(), options.overwrite);
+    }
+    // An export that was cancelled leaves the folder empty.
+    const std::filesystem::path clips = options.folder / clipFolderName;
+    if (std::error_code error; order.clips && !options.overwrite && exists(clips, error) &&
+                               !std::filesystem::is_empty(clips, error)) {
+        throw FileExists(clips);
+    }
 }
 
 } // namespace
@@ -90,36 +103,42 @@ Fulfilment fulfil(const Order& order, const Document& document, const Progress& 
     const Index steps =
         (order.stems ? 1 : 0) + (order.needsEvents() ? 1 : 0) + (order.clips ? 1 : 0);
     const ExportOptions& options = order.options;
-    Fulfilment result;
     if (order.needsEvents()) {
-        for (const char* name : eventTableNames) {
-            requireReplaceable(options.folder / name, document.recording()->path(),
-                               options.overwrite);
-        }
+        requireEventsReplaceable(order, *document.recording());
     }
-    if (std::error_code error;
-        order.clips && !options.overwrite && exists(options.folder / clipFolderName, error)) {
-        throw FileExists(options.folder / clipFolderName);
-    }
+    Fulfilment result;
+    PendingFiles pending;
     Index step = 0;
+    const std::vector<Output> outputs =
+        order.stems ? order.outputsOf(document) : std::vector<Output>();
     if (order.stems) {
-        const auto write = order.without.empty() && !order.remix ? exportStems : exportOutputs;
         result.stems =
-            write(document, order.outputsOf(document), options, progress.step(step++, steps));
+            pending.addTracks(tracksOfOutputs(document, outputs), namesOf(outputs),
+                              *document.recording(), options, progress.step(step++, steps));
         result.paths = result.stems.paths;
     }
-    if (!order.needsEvents()) {
-        return result;
+    OwnFiles::Paths clips;
+    if (order.needsEvents()) {
+        result.events = eventsOf(order, document, progress.step(step++, steps));
+        if (order.clips) {
+            clips = addClips(pending, options, document, result.events, progress.step(step, steps));
+            result.paths.append_range(clips);
+        }
+        for (const auto& [name, text] :
+             {std::pair{eventTableNames[0], audacityLabels(result.events)},
+              {eventTableNames[1], ravenSelections(result.events)}}) {
+            pending.addText(result.paths.emplace_back(options.folder / name), text);
+        }
     }
-    result.events = eventsOf(order, document, progress.step(step++, steps));
-    if (order.clips) {
-        writeClips(order, document, result, progress.step(step, steps));
+    pending.commit();
+
+    if (order.stems && order.without.empty() && !order.remix) {
+        OwnFiles(options.folder)
+            .update(result.stems.paths, order.isOfAllSources()
+                                            ? staleStems(document, outputs, options)
+                                            : OwnFiles::Paths());
     }
-    makeFolder(options.folder);
-    for (const auto& [name, text] : {std::pair{eventTableNames[0], audacityLabels(result.events)},
-                                     {eventTableNames[1], ravenSelections(result.events)}}) {
-        writeWhole(result.paths.emplace_back(options.folder / name), text);
-    }
+    OwnFiles(options.folder / clipFolderName).update(clips, {});
     return result;
 }
 

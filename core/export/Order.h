@@ -27,6 +27,8 @@ struct Order {
     bool remix = false;
 
     bool needsEvents() const { return events || clips; }
+    /// Only such an order makes earlier files stale.
+    bool isOfAllSources() const { return only.empty() && without.empty() && !remix; }
     /// Throws SettingsError if a name is no source's.
     std::vector<Output> outputsOf(const Document& document) const;
 };
@@ -38,6 +40,7 @@ struct Fulfilment {
     std::vector<std::filesystem::path> paths;
 };
 
+/// No file appears until all are complete. Earlier clips stay, unless a new one has their name.
 /// Throws FileError, SettingsError, or Cancelled.
 Fulfilment fulfil(const Order& order, const Document& document, const Progress& progress = {});
 

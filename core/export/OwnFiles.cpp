@@ -46,16 +46,22 @@ OwnFiles::OwnFiles(fs::path folder) : m_folder(std::move(folder))
 
 OwnFiles::Paths OwnFiles::besides(const Paths& kept, const fs::path& recording) const
 {
+    // A drive may ignore the case of names, so files are compared. Only those of one time can be
+    // the same, which spares comparing each with each.
+    std::error_code error;
+    std::multimap<fs::file_time_type, fs::path> keptOfTime{
+        {fs::last_write_time(recording, error), recording}};
+    for (const fs::path& path : kept) {
+        keptOfTime.emplace(fs::last_write_time(path, error), path);
+    }
     Paths others;
     for (const auto& [name, hash] : m_hashOfName) {
         const fs::path path = m_folder / name;
-        // Not by name, since a drive may ignore its case.
-        const auto isSame = [&](const fs::path& other) {
-            std::error_code error;
-            return fs::equivalent(path, other, error);
+        const auto isSame = [&](const auto& other) {
+            return fs::equivalent(path, other.second, error);
         };
-        if (std::ranges::count(kept, path) == 0 && std::ranges::none_of(kept, isSame) &&
-            !isSame(recording) && hashOf(path) == hash) {
+        const auto [first, last] = keptOfTime.equal_range(fs::last_write_time(path, error));
+        if (std::none_of(first, last, isSame) && hashOf(path) == hash) {
             others.push_back(path);
         }
     }

@@ -1,5 +1,6 @@
 #include "core/audio/AudioReader.h"
 #include "core/display/Shares.h"
+#include "core/document/Names.h"
 #include "core/events/Swells.h"
 #include "core/export/Order.h"
 #include "tests/support/Fixtures.h"
@@ -70,6 +71,47 @@ private slots:
             "\t0.75\n"));
         QCOMPARE(csvRows("@a.wav", events),
                  "\"'@a.wav\",\"'=1+1 \"\"Vögel\"\", 鳥 \",1.500,2.250,300.0,4000.0,0.75\r\n");
+    }
+
+    void aRavenTableNamesTheChannelThatHasTheSound()
+    {
+        const AudioBlock demo = samplesOf(demoAnalysis()->recording()).columnsIn({0, 100'000});
+        AudioBlock sound(3, demo.columns());
+        std::ranges::copy(demo.row(0), sound.row(2).begin());
+        const RecordingPtr recording = recordingOf(sound, demoAnalysis()->recording().rateHz());
+        for (const std::vector<int>& channels : {std::vector{2}, {1, 2}, {0, 1, 2}}) {
+            Area area = Area::wholeOf(*recording);
+            area.channels = channels;
+            const Events events =
+                findEvents(Document(recording).withRegion(analyseRegion(recording, area, {})));
+            QVERIFY(!events.empty());
+            for (const Event& event : events) {
+                QVERIFY(ravenSelections({{"", event}}).contains("Spectrogram 1\t3\t"));
+            }
+        }
+    }
+
+    void earlierClipsStay()
+    {
+        const Scratch folder;
+        const Document document(demoAnalysis());
+        Order order{{folder / "", SampleFormat::Float, true}, false, true, true, 0.3};
+        fulfil(order, document);
+        const QStringList all = namesIn(folder / "clips");
+        order.only = {stemName(*document.source(marimbaOf(document)))};
+        order.eventThreshold = 0.6;
+        QCOMPARE_LT(std::ssize(fulfil(order, document).events), all.size());
+        QCOMPARE(namesIn(folder / "clips"), all);
+    }
+
+    void stemsClipsAndTablesAppearTogetherOrNotAtAll()
+    {
+        const Scratch folder;
+        const Order order{{folder / ""}, true, true, true, 0.3};
+        const Progress cancelLate([](double fraction) { return fraction < 0.9; });
+        QVERIFY_THROWS_EXCEPTION(Cancelled, fulfil(order, Document(demoAnalysis()), cancelLate));
+        QCOMPARE(namesIn(folder / "") + namesIn(folder / "clips"), QStringList{"clips"});
+        QVERIFY(!fulfil(order, Document(demoAnalysis())).events.empty());
     }
 
     void aClipIsItsSourceAroundItsEvent()

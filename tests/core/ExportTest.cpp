@@ -1,8 +1,14 @@
 #include "core/export/Export.h"
 #include "core/audio/AudioReader.h"
+#include "core/export/Order.h"
+#include "tests/support/Encodings.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Sounds.h"
 #include "tests/support/Stems.h"
+
+#include <QScopeGuard>
+
+#include <sys/resource.h>
 
 using namespace stemma;
 using namespace stemma::test;
@@ -94,6 +100,40 @@ private slots:
             Cancelled, saveStems(m_document, {folder / "", SampleFormat::Float, true}, cancelLate));
         QCOMPARE(namesIn(folder / ""), QStringList{"source-1.wav"});
         QCOMPARE(bytesOf(folder / "source-1.wav"), "mine");
+    }
+
+    void aSourceThatIsAskedForByNameRemovesNoOther()
+    {
+        const Scratch folder;
+        fulfil({{folder / ""}}, m_document);
+        fulfil({.options = {folder / "", SampleFormat::Float, true}, .only = {"source-1"}},
+               m_document.withSourceCount(1));
+        QCOMPARE(namesIn(folder / "").size(), 3);
+    }
+
+    void aThousandStemsNeedFewOpenFiles()
+    {
+        rlimit usual{};
+        getrlimit(RLIMIT_NOFILE, &usual);
+        const auto restore = qScopeGuard([&] { setrlimit(RLIMIT_NOFILE, &usual); });
+        const rlimit few{64, usual.rlim_max};
+        setrlimit(RLIMIT_NOFILE, &few);
+
+        // Longer than one block.
+        const RecordingPtr recording = recordingOf(Encodings::tones(1, 8000, 9000), 8000);
+        const Document document(recording);
+        const std::vector outputs(1000, Output{"stem", {1}});
+        for (const SampleFormat format : {SampleFormat::Pcm16, SampleFormat::Flac16}) {
+            const Scratch folder;
+            const Progress cancelLast([](double fraction) { return fraction < 1; });
+            QVERIFY_THROWS_EXCEPTION(
+                Cancelled, exportOutputs(document, outputs, {folder / "", format}, cancelLast));
+            QCOMPARE(namesIn(folder / ""), QStringList());
+            const auto paths = exportOutputs(document, outputs, {folder / "", format}).paths;
+            QCOMPARE(namesIn(folder / "").size(), 1000);
+            QCOMPARE(bytesOf(paths.back()), bytesOf(paths.front()));
+            QVERIFY(samplesOf(*readRecording(paths.back())) == samplesOf(*recording));
+        }
     }
 
     void integerStemsShareOneGainRatherThanClip()
