@@ -17,7 +17,8 @@ elseif(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_COMPILER_VERSION VER
     add_link_options(--gcc-install-dir=${gcc_folder} LINKER:-rpath,${gcc_folder})
 else()
     message(FATAL_ERROR "Stemma needs GCC 16 or later, but ${CMAKE_CXX_COMPILER} is "
-        "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}.")
+        "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}. CMake keeps its first choice, "
+        "so delete ${PROJECT_BINARY_DIR} when you have put a newer one on the PATH.")
 endif()
 
 # What nearly every file includes, and would otherwise take most of its time to compile.

@@ -1,6 +1,6 @@
 #include "core/stft/Fft.h"
 
-#include <kiss_fftr.h>
+#include <kissfft/kiss_fftr.h>
 
 #include <map>
 #include <vector>

@@ -62,7 +62,7 @@ private slots:
         saveBytes(exampleIn("cmake") + "target_sources(split PRIVATE headers.cpp)\n",
                   m_scratch / "example/CMakeLists.txt");
         QCOMPARE(failureOf("-S example -B built -G \"" STEMMA_GENERATOR
-                           "\" \"-DCMAKE_PREFIX_PATH=" +
+                           "\" -DCMAKE_EXE_LINKER_FLAGS=-static-libstdc++ \"-DCMAKE_PREFIX_PATH=" +
                            m_prefix + '"'),
                  "");
         QCOMPARE(failureOf("--build built"), "");
