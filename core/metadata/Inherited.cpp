@@ -46,7 +46,8 @@ std::vector<Chunk> chunksOfPart(const std::vector<Chunk>& chunks, SampleRange pa
 std::vector<Tag> tagsOfPart(std::vector<Tag> tags, SampleRange part, int rateHz)
 {
     std::erase_if(tags, [](const Tag& tag) {
-        constexpr std::array positions{"CUESHEET", "LOOPSTART", "LOOPEND", "LOOPLENGTH"};
+        constexpr std::array positions{"TIMECODE", "CUESHEET", "LOOPSTART", "LOOPEND",
+                                       "LOOPLENGTH"};
         return std::ranges::any_of(positions, [&](const char* name) { return tag.is(name); });
     });
     for (Tag& tag : tags) {

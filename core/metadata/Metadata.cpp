@@ -28,8 +28,7 @@ bool describesEncoding(std::string_view capitals)
                                "VENDOR_ID",
                                "ITUNNORM",
                                "ITUNSMPB",
-                               "OPERATIONAL_PATTERN_UL",
-                               "TIMECODE"};
+                               "OPERATIONAL_PATTERN_UL"};
     constexpr std::array prefixes{"REPLAYGAIN_",  "R128_",     "MP3GAIN_", "NUMBER_OF_",
                                   "_STATISTICS_", "DURATION-", "BPS-",     "ID3V2_PRIV."};
     return std::ranges::contains(names, capitals) ||
