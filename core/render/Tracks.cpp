@@ -7,10 +7,11 @@ namespace stemma {
 void Tracks::stream(const std::function<void(int, const AudioBlock&)>& take,
                     const Progress& progress) const
 {
-    // Long enough that the frames shared with the next chunk, which are made twice, matter little.
-    const Index chunkSamples = std::max(rateHz, 8192);
-    const Range chunks{0, range.chunkCount(chunkSamples)};
     constexpr Index valuesInFlight = Index{1} << 25;
+    // Long enough that the frames shared with the next chunk, which are made twice, matter little,
+    // unless hundreds of tracks would then fill the memory.
+    const Index chunkSamples =
+        std::clamp<Index>(valuesInFlight / (Index{channels} * count), 1024, std::max(rateHz, 8192));
     const Index batchSize = std::clamp<Index>(valuesInFlight / (chunkSamples * channels * count), 1,
                                               Index{8} * threadCount());
     for (Index number = 0; number < chunks.chunkCount(batchSize); ++number) {

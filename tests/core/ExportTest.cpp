@@ -136,6 +136,20 @@ private slots:
         }
     }
 
+    void manyTracksAreRenderedInShortBlocks()
+    {
+        constexpr int count = 1000;
+        constexpr int channels = 8;
+        std::atomic<bool> fits = true;
+        const auto render = [&](SampleRange range) {
+            fits = fits && range.size() * count * channels * Index{sizeof(float)} < 256'000'000;
+            return std::vector<AudioBlock>(count);
+        };
+        Tracks{count, 192'000, channels, {0, 400'000}, render}.stream([](int, const AudioBlock&) {},
+                                                                      {});
+        QVERIFY(fits);
+    }
+
     void integerStemsShareOneGainRatherThanClip()
     {
         const Scratch folder;
