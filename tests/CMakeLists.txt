@@ -48,6 +48,10 @@ foreach(path IN LISTS tests)
     stemma_test(${path})
 endforeach()
 
+add_library(network-share MODULE support/NetworkShare.cpp)
+target_compile_definitions(NetworkShareTest PRIVATE STEMMA_NETWORK_SHARE="$<TARGET_FILE:network-share>")
+add_dependencies(NetworkShareTest network-share)
+
 foreach(path layers/LayersTest.cpp packaging/InstallTest.cpp)
     stemma_test(${path})
     cmake_path(GET path STEM name)

@@ -1,6 +1,7 @@
 #include "core/batch/ResultFolder.h"
 
 #include "core/export/OwnFiles.h"
+#include "core/files/AtomicFile.h"
 #include "core/files/FileNames.h"
 #include "core/files/Json.h"
 
@@ -14,14 +15,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path makeDraft(const fs::path& target)
+fs::path hiddenFolderFor(const fs::path& target)
 {
     // By a hash, because the name itself may leave no room for more.
     const std::string name = target.filename().string();
-    fs::path draft = target.parent_path() /
-                     std::format(".stemma-{:x}.part", XXH3_64bits(name.data(), name.size()));
-    makeFolder(draft);
-    return draft;
+    return target.parent_path() /
+           std::format(".stemma-{:x}.part", XXH3_64bits(name.data(), name.size()));
 }
 
 Json toJson(const Record& record)
@@ -70,30 +69,41 @@ std::optional<Record> Record::in(const fs::path& folder)
 }
 
 ResultFolder::ResultFolder(fs::path target)
-    : m_target(std::move(target)), m_draft(makeDraft(m_target)), m_lock(m_draft / recordName)
+    : m_target(std::move(target)), m_hidden(hiddenFolderFor(m_target)),
+      // A name of its own, so that a worker whose lease ran out cannot write into the next one's.
+      m_draft(m_hidden / uniqueName())
 {
-    if (isOurs()) {
-        for (const fs::directory_entry& entry : fs::directory_iterator(m_draft)) {
-            if (entry.path().filename() != recordName) {
-                fs::remove_all(entry.path());
-            }
+    makeFolder(m_target.parent_path());
+    m_lock.emplace(m_hidden / "worker.lock");
+    for (const fs::directory_entry& entry : fs::directory_iterator(m_hidden)) {
+        if (entry.path().stem() != "worker") {
+            fs::remove_all(entry.path());
         }
     }
+    makeFolder(m_draft);
 }
 
 ResultFolder::~ResultFolder()
 {
-    if (std::error_code error; isOurs() && !m_published) {
-        fs::remove_all(m_draft, error);
+    std::error_code error;
+    fs::remove_all(m_draft, error);
+    m_lock.reset();
+    // It stays if another worker is in it by now.
+    fs::remove(m_hidden, error);
+}
+
+void ResultFolder::tidy(const fs::path& target)
+{
+    if (std::error_code error; fs::exists(hiddenFolderFor(target), error)) {
+        const ResultFolder cleared(target);
     }
 }
 
 void ResultFolder::publish(const Record& record, const fs::path& recording)
 {
-    m_lock.write(textOf(toJson(record), 1) + '\n');
+    writeWhole(m_draft / recordName, textOf(toJson(record), 1) + '\n');
     if (!fs::exists(m_target)) {
-        fs::rename(m_draft, m_target);
-        m_published = true;
+        putInPlace(m_draft, m_target);
         return;
     }
     // The record goes first and comes back last, so that a kill leaves the folder unfinished.
@@ -103,7 +113,7 @@ void ResultFolder::publish(const Record& record, const fs::path& recording)
         const fs::path path = m_target / file;
         requireReplaceable(path, recording, true);
         makeFolder(path.parent_path());
-        fs::rename(m_draft / file, path);
+        putInPlace(m_draft / file, path);
         if (std::ranges::count(eventTableNames, file) == 0) {
             written[path.parent_path()].push_back(path);
         }
@@ -112,7 +122,7 @@ void ResultFolder::publish(const Record& record, const fs::path& recording)
         OwnFiles own(folder);
         own.update(paths, own.besides(paths, recording));
     }
-    fs::rename(m_draft / recordName, m_target / recordName);
+    putInPlace(m_draft / recordName, m_target / recordName);
 }
 
 } // namespace stemma

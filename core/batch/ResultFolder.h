@@ -32,8 +32,9 @@ public:
     ResultFolder(const ResultFolder&) = delete;
     ResultFolder& operator=(const ResultFolder&) = delete;
 
-    /// False if another worker was at it, and has finished or given up.
-    bool isOurs() const { return m_lock.isHeld(); }
+    /// Removes the hidden folder of a worker that was killed just after it had finished.
+    static void tidy(const std::filesystem::path& target);
+
     /// Where to write.
     const std::filesystem::path& draft() const { return m_draft; }
     /// Puts the draft in the target's place. Stemma's own stale files go, and no others.
@@ -41,9 +42,10 @@ public:
 
 private:
     std::filesystem::path m_target;
+    std::filesystem::path m_hidden;
+    /// Beside the lock, not around it: a network share renames no folder with an open file in it.
     std::filesystem::path m_draft;
-    FileLock m_lock;
-    bool m_published = false;
+    std::optional<FileLock> m_lock;
 };
 
 } // namespace stemma

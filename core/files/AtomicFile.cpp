@@ -1,24 +1,17 @@
 #include "core/files/AtomicFile.h"
 
+#include "core/files/FileNames.h"
+
 #include <chrono>
-#include <format>
-#include <random>
+#include <thread>
 
 namespace stemma {
-namespace {
 
 namespace fs = std::filesystem;
 
-fs::path hiddenPathIn(const fs::path& folder)
-{
-    std::random_device random;
-    return folder / std::format(".stemma-{:x}{:x}.part", random(), random());
-}
-
-} // namespace
-
 AtomicFile::AtomicFile(fs::path target)
-    : m_target(std::move(target)), m_temporary(hiddenPathIn(m_target.parent_path())),
+    : m_target(std::move(target)),
+      m_temporary(m_target.parent_path() / (".stemma-" + uniqueName() + ".part")),
       m_descriptor(m_temporary, Descriptor::Mode::CreateNew)
 {
     if (!m_descriptor.isOpen()) {
@@ -71,11 +64,25 @@ void AtomicFile::close()
 void AtomicFile::commit()
 {
     close();
-    std::error_code error;
-    if (fs::rename(m_temporary, m_target, error); error) {
-        throw FileError(m_target, "cannot be written: " + error.message());
-    }
+    putInPlace(m_temporary, m_target);
     m_temporary.clear();
+}
+
+void putInPlace(const fs::path& finished, const fs::path& target)
+{
+    // A share refuses while any program has either open, as a virus scanner does for a moment.
+    constexpr int mostTries = 20;
+    for (int tries = 1;; ++tries) {
+        std::error_code error;
+        if (fs::rename(finished, target, error); !error) {
+            return;
+        }
+        if (tries == mostTries || (error != std::errc::device_or_resource_busy &&
+                                   error != std::errc::permission_denied)) {
+            throw FileError(target, "cannot be written: " + error.message());
+        }
+        std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    }
 }
 
 void writeWhole(const fs::path& path, std::string_view bytes)
@@ -87,14 +94,15 @@ void writeWhole(const fs::path& path, std::string_view bytes)
 
 void removeAbandonedParts(const fs::path& folder)
 {
-    // A file is unlocked for a moment at its start and at its end.
+    // A part is unlocked while it is closed, and always on a file system that has no locks.
     const auto longAgo = fs::file_time_type::clock::now() - std::chrono::minutes(10);
     std::error_code error;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
         const fs::path& path = entry.path();
         if (path.filename().string().starts_with(".stemma-") && path.extension() == ".part" &&
             entry.is_regular_file(error) && entry.last_write_time(error) < longAgo) {
-            if (const Descriptor part(path, Descriptor::Mode::Change); part.tryLock()) {
+            if (const Descriptor part(path, Descriptor::Mode::Change);
+                part.isOpen() && part.tryLock()) {
                 fs::remove(path, error);
             }
         }

@@ -34,6 +34,9 @@ private:
     Descriptor m_descriptor;
 };
 
+/// Renames a file or a folder in which nothing is open. Throws FileError.
+void putInPlace(const std::filesystem::path& finished, const std::filesystem::path& target);
+
 /// Through an AtomicFile.
 void writeWhole(const std::filesystem::path& path, std::string_view bytes);
 

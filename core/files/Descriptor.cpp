@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <cerrno>
 #include <cstdlib>
 
 namespace stemma {
@@ -92,15 +93,10 @@ bool Descriptor::writeAt(Index offset, std::span<const std::byte> bytes) const
     return lseek(m_number, offset, SEEK_SET) == offset && write(bytes);
 }
 
-bool Descriptor::clear() const
-{
-    rewind();
-    return ftruncate(m_number, 0) == 0;
-}
-
 bool Descriptor::sync() const
 {
-    return fsync(m_number) == 0;
+    // Some shares cannot be asked to.
+    return fsync(m_number) == 0 || errno == EINVAL || errno == ENOTSUP || errno == ENOSYS;
 }
 
 bool Descriptor::lock() const
@@ -110,7 +106,7 @@ bool Descriptor::lock() const
 
 bool Descriptor::tryLock() const
 {
-    return flock(m_number, LOCK_EX | LOCK_NB) == 0;
+    return flock(m_number, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
 }
 
 bool mayWriteIn(const std::filesystem::path& folder)

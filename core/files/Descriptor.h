@@ -43,12 +43,12 @@ public:
     Index readAt(Index offset, std::span<std::byte> bytes) const;
     bool write(std::span<const std::byte> bytes) const;
     bool writeAt(Index offset, std::span<const std::byte> bytes) const;
-    bool clear() const;
     /// Waits until what was written is on the disk.
     bool sync() const;
 
     /// An exclusive lock, until the file is closed.
     bool lock() const;
+    /// False only if another holds it, so true on a file system that has no locks.
     bool tryLock() const;
 
 private:

@@ -1,27 +1,28 @@
 #pragma once
 
 #include "core/files/Descriptor.h"
+#include "core/files/Lease.h"
 
-#include <filesystem>
+#include <optional>
 
 namespace stemma {
 
-/// An exclusive lock among threads, processes and, on a file system that allows it, machines. It
-/// ends with its process, however that ends.
+/// An exclusive lock among threads, processes and machines. It ends with its process, however that
+/// ends: at once where the file system has locks, and otherwise as a Lease does.
 class FileLock {
 public:
-    /// Makes the file if need be, and waits for it. Throws FileError.
-    explicit FileLock(const std::filesystem::path& path);
-
-    /// False if the one who held it before moved or removed the file.
-    bool isHeld() const { return m_held; }
-    /// Replaces the content of the file.
-    void write(std::string_view bytes) const;
+    /// Makes the file and its folder, and waits for any other holder. Throws FileError.
+    explicit FileLock(std::filesystem::path path);
+    /// Removes the file.
+    ~FileLock();
 
 private:
+    /// False if the last holder removed the file or its folder meanwhile.
+    bool acquire();
+
     std::filesystem::path m_path;
-    Descriptor m_descriptor;
-    bool m_held = false;
+    std::optional<Descriptor> m_locked;
+    std::optional<Lease> m_lease;
 };
 
 } // namespace stemma

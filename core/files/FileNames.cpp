@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <format>
+#include <random>
 #include <set>
 #include <string_view>
 
@@ -61,6 +62,12 @@ std::vector<fs::path> pathsFor(const std::vector<std::string>& names, const fs::
         paths.push_back(folder / (name + extension));
     }
     return paths;
+}
+
+std::string uniqueName()
+{
+    std::random_device random;
+    return std::format("{:08x}{:08x}", random(), random());
 }
 
 bool hasExtension(const fs::path& path, const std::string& extension)

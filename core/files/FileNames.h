@@ -10,6 +10,9 @@ std::vector<std::filesystem::path> pathsFor(const std::vector<std::string>& name
                                             const std::filesystem::path& folder,
                                             const std::string& extension);
 
+/// Sixteen random letters and digits, for what no other process or machine may use.
+std::string uniqueName();
+
 /// In either case. The extension has its dot.
 bool hasExtension(const std::filesystem::path& path, const std::string& extension);
 bool isHidden(const std::filesystem::path& path);
