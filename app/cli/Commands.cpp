@@ -6,6 +6,8 @@
 #include "app/cli/LearnCommand.h"
 #include "app/cli/SeparateCommand.h"
 #include "app/cli/SettingsOptions.h"
+#include "core/audio/AudioReader.h"
+#include "core/base/Memory.h"
 #include "core/base/Parallel.h"
 
 namespace stemma::cli {
@@ -111,11 +113,10 @@ void addSeparate(CLI::App& app, SeparateCommand& separate)
               "Separate from this frequency up, in Hz");
     addAmount(command, "--high", separate.recipe.area.highHz,
               "Separate up to this frequency, in Hz");
-    command
-        .add_option("--channels", separate.recipe.area.channels, "Separate only these, such as 1,2")
+    limitTo(Limits{1, 64}, command.add_option("--channels", separate.recipe.area.channels,
+                                              "Separate only these, such as 1,2. The first is 1"))
         ->delimiter(',')
         ->allow_extra_args(false)
-        ->check(CLI::PositiveNumber)
         ->option_text("LIST");
     addSettingsOptions(command, separate.recipe.settings);
     command.callback([&separate] {

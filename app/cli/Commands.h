@@ -4,9 +4,6 @@
 
 namespace stemma::cli {
 
-inline constexpr const char* outOfMemory =
-    "there is not enough memory for this recording with these settings";
-
 /// Parses the words after the program's name, and runs the command that they give. Returns false,
 /// having said why, if they are wrong. Throws whatever the command does.
 bool runCommand(std::span<char*> words);

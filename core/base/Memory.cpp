@@ -1,5 +1,6 @@
 #include "core/base/Memory.h"
 
+#include "core/base/ControlGroups.h"
 #include "core/base/Errors.h"
 
 #include <sys/resource.h>
@@ -17,11 +18,8 @@ Index availableMemory()
     Index residentPages = 0;
     std::ifstream("/proc/self/statm") >> mappedPages >> residentPages;
 
-    Index physical = sysconf(_SC_PHYS_PAGES) * pageBytes;
-    if (Index limit = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> limit) {
-        physical = std::min(physical, limit);
-    }
-    Index available = physical - residentPages * pageBytes;
+    Index available =
+        memoryLeftInControlGroups((sysconf(_SC_PHYS_PAGES) - residentPages) * pageBytes);
     for (const auto& [resource, usedPages] :
          {std::pair{RLIMIT_AS, mappedPages}, {RLIMIT_DATA, residentPages}}) {
         if (rlimit limit{}; getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {

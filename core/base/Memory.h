@@ -6,8 +6,12 @@
 
 namespace stemma {
 
+/// The cause to give for std::bad_alloc.
+inline constexpr const char* outOfMemory =
+    "there is not enough memory for this recording with these settings";
+
 /// The bytes that this process can still take: the machine's memory less what it holds, or less
-/// under `ulimit -v`, `ulimit -d` or a container's limit.
+/// under `ulimit -v`, `ulimit -d` or a control group's limit.
 Index availableMemory();
 
 /// Throws FileError, which names the recording and both amounts, if these bytes are not available.

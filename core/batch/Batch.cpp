@@ -1,6 +1,7 @@
 #include "core/batch/Batch.h"
 
 #include "core/audio/AudioReader.h"
+#include "core/base/Memory.h"
 #include "core/base/Parallel.h"
 #include "core/batch/ResultFolder.h"
 #include "core/batch/Room.h"
@@ -76,25 +77,56 @@ bool isFinished(const Batch& batch, const BatchInput& input)
     return false;
 }
 
-BatchOutcome process(const Batch& batch, const BatchInput& input, const Progress& progress)
+/// A short recording has too little work in a step to keep all cores busy, so they run side by
+/// side. Long ones take turns, which bounds the memory.
+enum class Turn { SideBySide, Alone };
+struct NeedsATurnAlone {};
+
+/// Only reading tells whether it is short: an hour of Opus is a small file, and may state no
+/// length.
+RecordingPtr readInTurn(const fs::path& path, Turn turn, const Progress& progress)
+{
+    constexpr Index mostShortValues = 8 << 20;
+    if (turn == Turn::Alone) {
+        return readRecording(path, progress);
+    }
+    // A pipe can be read only once.
+    if (std::error_code error; fs::is_fifo(path, error)) {
+        throw NeedsATurnAlone();
+    }
+    // It has not begun, for those who watch, until it is known to be short.
+    return readRecording(path, progress.part(0, 0), [](const Recording& part, Index likelyLength) {
+        if (std::max(part.length(), likelyLength) * part.channels() > mostShortValues) {
+            throw NeedsATurnAlone();
+        }
+    });
+}
+
+/// Each lane checks its memory by itself, so all of them have to fit.
+int laneCount()
+{
+    constexpr Index bytesPerLane = 400 << 20;
+    return static_cast<int>(std::clamp<Index>(availableMemory() / bytesPerLane, 1, threadCount()));
+}
+
+BatchOutcome process(const Batch& batch, const BatchInput& input, Turn turn,
+                     const Progress& progress)
 {
     requireFile(input.path);
+    const fs::path target = batch.order.options.folder / input.name;
     if (isFinished(batch, input)) {
+        ResultFolder::tidy(target);
         return {Status::Skipped};
     }
-    const RecordingPtr recording = readRecording(input.path, progress.part(0, 0.05));
-    const fs::path target = batch.order.options.folder / input.name;
-    std::optional<ResultFolder> folder;
-    while (!folder || !folder->isOurs()) {
-        folder.emplace(target);
-    }
+    const RecordingPtr recording = readInTurn(input.path, turn, progress.part(0, 0.05));
+    ResultFolder folder(target);
     // Again, since another process may have finished it meanwhile.
     if (isFinished(batch, input)) {
         return {Status::Skipped};
     }
     const Document document = separate(recording, batch.recipe, progress.part(0.05, 0.7));
     Order order = batch.order;
-    order.options.folder = folder->draft();
+    order.options.folder = folder.draft();
     // Asking for events must not cost an earlier run's stems, nor leave them out of step.
     const Record earlier = Record::in(target).value_or(Record());
     order.stems = order.stems || earlier.hasStems;
@@ -105,9 +137,9 @@ BatchOutcome process(const Batch& batch, const BatchInput& input, const Progress
     Record record{
         signatureOf(input.path), {}, written.events, order.stems, order.events, order.clips};
     for (const fs::path& path : written.paths) {
-        record.files.push_back(path.lexically_relative(folder->draft()).generic_string());
+        record.files.push_back(path.lexically_relative(folder.draft()).generic_string());
     }
-    folder->publish(record, input.path);
+    folder.publish(record, input.path);
 
     BatchOutcome outcome{Status::Done, recording->warnings(),
                          document.sourceCount(0, document.layers().front().clusters),
@@ -121,17 +153,27 @@ BatchOutcome process(const Batch& batch, const BatchInput& input, const Progress
     return outcome;
 }
 
-BatchOutcome attempt(const Batch& batch, const BatchInput& input, const Progress& progress)
+/// Empty if it has to be tried again, alone.
+std::optional<BatchOutcome> attempt(const Batch& batch, const BatchInput& input, Turn turn,
+                                    const Progress& progress)
 {
+    const auto failure = [](const FileError& error) {
+        return BatchOutcome{Status::Failed, {error.what()}};
+    };
     try {
         progress.report(0);
-        return process(batch, input, progress);
+        return process(batch, input, turn, progress);
     } catch (const Cancelled&) {
         throw;
+    } catch (const NeedsATurnAlone&) {
+        return std::nullopt;
+    } catch (const std::bad_alloc&) {
+        return turn == Turn::Alone ? std::optional(failure({input.path, outOfMemory}))
+                                   : std::nullopt;
     } catch (const FileError& error) {
-        return {Status::Failed, {error.what()}};
+        return failure(error);
     } catch (const std::exception& error) {
-        return {Status::Failed, {FileError(input.path, error.what()).what()}};
+        return failure({input.path, error.what()});
     }
 }
 
@@ -182,27 +224,25 @@ void Batch::run(const std::vector<BatchInput>& inputs, const Watcher& watcher) c
     }
     requireRoom(*this, inputs);
 
-    // A small file has too little work in a step to keep all cores busy, so they run side by side.
-    // Large ones take turns, which bounds the memory.
-    constexpr std::uintmax_t largestSmallBytes = 16 << 20;
-    std::array<std::vector<std::size_t>, 2> smallAndLarge;
-    for (std::size_t index = 0; index < inputs.size(); ++index) {
-        std::error_code error;
-        const bool large = fs::file_size(inputs[index].path, error) > largestSmallBytes && !error;
-        smallAndLarge.at(large ? 1 : 0).push_back(index);
-    }
-    int lanes = threadCount();
-    for (const std::vector<std::size_t>& queue : smallAndLarge) {
+    // Not std::vector<bool>, whose elements threads cannot set apart.
+    std::vector<char> finished(inputs.size());
+    for (const Turn turn : {Turn::SideBySide, Turn::Alone}) {
         std::atomic<std::size_t> next = 0;
         const auto work = [&] {
-            for (std::size_t place = next++; place < queue.size(); place = next++) {
-                const std::size_t index = queue[place];
-                watcher.finished(index, attempt(*this, inputs[index], watcher.progressOf(index)));
+            for (std::size_t index = next++; index < inputs.size(); index = next++) {
+                if (finished[index] != 0) {
+                    continue;
+                }
+                if (const auto outcome =
+                        attempt(*this, inputs[index], turn, watcher.progressOf(index))) {
+                    finished[index] = 1;
+                    watcher.finished(index, *outcome);
+                }
             }
         };
-        std::vector<std::future<void>> running(std::exchange(lanes, 1));
-        std::ranges::generate(running, [&] { return std::async(std::launch::async, work); });
-        std::ranges::for_each(running, &std::future<void>::get);
+        std::vector<std::future<void>> lanes(turn == Turn::Alone ? 1 : laneCount());
+        std::ranges::generate(lanes, [&] { return std::async(std::launch::async, work); });
+        std::ranges::for_each(lanes, &std::future<void>::get);
     }
     if (order.needsEvents() || hasOwnCsv(order.options.folder)) {
         gatherEvents(order.options.folder);

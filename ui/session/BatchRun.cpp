@@ -66,7 +66,7 @@ void BatchRun::start(const Batch& batch)
         const auto progressOf = [&](std::size_t row) {
             return Progress([&, row, shown = -1.0](double fraction) mutable {
                 progress.report(0); // Throws once the run is stopped.
-                if (fraction > shown + 0.02) {
+                if (fraction > 0 && fraction > shown + 0.02) {
                     post(run, row, {shown = fraction, {}});
                 }
                 return true;
