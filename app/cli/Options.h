@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include <charconv>
 #include <format>
 #include <map>
 
@@ -24,8 +25,32 @@ CLI::Option* limitTo(const std::map<std::string, Value>& choices, CLI::Option* o
 
 inline CLI::Option* limitTo(Limits limits, CLI::Option* option)
 {
-    return option->check(CLI::Range(limits.lowest, limits.highest))
+    // CLI11 would read 010 as octal, and a script's loop pads its numbers like that.
+    const auto readDecimal = [limits](std::string& text) -> std::string {
+        int value = 0;
+        const char* end = text.data() + text.size();
+        if (std::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), end, value) !=
+                std::from_chars_result{end, {}} ||
+            value < limits.lowest || value > limits.highest) {
+            return std::format("must be a whole number from {} to {}, not \"{}\"", limits.lowest,
+                               limits.highest, text);
+        }
+        text = std::to_string(value);
+        return {};
+    };
+    return option->transform(CLI::Validator(readDecimal, ""))
         ->option_text(std::format("{}..{}", limits.lowest, limits.highest));
+}
+
+/// CLI11 would say only that it "could not convert" 1:30 or 0,5.
+inline CLI::Option* limitToNumbers(double highest, const std::string& wanted, CLI::Option* option)
+{
+    return option->check([highest, wanted](const std::string& text) -> std::string {
+        double value = 0;
+        return CLI::detail::lexical_cast(text, value) && value >= 0 && value <= highest
+                   ? ""
+                   : std::format("must be {}, not \"{}\"", wanted, text);
+    });
 }
 
 template <typename Value>
@@ -62,13 +87,10 @@ template <typename Target>
 CLI::Option* addFraction(CLI::App& command, const std::string& name, Target& target,
                          const std::string& help)
 {
-    const auto take = [&target, name](double fraction) {
-        if (!(fraction >= 0 && fraction <= 1)) {
-            throw CLI::ValidationError(name, "must be from 0 to 1");
-        }
-        target = fraction;
-    };
-    return command.add_option_function<double>(name, take, help)->option_text("0..1");
+    const auto take = [&target](double fraction) { target = fraction; };
+    return limitToNumbers(1, "from 0 to 1, such as 0.5",
+                          command.add_option_function<double>(name, take, help))
+        ->option_text("0..1");
 }
 
 inline CLI::Option* addFile(CLI::App& command, const std::string& name, std::filesystem::path& path,
@@ -86,13 +108,11 @@ inline CLI::Option* addFile(CLI::App& command, const std::string& name, std::fil
 inline void addAmount(CLI::App& command, const std::string& name, std::optional<double>& amount,
                       const std::string& help)
 {
-    const auto take = [&amount, name](double value) {
-        if (!(value >= 0)) {
-            throw CLI::ValidationError(name, "must be 0 or more");
-        }
-        amount = value;
-    };
-    command.add_option_function<double>(name, take, help)->type_name("NUMBER");
+    const auto take = [&amount](double value) { amount = value; };
+    limitToNumbers(std::numeric_limits<double>::infinity(),
+                   "0 or more, in plain digits such as 61.5",
+                   command.add_option_function<double>(name, take, help))
+        ->type_name("NUMBER");
 }
 
 } // namespace stemma::cli

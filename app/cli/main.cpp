@@ -1,6 +1,10 @@
 #include "app/cli/Commands.h"
 #include "app/cli/Terminal.h"
+#include "core/base/Memory.h"
+#include "core/files/Descriptor.h"
 #include "core/project/Project.h"
+
+#include <cstdio>
 
 namespace stemma::cli {
 namespace {
@@ -14,6 +18,23 @@ int fail(int status, const char* message, const char* advice = "")
     return status;
 }
 
+/// What a script reads from standard output is a result like any file.
+int runAndFlush(std::span<char*> words)
+{
+    bool understood = true;
+    try {
+        understood = runCommand(words);
+    } catch (const std::system_error&) {
+        if (std::ferror(stdout) == 0) {
+            throw;
+        }
+    }
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+        throw writeError("standard output");
+    }
+    return understood ? 0 : usageFailure;
+}
+
 } // namespace
 } // namespace stemma::cli
 
@@ -21,7 +42,7 @@ int main(int argc, char** argv)
 {
     using namespace stemma::cli;
     try {
-        return runCommand({argv + 1, argv + argc}) ? 0 : usageFailure;
+        return runAndFlush({argv + 1, argv + argc});
     } catch (const stemma::Cancelled&) {
         exitBySignal();
         return fileFailure;
@@ -32,7 +53,7 @@ int main(int argc, char** argv)
     } catch (const stemma::RecordingNeeded& error) {
         return fail(fileFailure, error.what(), ". Say where the recording is with --recording");
     } catch (const std::bad_alloc&) {
-        return fail(fileFailure, outOfMemory);
+        return fail(fileFailure, stemma::outOfMemory);
     } catch (const std::exception& error) {
         return fail(fileFailure, error.what());
     }

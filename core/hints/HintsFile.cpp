@@ -11,11 +11,42 @@
 namespace stemma {
 namespace {
 
+constexpr const char* howToWriteTimes = "a number of seconds, such as 61.5";
+
+double amountIn(const Json& json, const char* name, const char* wanted)
+{
+    if (json.contains(name) && !json[name].is_number()) {
+        throw std::invalid_argument(std::format("\"{}\" is {}, but has to be {} with no quotes",
+                                                name, textOf(json[name]).substr(0, 40), wanted));
+    }
+    return field(json, name, 0.0, 1e9);
+}
+
+Json parseHints(const std::string& text)
+{
+    require(!text.substr(0, 4).contains('\0'),
+            "is saved as UTF-16, which some programs call Unicode. Save it as UTF-8");
+    try {
+        return parseShallow(text);
+    } catch (const std::invalid_argument& fault) {
+        // JSON ends the number 1:01.5 at its colon.
+        if (std::string_view(fault.what()).contains("unexpected ':'")) {
+            throw std::invalid_argument(
+                std::format("{}. A time has to be {}", fault.what(), howToWriteTimes));
+        }
+        throw;
+    }
+}
+
 /// With no source yet.
 Hint hintFrom(const Json& json, const Recording& recording)
 {
-    const auto amount = [&](const char* name, double otherwise) {
-        return json.contains(name) ? field(json, name, 0.0, 1e9) : otherwise;
+    const auto sampleAt = [&](const char* name) {
+        return std::llround(amountIn(json, name, howToWriteTimes) * recording.rateHz());
+    };
+    const auto hertz = [&](const char* name, double otherwise) {
+        return json.contains(name) ? amountIn(json, name, "a number of hertz, such as 2500")
+                                   : otherwise;
     };
     for (const auto& entry : json.items()) {
         if (!std::set<std::string>{"source", "start", "end", "low", "high", "kind"}.contains(
@@ -25,10 +56,9 @@ Hint hintFrom(const Json& json, const Recording& recording)
         }
     }
     const Hint hint{0,
-                    {std::llround(field(json, "start", 0.0, 1e9) * recording.rateHz()),
-                     std::llround(field(json, "end", 0.0, 1e9) * recording.rateHz())},
-                    amount("low", 0),
-                    amount("high", recording.rateHz() / 2.0),
+                    {sampleAt("start"), sampleAt("end")},
+                    hertz("low", 0),
+                    hertz("high", recording.rateHz() / 2.0),
                     json.contains("kind")
                         ? static_cast<Hint::Kind>(choice(json, "kind", hintKindNames))
                         : Hint::Kind::Mostly};
@@ -62,7 +92,7 @@ HintsFile::HintsFile(const std::filesystem::path& path, const Recording& recordi
     std::string place;
     try {
         require(file.size() <= mostBytes, "is too large to be a file of hints");
-        const Json whole = parseShallow(file.read({0, file.size()}));
+        const Json whole = parseHints(file.read({0, file.size()}));
         for (const Json& json : field<std::vector<Json>>(whole, "hints")) {
             place = std::format("hint {}: ", m_hints.size() + 1);
             std::string name = sourceNameFrom(json);

@@ -97,6 +97,16 @@ private slots:
             "tones.wav: needs about");
         save(*recordingOf(noise(9, 99)), m_files / "nine.wav");
         row("nine channels", "separate nine.wav --format flac", "FLAC cannot hold its 9 channels");
+        const QByteArray hints = R"('{"hints": [{"source": "a", "start": 0, "end": 1}]}')";
+        row("hints in UTF-16",
+            "echo " + hints + " | iconv -t UTF-16 > h; separate tones.wav --hints h",
+            "h: is saved as UTF-16");
+        row("a clock time in hints",
+            "echo " + hints + " | sed s/1/0:01.0/ > h; separate tones.wav --hints h",
+            "A time has to be a number of seconds");
+        row("a quoted clock time in hints",
+            "echo " + hints + R"( | sed 's/1/"0:01.0"/' > h; separate tones.wav --hints h)",
+            R"(h: hint 1: "end" is "0:01.0", but has to be a number of seconds)");
         row("bad hints", "echo '{\"hints\": 1}' > h; separate tones.wav --hints h", "h: \"hints\"");
     }
     void aFailedRunHarmsNothing()
@@ -109,6 +119,36 @@ private slots:
         QVERIFY2(outcome.errors.contains(cause), outcome.errors);
         QCOMPARE(outcome.status, 1);
         QVERIFY(contentsOf("kept") == before);
+    }
+
+    void aFullStandardOutputIsAFailure()
+    {
+        for (const char* options :
+             {"", "--json", "--json --sources 120", "--subfolders", "--help"}) {
+            const Outcome outcome =
+                shell("separate tones.wav -o full --overwrite > /dev/full " + QByteArray(options));
+            QCOMPARE(outcome.errors,
+                     "stemma-cli: standard output: cannot be written: No space left on device\n");
+            QCOMPARE(outcome.status, 1);
+        }
+    }
+
+    void numbersAreDecimalAndAWrongOneIsExplained()
+    {
+        const Outcome padded = shell("separate tones.wav -o padded --json --sources 010 "
+                                     "--components 018 --channels 02 --seed 09");
+        QCOMPARE(padded.json()["sources"], 10);
+        QCOMPARE(padded.json()["components"], 18);
+        for (const auto& [option, cause] :
+             {std::pair{"--channels 0",
+                        R"(--channels: must be a whole number from 1 to 64, not "0")"},
+              {"--sources 0x10", "--sources: must be a whole number from 1"},
+              {"--start 0:01.0", R"(in plain digits such as 61.5, not "0:01.0")"},
+              {"--threshold 0,5", "--threshold: must be from 0 to 1, such as 0.5"}}) {
+            const Outcome outcome = shell("separate tones.wav -o wrong " + QByteArray(option));
+            QVERIFY2(outcome.errors.contains(cause), outcome.errors);
+            QCOMPARE(outcome.status, 2);
+        }
     }
 
     void anInterruptedRunHarmsNothing()

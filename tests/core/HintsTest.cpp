@@ -121,7 +121,7 @@ private slots:
         for (const auto& [hint, cause] :
              {std::pair{R"({"start": 0, "end": 1})", R"(hint 1: "source" is missing)"},
               {R"({"source": "a", "start": "0", "end": 1})",
-               R"("start" is missing, or of the wrong type)"},
+               R"("start" is "0", but has to be a number of seconds)"},
               {R"({"source": "a", "start": 2, "end": 1})", R"("end" is not after "start")"},
               {R"({"source": "a", "start": 0, "end": 1, "hihg": 9})", R"("hihg" is not a field)"},
               {R"({"source": "a", "start": 0, "end": 1, "kind": "loud"})", R"("kind" is none of)"},
