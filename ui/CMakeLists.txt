@@ -1,6 +1,6 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS DBus Multimedia PrintSupport Svg SvgWidgets Widgets)
 find_package(QCustomPlotQt6 REQUIRED)
-pkg_check_modules(swresample REQUIRED IMPORTED_TARGET libswresample libavutil)
+pkg_check_modules(playback REQUIRED IMPORTED_TARGET libpulse libswresample libavutil)
 
 set(CMAKE_AUTOMOC ON)
 
@@ -9,7 +9,7 @@ file(GLOB session_sources CONFIGURE_DEPENDS session/*.cpp)
 add_library(stemma-session STATIC ${session_sources})
 target_precompile_headers(stemma-session PRIVATE
     ${standard_headers} <QCoreApplication> <QThreadPool> <QTimer> <QUndoStack>)
-target_link_libraries(stemma-session PUBLIC Stemma::core Qt6::Multimedia PRIVATE PkgConfig::swresample)
+target_link_libraries(stemma-session PUBLIC Stemma::core Qt6::Multimedia PRIVATE PkgConfig::playback)
 
 file(GLOB_RECURSE widget_sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM widget_sources ${session_sources})

@@ -53,8 +53,24 @@ QString control(const QStringList& arguments)
 
 } // namespace
 
-// Not by QProcess, whose way to fork makes ThreadSanitizer abort.
 SoundServer::SoundServer()
+{
+    launch();
+}
+
+SoundServer::~SoundServer()
+{
+    end();
+}
+
+void SoundServer::restart()
+{
+    end();
+    launch();
+}
+
+// Not by QProcess, whose way to fork makes ThreadSanitizer abort.
+void SoundServer::launch()
 {
     const QByteArray sink = "module-null-sink " + sinkOptions("test").toUtf8();
     m_process = fork();
@@ -68,7 +84,7 @@ SoundServer::SoundServer()
     waitUntil([] { return QFile::exists(qEnvironmentVariable("PULSE_SERVER").section(':', 1)); });
 }
 
-SoundServer::~SoundServer()
+void SoundServer::end() const
 {
     kill(m_process, SIGTERM);
     waitpid(m_process, nullptr, 0);
@@ -82,6 +98,16 @@ QString SoundServer::plug(const QString& sink)
 void SoundServer::unplug(const QString& module)
 {
     control({"unload-module", module});
+}
+
+void SoundServer::setSuspended(const QString& sink, bool suspended)
+{
+    control({"suspend-sink", sink, suspended ? "1" : "0"});
+}
+
+void SoundServer::makeDefault(const QString& sink)
+{
+    control({"set-default-sink", sink});
 }
 
 Microphone::Microphone(const QString& sink)

@@ -18,9 +18,16 @@ public:
     /// Returns the number that unplug() takes.
     static QString plug(const QString& sink);
     static void unplug(const QString& module);
+    /// A suspended sink takes no sound, as a device that stalls or sleeps.
+    static void setSuspended(const QString& sink, bool suspended);
+    static void makeDefault(const QString& sink);
+    void restart();
 
 private:
-    pid_t m_process;
+    void launch();
+    void end() const;
+
+    pid_t m_process = 0;
 };
 
 /// Records the left channel of what a sink plays.

@@ -61,7 +61,7 @@ class HearTest : public QObject {
     Q_OBJECT
 
     const Scratch m_folder;
-    const SoundServer m_server;
+    SoundServer m_server;
 
     /// Leaves the low tone's source selected.
     SourceId startPlaying(WindowDriver& ui, int rateHz = 44100, int channels = 1) const
@@ -149,6 +149,46 @@ private slots:
         waitUntil([&] { return !player.isPlaying(); });
     }
 
+    void itPlaysOnAfterTheDeviceStalls_data()
+    {
+        QTest::addColumn<bool>("fromTheStart");
+        QTest::newRow("while playing") << false;
+        QTest::newRow("on the first Play") << true;
+    }
+    void itPlaysOnAfterTheDeviceStalls()
+    {
+        QFETCH(bool, fromTheStart);
+        WindowDriver ui;
+        SoundServer::setSuspended("test", fromTheStart);
+        startPlaying(ui);
+        if (fromTheStart) {
+            QTRY_VERIFY_WITH_TIMEOUT(ui.notice().contains("is not taking sound"), 10'000);
+        } else {
+            waitUntil([&] { return ui.workspace.player.level() > 0; });
+            SoundServer::setSuspended("test", true);
+            QTest::qWait(2000);
+        }
+        SoundServer::setSuspended("test", false);
+        QCOMPARE(tonesIn(Microphone().listen(1)), "low high");
+    }
+
+    void theSystemDefaultIsFollowed()
+    {
+        const QString module = SoundServer::plug("headphones");
+        const QScopeGuard unplug([&] { SoundServer::unplug(module); });
+        WindowDriver ui;
+        Player& player = ui.workspace.player;
+        waitUntil([&] { return player.devices().size() == 2; });
+        QCOMPARE(player.device().id(), "test");
+        SoundServer::makeDefault("headphones");
+        QTRY_COMPARE(player.device().id(), "headphones");
+        startPlaying(ui);
+        QCOMPARE(tonesIn(Microphone("headphones").listen(1)), "low high");
+        SoundServer::makeDefault("test");
+        QCOMPARE(tonesIn(Microphone().listen(1)), "low high");
+        QCOMPARE(largestMagnitude(Microphone("headphones").listen(0.1)), 0.0F);
+    }
+
     void anotherOutputCanBeChosenAndUnplugged()
     {
         WindowDriver ui;
@@ -165,6 +205,17 @@ private slots:
         SoundServer::unplug(module);
         waitUntil([&] { return ui.workspace.player.devices().size() == 1; });
         QCOMPARE(tonesIn(Microphone().listen(1)), "low high");
+    }
+
+    void itPlaysOnAfterTheServerRestarts()
+    {
+        WindowDriver ui;
+        startPlaying(ui);
+        waitUntil([&] { return ui.workspace.player.level() > 0; });
+        m_server.restart();
+        Microphone microphone;
+        QTRY_VERIFY_WITH_TIMEOUT(largestMagnitude(microphone.take()) > 0, 15'000);
+        QCOMPARE(tonesIn(microphone.listen(1)), "low high");
     }
 };
 

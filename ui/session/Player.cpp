@@ -11,6 +11,7 @@ namespace stemma {
 namespace {
 
 constexpr const char* deviceKey = "sound/device";
+constexpr int outputCheckMilliseconds = 200;
 
 } // namespace
 
@@ -30,6 +31,14 @@ Player::Player(Session& session, Focus& focus)
                 {Notice::Kind::Warning, tr("The sound output failed. %1").arg(cause)});
         }
     });
+    connect(m_output, &SoundOutput::stalled, this, [this] {
+        emit m_session.noticed(
+            {Notice::Kind::Warning, tr("The sound output is not taking sound. Playback goes on as "
+                                       "soon as it does, or choose another in Play > Output.")});
+    });
+    // Qt 6.4 gives no signal when PulseAudio's outputs change.
+    m_outputCheck.setInterval(outputCheckMilliseconds);
+    connect(&m_outputCheck, &QTimer::timeout, this, &Player::keepOutputOpen);
     connect(&session, &Session::opened, this, [this] {
         pause();
         seek(0);
@@ -59,6 +68,7 @@ double Player::positionSeconds() const
 QList<QAudioDevice> Player::devices()
 {
     if (m_devices == nullptr) {
+        m_defaultOutput.emplace();
         m_devices = new QMediaDevices(this);
         connect(m_devices, &QMediaDevices::audioOutputsChanged, this, &Player::followDevice,
                 Qt::QueuedConnection);
@@ -69,8 +79,12 @@ QList<QAudioDevice> Player::devices()
 QAudioDevice Player::device()
 {
     const QList<QAudioDevice> all = devices();
-    const auto chosen = std::ranges::find(all, m_chosenDevice, &QAudioDevice::id);
-    return chosen == all.end() ? QMediaDevices::defaultAudioOutput() : *chosen;
+    for (const QByteArray& id : {m_chosenDevice, m_defaultOutput->id()}) {
+        if (const auto found = std::ranges::find(all, id, &QAudioDevice::id); found != all.end()) {
+            return *found;
+        }
+    }
+    return QMediaDevices::defaultAudioOutput();
 }
 
 void Player::checkDevice()
@@ -81,8 +95,7 @@ void Player::checkDevice()
 
 void Player::play()
 {
-    const QAudioDevice output = device();
-    if (output.isNull()) {
+    if (device().isNull()) {
         pause();
         emit m_session.noticed(
             {Notice::Kind::Warning,
@@ -92,16 +105,23 @@ void Player::play()
     if (!std::exchange(m_playing, true)) {
         seek(m_cue.range.contains(m_position) ? m_position : m_cue.range.begin);
     }
+    keepOutputOpen();
+    m_outputCheck.start();
+    emit stateChanged();
+}
+
+void Player::keepOutputOpen()
+{
     const int rateHz =
         std::max(1, static_cast<int>(std::lround(m_session.recording().rateHz() * m_speed)));
-    QMetaObject::invokeMethod(m_output,
-                              [sound = m_output, output, rateHz] { sound->start(output, rateHz); });
-    emit stateChanged();
+    QMetaObject::invokeMethod(
+        m_output, [sound = m_output, output = device(), rateHz] { sound->start(output, rateHz); });
 }
 
 void Player::pause()
 {
     m_playing = false;
+    m_outputCheck.stop();
     m_level = 0;
     updateCue();
     emit stateChanged();

@@ -1,9 +1,11 @@
 #pragma once
 
+#include "ui/session/DefaultOutput.h"
 #include "ui/session/Stream.h"
 
 #include <QAudioDevice>
 #include <QThread>
+#include <QTimer>
 
 class QMediaDevices;
 
@@ -55,6 +57,7 @@ signals:
 private:
     void updateCue();
     void followDevice();
+    void keepOutputOpen();
     void follow(qint64 position, int seek, bool sounding, float peak);
 
     Session& m_session;
@@ -64,6 +67,8 @@ private:
     QThread m_thread;
     SoundOutput* m_output; ///< Deleted on its thread.
     QMediaDevices* m_devices = nullptr;
+    std::optional<DefaultOutput> m_defaultOutput;
+    QTimer m_outputCheck;
     QByteArray m_chosenDevice;
     bool m_playing = false;
     Index m_position = 0;

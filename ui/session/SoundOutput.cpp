@@ -18,7 +18,7 @@ constexpr int bufferMicroseconds = 100'000;
 constexpr int feedMilliseconds = 5;
 constexpr int lingerMilliseconds = 1500;
 // A wireless device can take seconds to wake.
-constexpr int stallMilliseconds = 4000;
+constexpr int stallMilliseconds = 3000;
 
 QAudioFormat formatFor(const QAudioDevice& device)
 {
@@ -43,29 +43,39 @@ SoundOutput::~SoundOutput() = default;
 
 void SoundOutput::start(const QAudioDevice& device, int rateHz)
 {
-    m_sinceSound.start();
-    m_sinceWrite.start();
-    if (!m_input || device != m_device) {
-        stop();
+    if (!m_timer.isActive()) {
+        m_sinceSound.start();
+        m_sinceWrite.start();
+        m_timer.start(feedMilliseconds);
+    }
+    // A stream that the server has ended has less than no room.
+    if (!m_input || m_sink->bytesFree() < 0 || device.id() != m_device.id()) {
+        close();
         m_device = device;
-        m_sink = std::make_unique<QAudioSink>(device, formatFor(device));
-        m_sink->setBufferSize(m_sink->format().bytesForDuration(bufferMicroseconds));
-        m_input = m_sink->start();
+        if (!device.isNull()) {
+            m_sink = std::make_unique<QAudioSink>(device, formatFor(device));
+            m_sink->setBufferSize(m_sink->format().bytesForDuration(bufferMicroseconds));
+            m_input = m_sink->start();
+        }
     }
     if (std::exchange(m_rateHz, rateHz) != rateHz) {
         m_resampler.reset();
     }
-    if (!m_input || (!m_resampler && !makeResampler(m_sink->format()))) {
-        fail(tr("It could not be opened."));
+    if (m_input && !m_resampler && !makeResampler(m_sink->format())) {
+        fail(tr("It cannot play at this rate."));
         return;
     }
-    m_timer.start(feedMilliseconds);
     feed();
 }
 
 void SoundOutput::stop()
 {
     m_timer.stop();
+    close();
+}
+
+void SoundOutput::close()
+{
     if (m_sink) {
         // Qt's PulseAudio sink runs the event loop while it is destroyed, which would enter this
         // object again halfway through a change.
@@ -113,12 +123,17 @@ void SoundOutput::feed()
         fail(QString::fromUtf8(error.what()));
         return;
     }
-    if (!m_input || m_sinceWrite.hasExpired(stallMilliseconds)) {
-        fail(tr("It stopped taking sound."));
-        return;
+    if (m_input) {
+        reportPlayed();
     }
-    reportPlayed();
-    if (m_sinceSound.hasExpired(lingerMilliseconds)) {
+    // By the cue and not by the blocks, since a device that stalls asks for none.
+    if (m_stream.isCued()) {
+        m_sinceSound.start();
+        if (m_sinceWrite.isValid() && m_sinceWrite.hasExpired(stallMilliseconds)) {
+            m_sinceWrite.invalidate();
+            emit stalled();
+        }
+    } else if (m_sinceSound.hasExpired(lingerMilliseconds)) {
         stop();
     }
 }
@@ -139,9 +154,6 @@ void SoundOutput::renderBlock()
     m_unwritten.resize(m_sink->format().bytesForFrames(made));
     m_marks.push_back({m_unwritten.size(), block.position, block.seek, block.sounding,
                        largestMagnitude(block.samples.cells())});
-    if (block.sounding) {
-        m_sinceSound.start();
-    }
 }
 
 void SoundOutput::reportPlayed()

@@ -25,6 +25,7 @@ public:
     ~SoundOutput() override;
 
     /// Plays the stream as if this were its rate. The device is let go soon after the sound stops.
+    /// Calling it again changes only what differs, and opens a device anew that was lost.
     void start(const QAudioDevice& device, int rateHz);
     /// Must be called before the thread ends.
     void stop();
@@ -32,6 +33,8 @@ public:
 signals:
     /// Of the block that is being heard now.
     void played(qint64 position, int seek, bool sounding, float peak);
+    /// The device has taken no sound for seconds. Playback goes on as soon as it does.
+    void stalled();
     void failed(const QString& cause);
 
 private:
@@ -46,6 +49,7 @@ private:
         void operator()(SwrContext* resampler) const;
     };
 
+    void close();
     bool makeResampler(const QAudioFormat& format);
     void feed();
     void renderBlock();

@@ -43,6 +43,12 @@ void Stream::setCue(const Cue& cue)
     m_cue = cue;
 }
 
+bool Stream::isCued()
+{
+    const std::scoped_lock lock(m_mutex);
+    return m_cue.performance != nullptr;
+}
+
 Stream::Block Stream::next(Index count)
 {
     const Cue cue = [this] {

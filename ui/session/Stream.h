@@ -29,6 +29,8 @@ public:
     };
 
     void setCue(const Cue& cue);
+    /// Whether the cue asks for sound.
+    bool isCued();
     /// At most `count` samples: a block stops at the end of the range.
     Block next(Index count);
 
