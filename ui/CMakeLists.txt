@@ -8,7 +8,7 @@ set(CMAKE_AUTOMOC ON)
 file(GLOB session_sources CONFIGURE_DEPENDS session/*.cpp)
 add_library(stemma-session STATIC ${session_sources})
 target_precompile_headers(stemma-session PRIVATE
-    ${standard_headers} <QCoreApplication> <QThreadPool> <QTimer> <QUndoStack>)
+    ${standard_headers} <QCoreApplication> <QThreadPool> <QTimer>)
 target_link_libraries(stemma-session PUBLIC Stemma::core Qt6::Multimedia PRIVATE PkgConfig::playback)
 
 file(GLOB_RECURSE widget_sources CONFIGURE_DEPENDS *.cpp)

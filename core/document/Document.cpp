@@ -202,9 +202,9 @@ Document Document::withReleased(std::span<const int> components) const
     return next;
 }
 
-Document Document::withRegion(const RegionPtr& region) const
+Document Document::withRegion(const RegionPtr& region, std::span<const KeptSound> kept) const
 {
-    const std::vector<SourceId> pins = inheritPins(*region, *this);
+    const std::vector<SourceId> pins = inheritPins(*region, *this, kept);
     Document next = *this;
     for (auto layer = static_cast<int>(m_layers.size()) - 1; layer >= 0; --layer) {
         if (m_layers[layer].region->area.overlaps(region->area)) {

@@ -58,6 +58,13 @@ public:
     /// Its pinned sources, and those of its likely clusters that they do not mostly hold.
     int likelySourceCount(int layer) const;
     bool isAllPinned(int layer) const { return unpinnedClusters(m_layers[layer], 1).empty(); }
+    /// Whether both have the very same regions, in the same order.
+    bool hasRegionsOf(const Document& other) const
+    {
+        return std::ranges::equal(m_layers, other.m_layers, {}, &Layer::region, &Layer::region);
+    }
+    /// Whether the source is unused, free, or pinned by hints alone.
+    bool isOpenToHints(SourceId id) const;
 
     [[nodiscard]] Document withCutHeight(double fraction, int layer = 0) const;
     /// Moves the cut to give this many sources, or as near as the pins allow.
@@ -71,8 +78,10 @@ public:
     /// Gives these components back to the cut.
     [[nodiscard]] Document withReleased(std::span<const int> components) const;
     /// Adds a last layer, cut as its settings say, in place of those that it overlaps. Pinned
-    /// sources take over the new components that sound like them.
-    [[nodiscard]] Document withRegion(const RegionPtr& region) const;
+    /// sources take over the new components that sound like them, and those of their `kept`
+    /// sounds, which are the ones that the region was made with.
+    [[nodiscard]] Document withRegion(const RegionPtr& region,
+                                      std::span<const KeptSound> kept = {}) const;
     /// The layer's sound goes back to the rest.
     [[nodiscard]] Document withoutLayer(int layer) const;
 
@@ -87,8 +96,6 @@ public:
 
 private:
     Source& pin(SourceId id);
-    /// Whether the source is unused, free, or pinned by hints alone.
-    bool isOpenToHints(SourceId id) const;
     /// Takes components from pinned sources, other than `keeper`.
     void unpin(const std::set<int>& components, SourceId keeper = restId);
     void eraseLayer(int layer);

@@ -11,7 +11,8 @@ std::vector<SourceId> inheritIds(const std::vector<std::vector<int>>& clusters,
                                  const std::vector<Source>& earlier, const Document& document);
 
 /// For each of a new region's components, the pinned source of the document that holds most of
-/// its sound, or 0 if most of it is in none.
-std::vector<SourceId> inheritPins(const Region& region, const Document& document);
+/// its sound, or 0 if most of it is in none. A kept sound's own components go to its source.
+std::vector<SourceId> inheritPins(const Region& region, const Document& document,
+                                  std::span<const KeptSound> kept);
 
 } // namespace stemma

@@ -1,5 +1,6 @@
 #include "core/document/Region.h"
 
+#include "core/rare/Episode.h"
 #include "core/rare/RareSounds.h"
 #include "core/render/Masking.h"
 #include "core/render/Tracks.h"
@@ -30,6 +31,29 @@ AudioBlock bandOf(const Recording& recording, const Area& area, SampleRange rang
     gains(0, 0) = 1;
     const auto makeMasks = [&](Index, Matrix& masks) { masks = insideAndOutside; };
     return std::move(applyMasks(recording, grid, range, gains, makeMasks).front());
+}
+
+/// The analysis before any rare or kept sounds joined it. Null if that is no longer known.
+AnalysisPtr commonPartOf(const Region& region)
+{
+    const ComponentSettings& settings = region.analysis->settings.components;
+    const int count = region.analysis->components().count();
+    if (region.common) {
+        return region.common->components().count() < count ? region.common : region.analysis;
+    }
+    return settings.method == Method::Nmf && settings.count < count ? nullptr : region.analysis;
+}
+
+/// Whether another analysis would have nothing to add to a region, or to take from it.
+bool isUpToDate(const Region& region, const Settings& settings, std::span<const KeptSound> kept)
+{
+    const Analysis& analysis = *region.analysis;
+    // Projects can hold more, from a version that added rare sounds again with each analysis.
+    const Index most = settings.components.count + componentCountOf(kept) +
+                       Episode::componentCount * rareSoundsToTry(analysis.recording(), settings);
+    return analysis.settings == settings && analysis.components().count() <= most &&
+           std::ranges::all_of(
+               kept, [&](const KeptSound& sound) { return sound.analysis == region.analysis; });
 }
 
 } // namespace
@@ -87,10 +111,14 @@ Index Region::frameAt(double sample) const
 }
 
 RegionPtr analyseRegion(const RecordingPtr& recording, const Area& area, const Settings& settings,
-                        const Progress& progress, const RegionPtr& earlier)
+                        const Progress& progress, const RegionPtr& earlier,
+                        std::span<const KeptSound> kept)
 {
     const Area inside = area.within(*recording);
     const bool same = earlier && earlier->area == inside;
+    if (same && isUpToDate(*earlier, settings, kept)) {
+        return earlier;
+    }
     const double excerptShare = same || inside.hasFullBand(recording->rateHz()) ? 0 : 0.15;
     const Excerpt excerpt =
         same ? Excerpt{earlier->analysis->decomposition->recording, earlier->offset}
@@ -98,11 +126,26 @@ RegionPtr analyseRegion(const RecordingPtr& recording, const Area& area, const S
     const double commonEnd = rareSoundsToTry(*excerpt.recording, settings) > 0 ? 0.8 : 1;
     const AnalysisPtr common =
         analyse(excerpt.recording, settings, progress.part(excerptShare, commonEnd),
-                same ? (earlier->common ? earlier->common : earlier->analysis) : nullptr);
+                same ? commonPartOf(*earlier) : nullptr);
+
+    // Components that have been through this already hold their rare sounds, if there are any.
+    const bool isSearched =
+        same && earlier->analysis->decomposition == common->decomposition &&
+        (earlier->analysis->settings.findsRareSounds || !settings.findsRareSounds);
+    if (isSearched && !kept.empty() && kept.front().analysis == earlier->analysis) {
+        kept = {};
+    }
+    const auto isKept = [&](SampleRange samples) {
+        return std::ranges::any_of(kept, [&](const KeptSound& sound) {
+            return sound.soundsIn({samples.begin + excerpt.offset, samples.end + excerpt.offset});
+        });
+    };
+    const AnalysisPtr found =
+        isSearched ? common : withRareSounds(common, progress.part(commonEnd, 1), isKept);
     return std::make_shared<const Region>(
         Region{.area = inside,
                .offset = excerpt.offset,
-               .analysis = withRareSounds(common, progress.part(commonEnd, 1)),
+               .analysis = withKeptSounds(found, excerpt.offset, kept, progress.part(1, 1)),
                .common = common});
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/audio/Area.h"
+#include "core/rare/KeptSounds.h"
 #include "core/render/Renderer.h"
 
 namespace stemma {
@@ -23,7 +24,7 @@ struct Region {
     Renderer renderer{analysis};
     /// What it was before hints refitted it, if they did. It is not saved.
     std::shared_ptr<const Region> unhinted{};
-    /// What the analysis was before rare sounds joined it. It is not saved.
+    /// What the analysis was before rare and kept sounds joined it. It is not saved.
     AnalysisPtr common{};
 
     const Tree& tree() const { return analysis->tree; }
@@ -38,8 +39,10 @@ struct Region {
 using RegionPtr = std::shared_ptr<const Region>;
 
 /// Throws SettingsError, or Cancelled. If `earlier` is of the same recording and area, as much of
-/// it is shared as the settings allow.
+/// it is shared as the settings allow: all of it, if they are the same. Unless it shares the
+/// components that the `kept` sounds are in, its last components are theirs.
 RegionPtr analyseRegion(const RecordingPtr& recording, const Area& area, const Settings& settings,
-                        const Progress& progress = {}, const RegionPtr& earlier = {});
+                        const Progress& progress = {}, const RegionPtr& earlier = {},
+                        std::span<const KeptSound> kept = {});
 
 } // namespace stemma

@@ -97,7 +97,8 @@ RegionPtr withComponents(const RegionPtr& region, Components components, const M
         Region{.area = region->area,
                .offset = region->offset,
                .analysis = std::make_shared<const Analysis>(std::move(analysis)),
-               .unhinted = region});
+               .unhinted = region,
+               .common = region->common});
 }
 
 } // namespace
@@ -120,8 +121,7 @@ Correction correctionOf(const Document& document, const Layer& layer, const Prog
     std::vector<bool> movable;
     for (int leaf = 0; leaf < components.count(); ++leaf) {
         groups.push_back(owners[layer.firstComponent + leaf]);
-        const Source& source = document.sources()[groups.back()];
-        movable.push_back(!source.pinned || source.onlyHinted);
+        movable.push_back(document.isOpenToHints(document.sources()[groups.back()].id));
     }
     const Matrix affinities = analysis.affinities.rows() > 0
                                   ? analysis.affinities
@@ -154,10 +154,14 @@ Document withCorrection(const Document& document, const Correction& correction)
     }
     Document next = document.withRefitted(static_cast<int>(layer - document.layers().begin()),
                                           correction.after);
+    const std::vector<int> owners = document.sourceIndexOfComponents();
     for (const auto& [id, leaves] : correction.moves) {
         std::vector<int> components = leaves;
         std::ranges::for_each(components,
                               [&](int& component) { component += layer->firstComponent; });
+        std::erase_if(components, [&](int component) {
+            return !document.isOpenToHints(document.sources()[owners[component]].id);
+        });
         next = next.withMovedByHint(components, id);
     }
     return next;

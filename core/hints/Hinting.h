@@ -19,7 +19,7 @@ struct Correction {
 Correction correctionOf(const Document& document, const Layer& layer,
                         const Progress& progress = {});
 
-/// Does nothing if the region has gone meanwhile.
+/// Does nothing if the region has gone meanwhile, and moves nothing that has been pinned meanwhile.
 [[nodiscard]] Document withCorrection(const Document& document, const Correction& correction);
 
 } // namespace stemma

@@ -2,6 +2,7 @@
 
 #include "core/learned/SourceCount.h"
 #include "core/math/Rows.h"
+#include "core/rare/RareBranches.h"
 #include "core/render/Renderer.h"
 
 #include <cmath>
@@ -70,28 +71,6 @@ Cut partsOf(const Tree& tree, const std::vector<int>& kept)
     return parts;
 }
 
-/// How the tree joins these branches, if they are numbered from 0.
-std::vector<Merge> mergesAbove(const Tree& tree, const Cut& parts)
-{
-    std::vector<NodeId> renamed(tree.root() + 1, noNode);
-    NodeId next = 0;
-    for (const NodeId part : parts) {
-        renamed[part] = next++;
-    }
-    std::vector<Merge> merges;
-    for (NodeId id = tree.leafCount(); id <= tree.root(); ++id) {
-        const auto [first, second] =
-            std::minmax(renamed[tree.node(id).left], renamed[tree.node(id).right]);
-        if (first != noNode) {
-            merges.push_back({first, second, tree.relativeHeight(id)});
-            renamed[id] = next++;
-        } else if (second != noNode) {
-            renamed[id] = second;
-        }
-    }
-    return merges;
-}
-
 /// frames x bands. It fades in and out, so that the episode's edges make no seam.
 Matrix maskOf(const AnalysisPtr& clip, const std::vector<int>& groups, Index frames,
               const Bands& bands)
@@ -112,7 +91,8 @@ Matrix maskOf(const AnalysisPtr& clip, const std::vector<int>& groups, Index fra
     return mask;
 }
 
-/// `factorise` wants data with a mean near 1. The bases that this returns sum to 1.
+} // namespace
+
 Factors fitAtOwnScale(Matrix data, Factors start, const NmfOptions& options)
 {
     const auto cells = static_cast<double>(data.cells().size());
@@ -128,17 +108,6 @@ Factors fitAtOwnScale(Matrix data, Factors start, const NmfOptions& options)
     const NmfResult result = factorise(times(std::move(data), cells / total), start, options);
     const Components normal(result.factors);
     return {times(normal.activations(), total / cells), normal.spectra()};
-}
-
-} // namespace
-
-double sumUnder(const Tree& tree, NodeId branch, std::span<const float> ofLeaf)
-{
-    double sum = 0;
-    for (const NodeId leaf : tree.leaves(branch)) {
-        sum += ofLeaf[leaf];
-    }
-    return sum;
 }
 
 Episode episodeIn(FrameRange frames, const Analysis& analysis, const Surprises& surprises,

@@ -19,8 +19,8 @@ struct Episode {
     Matrix others;
 };
 
-/// The sum over a branch's leaves of a value for each.
-double sumUnder(const Tree& tree, NodeId branch, std::span<const float> ofLeaf);
+/// As factorise(), for data of any mean. The bases that it returns sum to 1.
+Factors fitAtOwnScale(Matrix data, Factors start, const NmfOptions& options);
 
 /// Analyses these frames as a clip, and keeps the branches that hold the surplus.
 Episode episodeIn(FrameRange frames, const Analysis& analysis, const Surprises& surprises,

@@ -3,10 +3,10 @@
 #include "core/learned/SourceCount.h"
 #include "core/math/Rows.h"
 #include "core/rare/Episode.h"
-#include "core/tree/MergeList.h"
+#include "core/rare/RareBranches.h"
 
 #include <cmath>
-#include <numeric>
+#include <ranges>
 
 namespace stemma {
 namespace {
@@ -16,15 +16,6 @@ struct RareSound {
     NodeId host;
     std::vector<Episode> episodes;
 };
-
-NodeId hostOf(const Episode& episode, const Analysis& common)
-{
-    const Matrix given = columnSums(
-        excess(common.components().activations().rowsIn(episode.frames), episode.others));
-    return std::ranges::max(common.tree.cutInto(mostLikelySources), {}, [&](NodeId node) {
-        return sumUnder(common.tree, node, given.cells());
-    });
-}
 
 void add(Episode episode, NodeId host, std::vector<RareSound>& sounds)
 {
@@ -68,53 +59,10 @@ Components joined(const Components& common, const std::vector<RareSound>& sounds
     return Components(std::move(factors), std::move(balances));
 }
 
-/// Returns the branch of all its episodes, whose leaves start at `nextLeaf`.
-NodeId addBranch(const RareSound& sound, double height, NodeId& nextLeaf, MergeList& list)
+RareBranch branchOf(const RareSound& sound)
 {
-    NodeId branch = noNode;
-    for (const Episode& episode : sound.episodes) {
-        std::vector<NodeId> nodes(episode.balances.size());
-        std::ranges::generate(nodes, [&] { return nextLeaf++; });
-        for (const Merge& merge : episode.merges) {
-            nodes.push_back(
-                list.merge(nodes[merge.first], nodes[merge.second], height * merge.height));
-        }
-        branch = branch == noNode ? nodes.back() : list.merge(branch, nodes.back(), height);
-    }
-    return branch;
-}
-
-/// The common tree's merges, with those of the rare sounds among them.
-std::vector<Merge> mergesWith(const Tree& common, const std::vector<RareSound>& sounds, int leaves)
-{
-    const NodeId above = common.root() + 2 - mostLikelySources;
-    const double below = common.node(above - 1).height;
-    MergeList list(leaves);
-    std::vector<NodeId> branches(sounds.size());
-    NodeId nextLeaf = common.leafCount();
-    std::ranges::transform(sounds, branches.begin(), [&](const RareSound& sound) {
-        return addBranch(sound, below, nextLeaf, list);
-    });
-
-    // What stands for each node of the common tree by now.
-    std::vector<NodeId> renamed(common.root() + 1);
-    std::iota(renamed.begin(), renamed.end(), 0);
-    const auto copyNodes = [&](NodeId first, NodeId end) {
-        for (NodeId id = first; id < end; ++id) {
-            const Tree::Node& node = common.node(id);
-            renamed[id] = list.merge(renamed[node.left], renamed[node.right], node.height);
-        }
-    };
-    copyNodes(common.leafCount(), above);
-    // The most surprising goes highest, so it is the first to appear as the cut comes down.
-    for (Index number = std::ssize(sounds) - 1; number >= 0; --number) {
-        const NodeId host = sounds[number].host;
-        const double way = static_cast<double>(number + 1) / static_cast<double>(sounds.size() + 1);
-        renamed[host] = list.merge(renamed[host], branches[number],
-                                   std::lerp(common.node(above).height, below, way));
-    }
-    copyNodes(above, common.root() + 1);
-    return list.sorted();
+    return {sound.host,
+            std::vector(std::from_range, sound.episodes | std::views::transform(&Episode::merges))};
 }
 
 } // namespace
@@ -132,7 +80,8 @@ Index rareSoundsToTry(const Recording& recording, const Settings& settings)
                      Index{componentLimits.highest - count} / Episode::componentCount});
 }
 
-AnalysisPtr withRareSounds(const AnalysisPtr& analysis, const Progress& progress)
+AnalysisPtr withRareSounds(const AnalysisPtr& analysis, const Progress& progress,
+                           const std::function<bool(SampleRange)>& isTaken)
 {
     const Index tries = rareSoundsToTry(analysis->recording(), analysis->settings);
     if (tries == 0) {
@@ -147,7 +96,10 @@ AnalysisPtr withRareSounds(const AnalysisPtr& analysis, const Progress& progress
     const Components& common = analysis->components();
     const Surprises surprises(*analysis->decomposition, analysis->settings.components,
                               progress.part(0, 0.3));
-    const std::vector<FrameRange> moments = surprises.greatest(tries, 2 * context);
+    std::vector<FrameRange> moments = surprises.greatest(tries, 2 * context);
+    std::erase_if(moments, [&](FrameRange moment) {
+        return isTaken && isTaken(analysis->grid().samplesUnder(moment));
+    });
     if (moments.empty()) {
         return analysis;
     }
@@ -157,21 +109,13 @@ AnalysisPtr withRareSounds(const AnalysisPtr& analysis, const Progress& progress
         const FrameRange frames{moments[number].begin - context, moments[number].end + context};
         Episode episode = episodeIn(frames.intersection({0, common.frames()}), *analysis, surprises,
                                     progress.part(0.3, 1).step(number, std::ssize(moments)));
-        const NodeId host = hostOf(episode, *analysis);
+        const NodeId host =
+            hostOf(analysis->tree, common.activations().rowsIn(episode.frames), episode.others);
         add(std::move(episode), host, sounds);
     }
-
-    const Decomposition& before = *analysis->decomposition;
-    const auto after = std::make_shared<const Decomposition>(
-        Decomposition{before.recording, before.grid, joined(common, sounds, surprises.bands()),
-                      before.divergence, before.nmfSeconds});
-    return std::make_shared<const Analysis>(
-        Analysis{analysis->settings,
-                 after,
-                 Tree(after->components.weights(),
-                      mergesWith(analysis->tree, sounds, after->components.count())),
-                 {},
-                 analysis->likelySources});
+    // The most surprising goes highest, so it is the first to appear as the cut comes down.
+    return withBranches(*analysis, joined(common, sounds, surprises.bands()),
+                        std::vector(std::from_range, sounds | std::views::transform(branchOf)));
 }
 
 } // namespace stemma

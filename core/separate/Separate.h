@@ -19,9 +19,10 @@ Document separate(const RecordingPtr& recording, const Recipe& recipe = {},
                   const Progress& progress = {});
 
 /// Its slow part, for one more region of a document: searchFor() if there are sounds, and otherwise
-/// analyseRegion() with no findings. withSearch() takes the result.
+/// analyseRegion() with no findings. Either way, it has the `kept` sounds, which
+/// pinnedBriefSounds() gives. withSearch() takes the result.
 Search separateRegion(const RecordingPtr& recording, const Area& area, const Settings& settings,
                       const std::vector<SavedSound>& sounds, const Progress& progress = {},
-                      const RegionPtr& earlier = {});
+                      const RegionPtr& earlier = {}, const std::vector<KeptSound>& kept = {});
 
 } // namespace stemma

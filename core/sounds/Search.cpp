@@ -108,19 +108,21 @@ Search searchFor(const std::vector<SavedSound>& sounds, const RecordingPtr& reco
 
 Document withSearch(const Document& document, const Search& search)
 {
-    Document next = document.withRegion(search.region);
+    Document next = document.withRegion(search.region, search.kept);
     if (search.findings.empty()) {
         return next;
     }
     const int number = static_cast<int>(next.layers().size()) - 1;
     const Layer layer = next.layers().back();
+    const Range searched{layer.firstComponent,
+                         layer.components().end - componentCountOf(search.kept)};
     for (const Search::Finding& finding : search.findings) {
         const SourceId id = sourceFor(next, finding.name);
         if (next.source(id) == nullptr) {
             next = next.withStyle(id, {.name = finding.name, .colour = {}});
         }
         std::vector<int> inherited = next.source(id)->components;
-        std::erase_if(inherited, [&](int component) { return component < layer.firstComponent; });
+        std::erase_if(inherited, [&](int component) { return !searched.contains(component); });
         std::vector<int> found = finding.components;
         std::ranges::for_each(found, [&](int& component) { component += layer.firstComponent; });
         next = next.withReleased(inherited).withAssigned(found, id);

@@ -16,6 +16,8 @@ struct Search {
     RegionPtr region;
     /// One for each name, in the order of the sounds.
     std::vector<Finding> findings;
+    /// As Document::withRegion() takes them.
+    std::vector<KeptSound> kept{};
 };
 
 /// Analyses an area as analyseRegion() does, with components for the sounds and for all else.
@@ -26,7 +28,8 @@ Search searchFor(const std::vector<SavedSound>& sounds, const RecordingPtr& reco
                  const Area& area, const Settings& settings, const Progress& progress = {});
 
 /// Adds the region as Document::withRegion() does, and pins each finding to the source that has its
-/// name, or to a new one. That source holds no other part of the region, and so may be empty.
+/// name, or to a new one. Beyond its kept sounds, that source holds no other part of the region,
+/// and so may be empty.
 [[nodiscard]] Document withSearch(const Document& document, const Search& search);
 
 } // namespace stemma

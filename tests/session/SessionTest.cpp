@@ -1,6 +1,6 @@
-#include "tests/support/Desktop.h"
 #include "tests/support/HastyUser.h"
 #include "tests/support/SoundServer.h"
+#include "tests/support/WorkspaceSteps.h"
 
 #include <QSignalSpy>
 #include <QTest>
@@ -10,32 +10,19 @@ using namespace stemma::test;
 
 namespace {
 
-/// One source of noise, so that a hint has to take parts from it.
-void openNoise(Workspace& workspace, const Scratch& folder)
-{
-    save(*recordingOf(noise(2, 16'000), 8000), folder / "noise.wav");
-    Settings settings;
-    settings.components.count = 6;
-    settings.cut.sources = 1;
-    workspace.analyser.setSettings(settings);
-    workspace.opener.open(textOf(folder / "noise.wav"));
-    waitUntil([&] { return workspace.session.isAnalysed(); });
-}
-
-/// For a new source.
-void drawHint(Workspace& workspace, double lowHz)
-{
-    workspace.focus.selectSources({});
-    workspace.corrector.addHints({{{0, 16'000}, lowHz, lowHz + 1000, {}}}, Hint::Kind::Mostly);
-}
-
 bool meetsItsHints(Workspace& workspace)
 {
-    waitUntil([&] { return !workspace.corrector.worker().isBusy(); });
+    settle(workspace);
     const Document& document = workspace.session.document();
     return std::ranges::all_of(document.hints(), [&](const Hint& hint) {
         return !document.source(hint.source)->components.empty();
     });
+}
+
+void takeApart(Workspace& workspace, NodeId branch)
+{
+    workspace.focus.selectBranch(branch);
+    workspace.corrector.takeApart();
 }
 
 } // namespace
@@ -96,12 +83,12 @@ private slots:
         const Scratch folder;
         Workspace workspace;
         openNoise(workspace, folder);
-        QUndoStack& history = workspace.session.history();
+        auto& history = workspace.session.history();
         const Document start = workspace.session.document();
         drawHint(workspace, 500);
         workspace.edits.setMuted({2}, true);
         history.setIndex(0);
-        waitUntil([&] { return !workspace.corrector.worker().isBusy(); });
+        settle(workspace);
         QVERIFY(workspace.session.document() == start);
         for (const int steps : {1, 2}) {
             history.redo();
@@ -116,7 +103,7 @@ private slots:
         const Scratch folder;
         Workspace workspace;
         openNoise(workspace, folder);
-        QUndoStack& history = workspace.session.history();
+        auto& history = workspace.session.history();
         drawHint(workspace, 500);
         drawHint(workspace, 2500);
         QVERIFY(meetsItsHints(workspace));
@@ -136,6 +123,55 @@ private slots:
         workspace.session.history().setClean();
         QVERIFY(meetsItsHints(workspace));
         QVERIFY(!workspace.session.history().isClean());
+    }
+
+    void aLateRefitLeavesNewerPinsAlone()
+    {
+        const Scratch folder;
+        Workspace workspace;
+        openNoise(workspace, folder);
+        drawHint(workspace, 500);
+        const std::vector<int> all = workspace.session.document().source(1)->components;
+        workspace.session.edit("Assign", workspace.session.document().withAssigned(all, 5));
+        settle(workspace);
+        QVERIFY(workspace.session.document().source(5) != nullptr);
+        QCOMPARE(workspace.session.document().source(5)->components, all);
+        workspace.session.history().undo();
+        QVERIFY(meetsItsHints(workspace));
+    }
+
+    void aHintIsMetThoughAnotherGoesBeforeTheirRefit()
+    {
+        const Scratch folder;
+        Workspace workspace;
+        openNoise(workspace, folder);
+        drawHint(workspace, 500);
+        drawHint(workspace, 2500);
+        workspace.edits.dissolve();
+        QVERIFY(meetsItsHints(workspace));
+    }
+
+    void hintsAndTakingApartAllCountInAnyOrder_data()
+    {
+        QTest::addColumn<QString>("order");
+        for (const char* order : {"TH", "HT", "TT", "HTHT"}) {
+            QTest::addRow("%s", order) << order;
+        }
+    }
+
+    void hintsAndTakingApartAllCountInAnyOrder()
+    {
+        QFETCH(QString, order);
+        const Scratch folder;
+        Workspace workspace;
+        openNoise(workspace, folder);
+        for (int step = 0; step < order.size(); ++step) {
+            order[step] == 'H' ? drawHint(workspace, 500 + 1000 * step)
+                               : takeApart(workspace, step);
+        }
+        QVERIFY(meetsItsHints(workspace));
+        QCOMPARE(workspace.session.document().componentCount(), 6 + 12 * order.count('T'));
+        QCOMPARE(workspace.session.history().count(), order.size());
     }
 
     void hastyWorkLeavesOnlyWholeFiles()

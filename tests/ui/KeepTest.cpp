@@ -25,6 +25,20 @@ class KeepTest : public QObject {
         ui.click(ui.onSource(2, &SourceRow::mute));
     }
 
+    /// Return gives whatever answer is the default.
+    static void expectDefaultAnswer(WindowDriver& ui)
+    {
+        ui.expectDialog([](QWidget& question) { QTest::keyClick(&question, Qt::Key_Return); });
+    }
+
+    void muteAndSave(WindowDriver& ui) const
+    {
+        openAndMute(ui);
+        ui.expectFileDialog(textOf(file("work.stemma")));
+        ui.press("Ctrl+S");
+        ui.settle();
+    }
+
 public:
     static void initMain() { isolateFromDesktop(); }
 
@@ -68,6 +82,51 @@ private slots:
         ui.press("Ctrl+Q");
         waitUntil([&] { return !ui.window.isVisible(); });
         QVERIFY(openProject(file("work.stemma")).source(2)->style.muted);
+    }
+
+    void twoWindowsOnOneProjectKeepTheWorkOfBoth()
+    {
+        WindowDriver first;
+        muteAndSave(first);
+        WindowDriver second;
+        second.open(file("work.stemma"));
+        first.workspace.edits.rename(1, "First");
+        first.press("Ctrl+S");
+        first.settle();
+
+        second.workspace.edits.rename(1, "Second");
+        expectDefaultAnswer(second);
+        second.press("Ctrl+S");
+        second.settle();
+        QCOMPARE(openProject(file("work.stemma")).source(1)->style.name, "First");
+        waitUntil([&] { return !second.window.isWindowModified(); });
+        QCOMPARE(openProject(file("work 2.stemma")).source(1)->style.name, "Second");
+        QCOMPARE(second.session.projectPath(), textOf(file("work 2.stemma")));
+    }
+
+    void closingKeepsSavedWorkThatAnotherProgramHasReplaced()
+    {
+        WindowDriver ui;
+        muteAndSave(ui);
+        saveProject(Document(ui.document().recording()), file("work.stemma"));
+        expectDefaultAnswer(ui);
+        ui.press("Ctrl+Q");
+        waitUntil([&] { return !ui.window.isVisible(); });
+        QVERIFY(std::filesystem::exists(file("work 2.stemma")));
+        QVERIFY(openProject(file("work 2.stemma")).source(2)->style.muted);
+        QVERIFY(openProject(file("work.stemma")).layers().empty());
+    }
+
+    void workDoneWhileAnotherFileLoadsIsAskedAbout()
+    {
+        WindowDriver ui;
+        muteAndSave(ui);
+        std::filesystem::copy(file("take.wav"), file("next.wav"));
+        ui.window.files().open(textOf(file("next.wav")));
+        ui.workspace.edits.rename(1, "Late");
+        expectDefaultAnswer(ui);
+        waitUntil([&] { return ui.session.recording().path() == file("next.wav"); });
+        QCOMPARE(openProject(file("work.stemma")).source(1)->style.name, "Late");
     }
 
     void aMovedRecordingIsAskedFor()

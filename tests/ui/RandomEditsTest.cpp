@@ -112,7 +112,7 @@ private slots:
         const Document start = ui.document();
 
         RandomUser user(ui);
-        QUndoStack& history = ui.session.history();
+        auto& history = ui.session.history();
         Document last = start;
         while (history.index() < 1000) {
             user.act();

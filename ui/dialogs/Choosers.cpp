@@ -116,8 +116,8 @@ QString Choosers::output(QWidget& parent, const QString& title, const QString& s
         return path;
     }
     path += suffixOf(dialog.selectedNameFilter());
-    return !QFileInfo::exists(path) ||
-                   ask(parent, tr("Replace this file?"), path, tr("&Replace")) == Answer::Yes
+    return !QFileInfo::exists(path) || ask(parent, tr("Replace this file?"), path, tr("&Replace"),
+                                           {}, Answer::Cancel) == Answer::Yes
                ? path
                : QString();
 }

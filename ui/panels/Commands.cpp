@@ -81,7 +81,7 @@ Commands::Commands(Workspace& workspace, QWidget& window) : m_window(window)
     connect(&workspace.events, &EventTrack::changed, this, &Commands::refresh);
     connect(&workspace.view, &View::lookChanged, this, &Commands::refresh);
     connect(&workspace.references, &References::tracksChanged, this, &Commands::refresh);
-    connect(&workspace.session.history(), &QUndoStack::indexChanged, this, &Commands::refresh);
+    connect(&workspace.session.history(), &History::changed, this, &Commands::refresh);
     connect(&Theme::instance(), &Theme::changed, this, [this] {
         for (const auto& entry : m_commands) {
             entry.second.loadIcon();

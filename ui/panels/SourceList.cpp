@@ -28,7 +28,8 @@ SourceList::SourceList(Workspace& workspace)
     setVerticalScrollMode(ScrollPerPixel);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setMinimumSize(260, 124);
-    for (Worker* worker : {&workspace.analyser.worker(), &workspace.corrector.worker()}) {
+    for (Worker* worker : {&workspace.opener.worker(), &workspace.analyser.worker(),
+                           &workspace.corrector.worker()}) {
         worker->deferWhile([this] {
             return state() == EditingState || QGuiApplication::mouseButtons() != Qt::NoButton;
         });

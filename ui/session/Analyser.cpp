@@ -1,5 +1,6 @@
 #include "ui/session/Analyser.h"
 
+#include "core/document/BriefSounds.h"
 #include "core/document/Edits.h"
 #include "core/separate/Separate.h"
 #include "ui/session/Words.h"
@@ -24,11 +25,35 @@ QStringList absentIn(const Search& search)
     return names;
 }
 
+/// The pinned sources that had sound, and have none afterwards.
+QStringList emptiedBy(const Document& after, const Document& before)
+{
+    QStringList names;
+    for (const Source& source : before.sources()) {
+        const Source* heir = after.source(source.id);
+        if (source.pinned && !source.components.empty() &&
+            (heir == nullptr || !heir->pinned || !heir->holdsSound())) {
+            names << Words::name(source);
+        }
+    }
+    return names;
+}
+
+/// Null if no region has just this area.
+RegionPtr regionOver(const Document& document, const Area& area)
+{
+    const auto layer = std::ranges::find(document.layers(), area,
+                                         [](const Layer& each) { return each.region->area; });
+    return layer == document.layers().end() ? nullptr : layer->region;
+}
+
 } // namespace
 
 Analyser::Analyser(Session& session, Focus& focus) : m_session(session), m_focus(focus)
 {
     connect(&m_worker, &Worker::failed, &session, &Session::reportError);
+    connect(&m_worker, &Worker::cancelled, this, [this] { m_waiting.clear(); });
+    connect(&m_worker, &Worker::busyChanged, this, &Analyser::startNext);
     connect(&session, &Session::opened, this, &Analyser::restart);
     connect(&focus, &Focus::layerChanged, this, &Analyser::followLayer);
 }
@@ -47,50 +72,39 @@ void Analyser::setChannels(const std::vector<int>& channels)
 
 void Analyser::analyse(Area area, const std::vector<SavedSound>& sounds)
 {
-    const Document& document = m_session.document();
     if (!m_session.isWhole()) {
         // The recording's length is not sure yet.
         const bool isAll = area.samples == Area::wholeOf(m_session.recording()).samples;
-        m_postponed = [this, area, sounds, isAll]() mutable {
+        m_postponed.emplace_back([this, area, sounds, isAll]() mutable {
             area.samples = isAll ? Area::wholeOf(m_session.recording()).samples : area.samples;
             analyse(area, sounds);
-        };
+        });
         emit postponed();
         return;
     }
     area.channels = m_channels;
-    RegionPtr earlier;
-    for (const Layer& layer : document.layers()) {
-        earlier = layer.region->area == area ? layer.region : earlier;
+    const QString stepName = regionOver(m_session.document(), area)
+                                 ? tr("Analyse Again")
+                                 : tr("Separate %1").arg(Words::area(area, m_session.recording()));
+    std::erase_if(m_waiting, [&](const Request& request) { return request.area.overlaps(area); });
+    m_waiting.push_back({area, settingsFor(sounds, m_settings), sounds,
+                         sounds.empty() ? stepName : tr("Look for Saved Sounds")});
+    if (m_running.overlaps(area)) {
+        m_worker.makeWay();
     }
-    const auto work = [area, earlier, sounds, recording = document.recording(),
-                       settings = settingsFor(sounds, m_settings)](const Progress& progress) {
-        const Search search = separateRegion(recording, area, settings, sounds, progress, earlier);
-        return std::pair(search, Portrait::of(*search.region));
-    };
-    QString stepName = earlier ? tr("Analyse Again")
-                               : tr("Separate %1").arg(Words::area(area, m_session.recording()));
-    stepName = sounds.empty() ? stepName : tr("Look for Saved Sounds");
-    m_worker.cancel();
-    m_worker.run(tr("Finding the sounds"), work,
-                 [this, stepName](const std::pair<Search, Portrait>& result) {
-                     m_session.addPortrait(result.first.region, result.second);
-                     take(result.first, stepName);
-                 });
+    startNext();
 }
 
 bool Analyser::resume()
 {
-    if (!m_postponed) {
-        return false;
-    }
-    std::exchange(m_postponed, {})();
-    return true;
+    const auto postponed = std::exchange(m_postponed, {});
+    std::ranges::for_each(postponed, [](const auto& request) { request(); });
+    return !postponed.empty();
 }
 
 void Analyser::restart()
 {
-    m_postponed = {};
+    m_postponed.clear();
     // A project's settings may hold what no control shows, such as a fixed number of sources.
     if (std::exchange(m_isFromProject, !m_session.projectPath().isEmpty())) {
         m_chosenSettings = {};
@@ -110,33 +124,80 @@ void Analyser::followLayer()
     }
 }
 
-void Analyser::take(const Search& search, const QString& stepName)
+void Analyser::startNext()
 {
-    const Document before = m_session.document();
-    QUndoStack& history = m_session.history();
-    const bool isBlind = search.findings.empty();
-    const Document next = withSearch(before, search);
-    const int gesture = m_session.newGesture();
-    // What opening a file does by itself is not the user's work, to be undone or saved.
-    if (isBlind && history.count() == 0 && before.layers().empty() && before.hints().empty() &&
-        search.region->area == Area::wholeOf(m_session.recording())) {
-        m_session.setDocument(next);
-    } else {
-        m_session.edit(stepName, next, gesture);
+    if (!m_worker.isBusy() && !m_waiting.empty()) {
+        const Request request = m_waiting.front();
+        m_waiting.pop_front();
+        start(request);
     }
-    emit analysed(gesture);
+}
 
-    if (losesPins(before, search.region->area)) {
+void Analyser::start(const Request& request, const std::optional<Search>& earlier)
+{
+    const auto work = [request, earlier, before = m_session.document()](const Progress& progress) {
+        const std::vector<KeptSound> kept = pinnedBriefSounds(before, request.area);
+        const Search search =
+            earlier && earlier->kept == kept
+                ? *earlier
+                : separateRegion(
+                      before.recording(), request.area, request.settings, request.sounds, progress,
+                      earlier ? earlier->region : regionOver(before, request.area), kept);
+        return Outcome{before, search, Portrait::of(*search.region), withSearch(before, search)};
+    };
+    m_running = request.area;
+    m_worker.run(tr("Finding the sounds"), work,
+                 [this, request](const Outcome& outcome) { take(request, outcome); });
+}
+
+void Analyser::take(const Request& request, const Outcome& outcome)
+{
+    const auto& [before, search, portrait, after] = outcome;
+    const Area& area = search.region->area;
+    if (search.region == regionOver(before, area)) {
+        emit m_session.noticed({Notice::Kind::Hint, tr("These settings give the same sounds as "
+                                                       "before. Change one for another result.")});
+        return;
+    }
+    if (before != m_session.document()) {
+        start(request, search);
+        return;
+    }
+    m_session.addPortrait(search.region, portrait);
+    const auto touches = [&](const Hint& hint) { return hint.touches(area); };
+    // What opening a file does by itself is not the user's work, to be undone or saved.
+    if (search.findings.empty() && m_session.history().count() == 0 && before.layers().empty() &&
+        before.hints().empty() && area == Area::wholeOf(m_session.recording())) {
+        m_session.setDocument(after);
+    } else if (std::ranges::any_of(after.hints(), touches)) {
+        m_session.edit(request.stepName, after, std::span(&area, 1));
+    } else {
+        m_session.edit(request.stepName, after);
+    }
+    emit analysed();
+    reportOn(outcome);
+}
+
+void Analyser::reportOn(const Outcome& outcome)
+{
+    History& history = m_session.history();
+    const auto warn = [&](const QString& text) {
         emit m_session.noticed(
-            {Notice::Kind::Warning,
-             tr("This region replaced one that you had edited. Outside the new one, "
-                "those edits no longer apply."),
-             tr("Undo"), [&history, index = history.index() - 1] {
+            {Notice::Kind::Warning, text, tr("Undo"), [&history, index = history.index() - 1] {
                  history.setIndex(std::min(index, history.index()));
              }});
-    } else if (const QStringList absent = absentIn(search); !absent.isEmpty()) {
+    };
+    if (losesPins(outcome.before, outcome.search.region->area)) {
+        warn(tr("This region replaced one that you had edited. Outside the new one, those edits no "
+                "longer apply."));
+    } else if (const QStringList absent = absentIn(outcome.search); !absent.isEmpty()) {
         emit m_session.noticed(
             {Notice::Kind::Hint, tr("Not found here: %1.").arg(absent.join(", "))});
+    } else if (const QStringList emptied = emptiedBy(outcome.after, outcome.before);
+               !emptied.isEmpty()) {
+        warn(
+            tr("Nothing in the new analysis sounds like %1, so that sound is now in other sources.")
+                .arg(emptied.join(", ")));
     }
 }
 

@@ -23,22 +23,40 @@ public:
     void setSettings(const Settings& settings);
     void setChannels(const std::vector<int>& channels);
 
-    /// Takes over from any analysis that is running. It covers channels(), not the area's own.
+    /// Takes over from the analyses that it overlaps, and follows the others. It covers channels(),
+    /// not the area's own.
     /// While the recording is not whole, it is postponed. Needs an open session.
     void analyse(Area area, const std::vector<SavedSound>& sounds = {});
-    /// Starts the analysis that was postponed. Returns false if there is none.
+    /// Starts the analyses that were postponed. Returns false if there are none.
     bool resume();
 
 signals:
     void settingsChanged();
     void postponed();
-    /// The document has the new region as its last. The gesture is that of its undo step.
-    void analysed(int gesture);
+    void analysed();
 
 private:
+    struct Request {
+        Area area;
+        Settings settings;
+        std::vector<SavedSound> sounds;
+        QString stepName;
+    };
+    /// What a request makes of one document.
+    struct Outcome {
+        Document before;
+        Search search;
+        Portrait portrait;
+        Document after;
+    };
+
     void restart();
     void followLayer();
-    void take(const Search& search, const QString& stepName);
+    void startNext();
+    /// `earlier` is what the request has found for a document that has been edited since.
+    void start(const Request& request, const std::optional<Search>& earlier = {});
+    void take(const Request& request, const Outcome& outcome);
+    void reportOn(const Outcome& outcome);
 
     Session& m_session;
     Focus& m_focus;
@@ -46,7 +64,9 @@ private:
     Settings m_chosenSettings;
     std::vector<int> m_channels;
     bool m_isFromProject = false;
-    std::function<void()> m_postponed;
+    std::vector<std::function<void()>> m_postponed;
+    std::deque<Request> m_waiting;
+    Area m_running; ///< While the worker is busy.
     Worker m_worker;
 };
 

@@ -5,25 +5,42 @@
 #include "ui/session/Words.h"
 
 namespace stemma {
+namespace {
 
-Corrector::Corrector(Session& session, Focus& focus, const Analyser& analyser)
-    : m_session(session), m_focus(focus)
+RegionPtr withoutHints(const RegionPtr& region)
+{
+    return region->unhinted ? region->unhinted : region;
+}
+
+bool needsSameRefit(const Document& first, const Document& second)
+{
+    return first.hints() == second.hints() && first.hasRegionsOf(second);
+}
+
+/// The lowest branch after a graft that holds all that a branch before it did.
+NodeId successorOf(NodeId node, const Graft& graft)
+{
+    std::vector<NodeId> leaves;
+    for (NodeId leaf = 0; leaf < std::ssize(graft.origins); ++leaf) {
+        if (std::ranges::contains(graft.before->tree().leaves(node), graft.origins[leaf])) {
+            leaves.push_back(leaf);
+        }
+    }
+    return leaves.empty() ? graft.branch : graft.after->tree().commonBranch(leaves);
+}
+
+} // namespace
+
+Corrector::Corrector(Session& session, Focus& focus) : m_session(session), m_focus(focus)
 {
     connect(&m_worker, &Worker::failed, &session, &Session::reportError);
     connect(&session, &Session::opened, this, [this] {
+        m_refitting.reset();
         m_worker.cancel();
-        m_unfitted.clear();
-        m_latest.reset();
     });
-    connect(&session.history(), &QUndoStack::indexChanged, this, &Corrector::followHistory);
-    connect(&analyser, &Analyser::analysed, this, [this](int gesture) {
-        const Area& area = m_session.document().layers().back().region->area;
-        if (std::ranges::any_of(m_session.document().hints(),
-                                [&](const Hint& hint) { return hint.touches(area); })) {
-            expectRefit(gesture, {area});
-            followHistory();
-        }
-    });
+    connect(&m_worker, &Worker::cancelled, this, [this] { m_branches.clear(); });
+    connect(&m_worker, &Worker::busyChanged, this, &Corrector::proceed);
+    connect(&session.history(), &History::changed, this, &Corrector::proceed);
 }
 
 SourceId Corrector::target() const
@@ -51,7 +68,7 @@ void Corrector::addHints(const std::vector<Area>& areas, Hint::Kind kind)
         return;
     }
     const Document next = document.withHints(hints);
-    editHints(tr("Hint for %1").arg(Words::name(*next.source(id))), next, areas);
+    m_session.edit(tr("Hint for %1").arg(Words::name(*next.source(id))), next, areas);
     m_focus.selectSources({id});
 }
 
@@ -68,93 +85,109 @@ void Corrector::eraseHints(const std::vector<Area>& areas)
         return touched;
     });
     if (!erased.empty()) {
-        editHints(tr("Erase Hints"), m_session.document().withHints(hints), erased);
+        m_session.edit(tr("Erase Hints"), m_session.document().withHints(hints), erased);
     }
 }
 
 void Corrector::takeApart()
 {
-    const auto work = [region = m_focus.layer()->region,
-                       branch = m_focus.branch()](const Progress& progress) {
-        Graft graft = graftOf(region, branch, progress);
-        return std::pair(graft, Portrait::of(*graft.after));
-    };
-    m_worker.run(
-        tr("Taking the branch apart"), work, [this](const std::pair<Graft, Portrait>& result) {
-            const auto& [graft, portrait] = result;
-            m_session.addPortrait(graft.after, portrait);
-            m_session.edit(tr("Take Apart Further"), withGraft(m_session.document(), graft));
-            if (m_focus.layer() != nullptr && m_focus.layer()->region == graft.after) {
-                m_focus.selectBranch(graft.branch);
-            }
-        });
+    m_branches.push_back({withoutHints(m_focus.layer()->region), m_focus.branch()});
+    proceed();
 }
 
-void Corrector::editHints(const QString& name, const Document& next,
-                          const std::vector<Area>& changed)
+void Corrector::proceed()
 {
-    const int gesture = m_session.newGesture();
-    expectRefit(gesture, changed);
-    m_session.edit(name, next, gesture);
-}
-
-void Corrector::expectRefit(int gesture, std::vector<Area> changed)
-{
-    // Its refit takes over from that of the change before.
-    if (m_latest) {
-        std::ranges::copy(m_unfitted[*m_latest], std::back_inserter(changed));
+    if (!m_session.isOpen() || (m_worker.isBusy() && m_isGrafting)) {
+        return;
     }
-    m_unfitted[gesture] = std::move(changed);
-}
-
-void Corrector::followHistory()
-{
-    std::optional<int> latest;
-    for (auto change = m_unfitted.rbegin(); change != m_unfitted.rend() && !latest; ++change) {
-        if (m_session.isInEffect(change->first)) {
-            latest = change->first;
-        }
+    const History::State& state = m_session.history().state();
+    if (!state.unfitted.empty() && !(m_refitting && needsSameRefit(*m_refitting, state.document))) {
+        refit();
     }
-    if (std::exchange(m_latest, latest) != latest && latest && !m_unfitted[*latest].empty()) {
-        refit(*latest);
+    while (!m_worker.isBusy() && !m_branches.empty()) {
+        const Branch branch = m_branches.front();
+        m_branches.pop_front();
+        graft(branch);
     }
 }
 
-void Corrector::refit(int gesture)
+void Corrector::refit()
 {
     using Results = std::vector<std::pair<Correction, Portrait>>;
-    const auto work = [document = m_session.document(),
-                       areas = m_unfitted[gesture]](const Progress& progress) {
+    const History::State& state = m_session.history().state();
+    const auto work = [state](const Progress& progress) {
         Results results;
-        for (const Layer& layer : document.layers()) {
+        for (const Layer& layer : state.document.layers()) {
             const auto touches = [&](const Area& area) {
                 return Hint{0, area.samples, area.lowHz, area.highHz}.touches(layer.region->area);
             };
-            if (std::ranges::any_of(areas, touches)) {
-                const Correction correction = correctionOf(document, layer, progress);
+            if (std::ranges::any_of(state.unfitted, touches)) {
+                const Correction correction = correctionOf(state.document, layer, progress);
                 results.emplace_back(correction, Portrait::of(*correction.after));
             }
         }
         return results;
     };
-    const auto take = [this, gesture,
-                       hints = m_session.document().hints()](const Results& results) {
-        m_unfitted[gesture].clear();
+    const auto take = [this, asked = state](const Results& results) {
+        m_refitting.reset();
         for (const auto& [correction, portrait] : results) {
             m_session.addPortrait(correction.after, portrait);
         }
-        m_session.amend(gesture, [&](Document document) {
-            // A later step may have other hints, and a refit of its own.
-            if (document.hints() == hints) {
+        // A step with other hints or regions gets a refit of its own, once the user is there.
+        m_session.history().amend([&](History::State& each) {
+            if (each.unfitted == asked.unfitted && needsSameRefit(each.document, asked.document)) {
                 for (const auto& [correction, portrait] : results) {
-                    document = withCorrection(document, correction);
+                    each.document = withCorrection(each.document, correction);
                 }
+                each.unfitted.clear();
             }
-            return document;
         });
     };
-    m_worker.cancel();
+    m_refitting = state.document;
+    m_isGrafting = false;
+    m_worker.makeWay();
     m_worker.run(tr("Following the hints"), work, take);
+}
+
+void Corrector::graft(const Branch& branch)
+{
+    const std::vector<Layer>& layers = m_session.document().layers();
+    const auto layer = std::ranges::find(
+        layers, branch.region, [](const Layer& each) { return withoutHints(each.region); });
+    if (layer == layers.end()) {
+        emit m_session.noticed(
+            {Notice::Kind::Warning, tr("The branch was not taken apart, since its tree has been "
+                                       "replaced meanwhile.")});
+        return;
+    }
+    const auto work = [region = layer->region, node = branch.node](const Progress& progress) {
+        const Graft made = graftOf(region, node, progress);
+        return std::pair(made, Portrait::of(*made.after));
+    };
+    m_isGrafting = true;
+    m_worker.run(tr("Taking the branch apart"), work,
+                 [this, branch](const std::pair<Graft, Portrait>& result) {
+                     m_session.addPortrait(result.first.after, result.second);
+                     take(result.first, branch);
+                 });
+}
+
+void Corrector::take(const Graft& graft, const Branch& branch)
+{
+    // Undo may have taken a refit back meanwhile.
+    if (!std::ranges::contains(m_session.document().layers(), graft.before, &Layer::region)) {
+        m_branches.push_front(branch);
+        return;
+    }
+    for (Branch& waiting : m_branches) {
+        if (waiting.region == branch.region) {
+            waiting = {graft.after, successorOf(waiting.node, graft)};
+        }
+    }
+    m_session.edit(tr("Take Apart Further"), withGraft(m_session.document(), graft));
+    if (m_focus.layer()->region == graft.after) {
+        m_focus.selectBranch(graft.branch);
+    }
 }
 
 } // namespace stemma

@@ -1,17 +1,21 @@
 #pragma once
 
-#include "ui/session/Analyser.h"
+#include "ui/session/Focus.h"
+#include "ui/session/Worker.h"
 
 namespace stemma {
 
-/// The edits that change a region's components: hints, and taking a branch apart. A hint shows at
-/// once, and its refit joins the same undo step when the worker has it, wherever in the history the
-/// user is by then.
+struct Graft;
+
+/// The edits that change a region's components: hints, and taking a branch apart. They take turns
+/// on one worker, so each starts from what the one before has made. A hint shows at once, and its
+/// refit joins the same undo step when the worker has it, wherever in the history the user is by
+/// then.
 class Corrector : public QObject {
     Q_OBJECT
 
 public:
-    Corrector(Session& session, Focus& focus, const Analyser& analyser);
+    Corrector(Session& session, Focus& focus);
 
     Worker& worker() { return m_worker; }
     /// The selected source if there is just one, or else a new one.
@@ -23,18 +27,24 @@ public:
     void takeApart();
 
 private:
-    void editHints(const QString& name, const Document& next, const std::vector<Area>& changed);
-    void expectRefit(int gesture, std::vector<Area> changed);
-    /// Starts the refit of the latest change of hints that is in effect, if it has had none.
-    void followHistory();
-    void refit(int gesture);
+    struct Branch {
+        RegionPtr region; ///< As it is without hints, which change no tree.
+        NodeId node;
+    };
+
+    /// Starts the refit that the present document lacks, or else the next graft.
+    void proceed();
+    void refit();
+    void graft(const Branch& branch);
+    void take(const Graft& graft, const Branch& branch);
 
     Session& m_session;
     Focus& m_focus;
-    /// For each gesture that changed hints, the areas that still lack its refit.
-    std::map<int, std::vector<Area>> m_unfitted;
-    /// The latest of those gestures that is in effect.
-    std::optional<int> m_latest;
+    /// What the last refit was of, until it succeeds. So one that is cancelled or fails stays so.
+    std::optional<Document> m_refitting;
+    /// Those that wait to be taken apart.
+    std::deque<Branch> m_branches;
+    bool m_isGrafting = false;
     Worker m_worker;
 };
 

@@ -11,8 +11,7 @@ bool groupsAlike(const Document& a, const Document& b)
     const auto same = [](const Source& x, const Source& y) {
         return x.id == y.id && x.components == y.components;
     };
-    return std::ranges::equal(a.layers(), b.layers(), {}, &Layer::region, &Layer::region) &&
-           std::ranges::equal(a.sources(), b.sources(), same);
+    return a.hasRegionsOf(b) && std::ranges::equal(a.sources(), b.sources(), same);
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 #include "core/audio/Demo.h"
 #include "core/export/Export.h"
 #include "core/project/Project.h"
+#include "ui/session/ProjectStamp.h"
 #include "ui/session/Words.h"
 
 #include <QDeadlineTimer>
@@ -13,22 +14,32 @@ namespace stemma {
 Opener::Opener(Session& session, Analyser& analyser) : m_session(session), m_analyser(analyser)
 {
     connect(&m_worker, &Worker::failed, &session, &Session::reportError);
-    // Queued, since a cancel may only be making way for the next file.
-    connect(&m_worker, &Worker::cancelled, this, &Opener::offerToReadAgain, Qt::QueuedConnection);
+    connect(&m_worker, &Worker::cancelled, this, &Opener::offerToReadAgain);
     connect(&analyser, &Analyser::postponed, this, &Opener::offerToReadAgain);
 }
 
 void Opener::open(const QString& path, const QString& recording)
 {
+    // With a recording, this is the second try at the same request.
+    if (recording.isEmpty()) {
+        noteSettledWork();
+    }
+    read(path, recording);
+}
+
+void Opener::read(const QString& path, const QString& recording)
+{
     const QString absolute = QFileInfo(path).absoluteFilePath();
     const bool isProject = absolute.endsWith(projectExtension, Qt::CaseInsensitive);
     ++m_lastRequest;
-    const auto read = [=, watcher = watcherOf(absolute)](const Progress& progress) {
+    const auto work = [=, watcher = watcherOf(absolute)](const Progress& progress) {
+        const QByteArray stamp = isProject ? stampOf(absolute) : QByteArray();
         Session::Reading reading{
             .path = absolute,
             .document = isProject ? openProject(toPath(absolute), toPath(recording), progress)
                                   : Document(readRecording(toPath(absolute), progress, watcher)),
-            .isProject = isProject};
+            .isProject = isProject,
+            .stamp = stamp};
         for (const Layer& layer : reading.document.layers()) {
             reading.portraits.emplace(layer.region, Portrait::of(*layer.region));
         }
@@ -41,14 +52,24 @@ void Opener::open(const QString& path, const QString& recording)
             emit recordingNeeded(absolute, QString::fromUtf8(error.what()));
         }
     };
-    m_worker.cancel();
-    m_worker.run(
-        tr("Reading %1").arg(QFileInfo(path).fileName()), read,
-        [this](const Session::Reading& reading) { finish(reading); }, askForRecording);
+    const auto take = [this, request = m_lastRequest](const Session::Reading& reading) {
+        if (!wouldDropWork()) {
+            finish(reading);
+            return;
+        }
+        emit workInTheWay([this, request, reading] {
+            if (request == m_lastRequest) {
+                finish(reading);
+            }
+        });
+    };
+    m_worker.makeWay();
+    m_worker.run(tr("Reading %1").arg(QFileInfo(path).fileName()), work, take, askForRecording);
 }
 
 void Opener::openDemo()
 {
+    noteSettledWork();
     ++m_lastRequest;
     // As a file, so that a project made of the demo is like any other.
     const auto write = [folder = toPath(Session::dataFolder())](const Progress& progress) {
@@ -56,9 +77,19 @@ void Opener::openDemo()
                              {{"Marimba, bird and shaker", {1}}},
                              {folder, SampleFormat::Float, true}, progress);
     };
-    m_worker.cancel();
+    m_worker.makeWay();
     m_worker.run(tr("Making the demo"), write,
-                 [this](const ExportResult& written) { open(toText(written.paths.front())); });
+                 [this](const ExportResult& written) { read(toText(written.paths.front())); });
+}
+
+void Opener::noteSettledWork()
+{
+    m_settled = m_session.isOpen() ? std::optional(m_session.document()) : std::nullopt;
+}
+
+bool Opener::wouldDropWork() const
+{
+    return !m_session.history().isClean() && m_settled != m_session.document();
 }
 
 ReadingWatcher Opener::watcherOf(const QString& path)
@@ -70,7 +101,8 @@ ReadingWatcher Opener::watcherOf(const QString& path)
             return;
         }
         const auto showPart = [this, path, request, part = recording.soFar(likelyLength)] {
-            if (request == m_lastRequest && m_worker.isBusy()) {
+            if (request == m_lastRequest && m_worker.isBusy() && !wouldDropWork() &&
+                (m_shownRequest == request || !m_worker.defers())) {
                 show({.path = path, .document = Document(part), .isWhole = false});
             }
         };
@@ -82,7 +114,12 @@ ReadingWatcher Opener::watcherOf(const QString& path)
 void Opener::show(const Session::Reading& reading)
 {
     m_shownPath = reading.path;
-    if (std::exchange(m_shownRequest, m_lastRequest) == m_lastRequest) {
+    m_settled.reset();
+    const Recording& recording = *reading.document.recording();
+    // A file that is read again may have been replaced meanwhile.
+    if (std::exchange(m_shownRequest, m_lastRequest) == m_lastRequest &&
+        recording.rateHz() == m_session.recording().rateHz() &&
+        recording.channels() == m_session.recording().channels()) {
         m_session.grow(reading);
     } else {
         m_session.begin(reading);
@@ -108,7 +145,11 @@ void Opener::offerToReadAgain()
         emit m_session.noticed(
             {Notice::Kind::Warning,
              tr("Only a part of this recording was read, so it cannot be separated."),
-             tr("Read All of It"), [this, path = m_shownPath] { open(path); }});
+             tr("Read All of It"), [this] {
+                 read(m_shownPath);
+                 // It is the same file, so the view and the waiting selections stay.
+                 m_shownRequest = m_lastRequest;
+             }});
     }
 }
 

@@ -16,14 +16,23 @@ public:
 
     /// Opens a recording and analyses it, or opens a project. What is open stays if that fails
     /// before any of it is shown. `recording` says where a project's recording is now.
+    /// The caller has settled any unsaved work; for work that is done meanwhile, see
+    /// workInTheWay().
     void open(const QString& path, const QString& recording = {});
     void openDemo();
 
 signals:
     /// A project was not opened, since its recording has moved or changed.
     void recordingNeeded(const QString& project, const QString& reason);
+    /// A file has been read, but what is open has been edited meanwhile. It stays until `proceed`
+    /// is called.
+    void workInTheWay(const std::function<void()>& proceed);
 
 private:
+    void read(const QString& path, const QString& recording = {});
+    void noteSettledWork();
+    /// Whether showing the file that is being read would drop work that the user has not given up.
+    bool wouldDropWork() const;
     /// Shows what has been read, a few times a second.
     ReadingWatcher watcherOf(const QString& path);
     void show(const Session::Reading& reading);
@@ -36,6 +45,8 @@ private:
     int m_lastRequest = 0;
     int m_shownRequest = 0;
     QString m_shownPath;
+    /// What was open when the file was asked for.
+    std::optional<Document> m_settled;
     Worker m_worker;
 };
 

@@ -1,10 +1,14 @@
 #include "ui/session/Recovery.h"
 
+#include "core/files/Descriptor.h"
 #include "core/project/Project.h"
 #include "ui/session/Words.h"
 
 #include <QDir>
+#include <QSysInfo>
 #include <QUuid>
+
+#include <cerrno>
 
 namespace stemma {
 namespace {
@@ -16,12 +20,32 @@ QDir folder()
     return Session::dataFolder() + "/recovery";
 }
 
+/// QLockFile removes a dead process's lock only under a flock, which some file systems lack.
+bool isLeftWithoutFlock(const QLockFile& lock)
+{
+    qint64 process = 0;
+    QString host;
+    QString program;
+    if (!lock.getLockInfo(&process, &host, &program) || host != QSysInfo::machineHostName() ||
+        !QFileInfo::exists("/proc/self/exe")) {
+        return false;
+    }
+    const QFileInfo running(QFileInfo(QString("/proc/%1/exe").arg(process)).symLinkTarget());
+    // A process in another container holds its flock, though it is not to be seen from here.
+    return !running.fileName().startsWith(program) &&
+           (Descriptor(toPath(lock.fileName()), Descriptor::Mode::Change).tryLock() ||
+            errno != EWOULDBLOCK);
+}
+
 std::unique_ptr<QLockFile> lockOf(const QString& path)
 {
     auto lock = std::make_unique<QLockFile>(path + ".lock");
     // Stale only when its process has gone, however old it is.
     lock->setStaleLockTime(0);
-    lock->tryLock(0);
+    if (!lock->tryLock(0) && isLeftWithoutFlock(*lock)) {
+        QFile::remove(lock->fileName());
+        lock->tryLock(0);
+    }
     return lock;
 }
 
@@ -37,8 +61,7 @@ Recovery::Recovery(Session& session) : m_session(session)
             m_timer.start(delayMilliseconds);
         }
     };
-    connect(&session, &Session::documentChanged, this, schedule);
-    connect(&session.history(), &QUndoStack::cleanChanged, this, schedule);
+    connect(&session.history(), &History::changed, this, schedule);
     connect(&session, &Session::opened, this, &Recovery::follow);
     connect(
         m_worker.get(), &Worker::failed, this,
@@ -71,6 +94,13 @@ QStringList Recovery::abandoned()
     return paths;
 }
 
+void Recovery::discard(const QString& path)
+{
+    if (const auto lock = lockOf(path); lock->isLocked()) {
+        QFile::remove(path);
+    }
+}
+
 void Recovery::follow(const QString& opened)
 {
     // The copy that was opened becomes this window's own, so it stays until the work is saved.
@@ -90,6 +120,9 @@ void Recovery::use(const QString& path)
     folder().mkpath(".");
     m_path = path;
     m_lock = lockOf(path);
+    if (m_lock->error() == QLockFile::LockFailedError) {
+        m_lock.reset();
+    }
 }
 
 void Recovery::update()

@@ -19,9 +19,12 @@ public:
 
     /// Projects that were left behind, newest first. Opening one brings its work back, unsaved.
     static QStringList abandoned();
+    /// Removes one of those, unless another window has restored it meanwhile.
+    static void discard(const QString& path);
 
 private:
     void follow(const QString& opened);
+    /// Makes that copy this window's own, unless it is another's.
     void use(const QString& path);
     void update();
 

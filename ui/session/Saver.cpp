@@ -2,42 +2,95 @@
 
 #include "core/export/CleanedCopy.h"
 #include "core/export/Matrices.h"
-#include "core/project/Project.h"
 #include "core/sounds/Learning.h"
+#include "ui/session/ProjectStamp.h"
 #include "ui/session/Words.h"
 
 #include <QDesktopServices>
+#include <QFileInfo>
 #include <QUrl>
 
 #include <cmath>
 
 namespace stemma {
 
-Saver::Saver(Session& session) : m_session(session)
+Saver::Saver(Session& session, Corrector& corrector)
+    : m_session(session), m_corrections(corrector.worker())
 {
     connect(&m_worker, &Worker::failed, &session, &Session::reportError);
+    connect(&m_corrections, &Worker::busyChanged, this, &Saver::saveWaiting);
+    connect(&session, &Session::opened, this, [this] { m_hasSaved = false; });
 }
 
 void Saver::saveProject(const QString& path, const std::function<void()>& then)
 {
-    const auto write = [path, document = m_session.document()](const Progress&) {
-        stemma::saveProject(document, toPath(path));
-        return document;
+    const bool isOwn = QFileInfo(path) == QFileInfo(m_session.projectPath());
+    m_waiting.push_back({path, isOwn ? std::optional(m_session.projectStamp()) : std::nullopt, then,
+                         m_session.document().recording()});
+    saveWaiting();
+}
+
+void Saver::saveNewProject(const QString& path, const std::function<void()>& then)
+{
+    m_waiting.push_back({path, QByteArray(), then, m_session.document().recording()});
+    saveWaiting();
+}
+
+bool Saver::isSavedWorkReplaced() const
+{
+    const QByteArray stamp = m_hasSaved ? stampOf(m_session.projectPath()) : QByteArray();
+    return !stamp.isEmpty() && stamp != m_session.projectStamp() && !m_worker.isBusy();
+}
+
+void Saver::saveWaiting()
+{
+    if (m_corrections.isBusy()) {
+        return;
+    }
+    for (const Request& request : std::exchange(m_waiting, {})) {
+        if (request.recording == m_session.document().recording()) {
+            save(request);
+        }
+    }
+}
+
+void Saver::save(const Request& request)
+{
+    const Document& document = m_session.document();
+    const auto write = [this, document, path = request.path,
+                        expected = request.expected](const Progress&) {
+        m_lastWritten = saveProjectIf(document, path, [&](const QByteArray& found) {
+            return !expected || found.isEmpty() || found == expected || found == m_lastWritten;
+        });
+        return m_lastWritten;
     };
-    m_worker.run(tr("Saving"), write, [this, path, then](const Document& saved) {
+    const auto take = [this, request, saved = document](const QByteArray& stamp) {
         if (saved.recording() != m_session.document().recording()) {
             return;
         }
-        m_session.setProjectPath(path);
+        m_hasSaved = true;
+        m_session.setProjectPath(request.path, stamp);
         if (saved != m_session.document()) {
             m_session.history().resetClean();
             return;
         }
         m_session.history().setClean();
-        if (then) {
-            then();
+        if (request.then) {
+            request.then();
         }
-    });
+    };
+    const auto giveWay = [this, request](const std::exception_ptr& failure) {
+        try {
+            std::rethrow_exception(failure);
+        } catch (const FileExists&) {
+            if (request.recording != m_session.document().recording()) {
+                throw;
+            }
+            m_session.history().resetClean();
+            emit projectInTheWay(request.path, request.then);
+        }
+    };
+    m_worker.run(tr("Saving"), write, take, giveWay);
 }
 
 void Saver::exportSound(const std::function<ExportResult(const Progress&)>& write)

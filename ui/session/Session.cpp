@@ -7,40 +7,10 @@
 
 namespace stemma {
 
-class Session::Step : public QUndoCommand {
-public:
-    Step(Session& session, const QString& name, Document after, int gesture)
-        // The stack would take what follows a newline for another text.
-        : QUndoCommand(Words::literal(name.simplified())), m_session(session),
-          m_before(session.document()), m_after(std::move(after)), m_gesture(gesture)
-    {
-    }
-
-    void undo() override { m_session.setDocument(m_before); }
-    void redo() override { m_session.setDocument(m_after); }
-    int id() const override { return m_gesture; }
-
-    bool mergeWith(const QUndoCommand* later) override
-    {
-        m_after = static_cast<const Step*>(later)->m_after;
-        setObsolete(m_after == m_before);
-        return true;
-    }
-
-    void amendBefore(const Amendment& amendment) { m_before = amendment(m_before); }
-    /// Returns whether that changed anything.
-    bool amendAfter(const Amendment& amendment)
-    {
-        const Document earlier = std::exchange(m_after, amendment(m_after));
-        return earlier != m_after;
-    }
-
-private:
-    Session& m_session;
-    Document m_before;
-    Document m_after;
-    int m_gesture;
-};
+Session::Session()
+{
+    connect(&m_history, &History::changed, this, &Session::followHistory);
+}
 
 QString Session::dataFolder()
 {
@@ -54,27 +24,31 @@ QString Session::outputBase() const
     return (besideIt ? file.dir() : QDir::home()).filePath(file.completeBaseName());
 }
 
-void Session::setProjectPath(const QString& path)
+void Session::setProjectPath(const QString& path, const QByteArray& stamp)
 {
     m_projectPath = path;
+    m_projectStamp = stamp;
     emit projectPathChanged();
 }
 
 void Session::begin(const Reading& reading)
 {
-    m_history.clear();
+    m_history.begin(reading.document);
     m_document = reading.document;
     m_isWhole = reading.isWhole;
     m_portraits = reading.portraits;
     m_projectPath = reading.isProject ? reading.path : QString();
+    m_projectStamp = reading.stamp;
     emit opened(reading.path);
     emit regionsChanged();
     emit documentChanged();
     emit projectPathChanged();
+    emit m_history.changed();
 }
 
 void Session::grow(const Reading& reading)
 {
+    m_history.begin(reading.document);
     m_document = reading.document;
     m_isWhole = reading.isWhole;
     emit recordingGrew();
@@ -84,52 +58,39 @@ void Session::grow(const Reading& reading)
 
 void Session::edit(const QString& name, const Document& next, int gesture)
 {
+    edit(name, next, std::span<const Area>(), gesture);
+}
+
+void Session::edit(const QString& name, const Document& next, std::span<const Area> unfitted,
+                   int gesture)
+{
     if (isWhole() && next != document()) {
-        m_history.push(new Step(*this, name, next, gesture));
+        History::State state{next, m_history.state().unfitted};
+        state.unfitted.append_range(unfitted);
+        m_history.push(Words::literal(name.simplified()), std::move(state), gesture);
     }
-}
-
-bool Session::isInEffect(int gesture) const
-{
-    return stepOf(gesture) < m_history.index();
-}
-
-void Session::amend(int gesture, const Amendment& amendment)
-{
-    const int first = stepOf(gesture);
-    for (int place = first; place < m_history.count(); ++place) {
-        // The stack hands out its commands only as const.
-        auto* step = static_cast<Step*>(const_cast<QUndoCommand*>(m_history.command(place)));
-        if (place > first) {
-            step->amendBefore(amendment);
-        }
-        if (!step->amendAfter(amendment)) {
-            continue;
-        }
-        if (m_history.cleanIndex() == place + 1) {
-            m_history.resetClean();
-        }
-        if (m_history.index() == place + 1) {
-            step->redo();
-        }
-    }
-}
-
-int Session::stepOf(int gesture) const
-{
-    int place = 0;
-    while (place < m_history.count() && m_history.command(place)->id() != gesture) {
-        ++place;
-    }
-    return place;
 }
 
 void Session::setDocument(const Document& document)
 {
-    const bool sameRegions = std::ranges::equal(m_document->layers(), document.layers(), {},
-                                                &Layer::region, &Layer::region);
-    m_document = document;
-    if (!sameRegions) {
+    const bool wasClean = m_history.isClean();
+    m_history.begin(document);
+    wasClean ? m_history.setClean() : m_history.resetClean();
+}
+
+void Session::addPortrait(const RegionPtr& region, const Portrait& portrait)
+{
+    std::erase_if(m_portraits, [](const auto& entry) { return entry.first.expired(); });
+    m_portraits.emplace(region, portrait);
+}
+
+void Session::followHistory()
+{
+    if (!isOpen() || document() == m_history.state().document) {
+        return;
+    }
+    const Document before = std::exchange(*m_document, m_history.state().document);
+    if (!before.hasRegionsOf(document())) {
         emit regionsChanged();
     }
     emit documentChanged();

@@ -1,10 +1,8 @@
 #pragma once
 
 #include "core/display/Portrait.h"
-#include "core/document/Document.h"
+#include "ui/session/History.h"
 #include "ui/session/Notice.h"
-
-#include <QUndoStack>
 
 #include <map>
 
@@ -16,8 +14,8 @@ class Session : public QObject {
     Q_OBJECT
 
 public:
-    using Portraits = std::map<RegionPtr, Portrait>;
-    using Amendment = std::function<Document(const Document&)>;
+    /// The keys are weak, so that a region goes when the last document that has it does.
+    using Portraits = std::map<std::weak_ptr<const Region>, Portrait, std::owner_less<>>;
 
     /// A file, as far as it has been read.
     struct Reading {
@@ -26,7 +24,10 @@ public:
         Portraits portraits{}; ///< One for each of its regions.
         bool isProject = false;
         bool isWhole = true;
+        QByteArray stamp{}; ///< Of a project, from before it was read.
     };
+
+    Session();
 
     bool isOpen() const { return m_document.has_value(); }
     /// False while a long recording is still being read. It can be seen and heard by then, but not
@@ -37,7 +38,7 @@ public:
     const Document& document() const { return *m_document; }
     const Recording& recording() const { return *document().recording(); }
     const Portrait& portrait(const Layer& layer) const { return m_portraits.at(layer.region); }
-    QUndoStack& history() { return m_history; }
+    History& history() { return m_history; }
 
     /// Where Stemma keeps files of its own.
     static QString dataFolder();
@@ -45,7 +46,9 @@ public:
     QString outputBase() const;
     /// Empty until the work is saved.
     const QString& projectPath() const { return m_projectPath; }
-    void setProjectPath(const QString& path);
+    /// The stampOf() that project, when this session last read or wrote it.
+    const QByteArray& projectStamp() const { return m_projectStamp; }
+    void setProjectPath(const QString& path, const QByteArray& stamp = {});
 
     /// In place of what is open, and of its history.
     void begin(const Reading& reading);
@@ -54,19 +57,14 @@ public:
 
     int newGesture() { return ++m_lastGesture; }
     /// One undo step. Edits of one gesture, such as a drag, join into a single step.
-    void edit(const QString& name, const Document& next, int gesture = -1);
+    void edit(const QString& name, const Document& next, int gesture = History::noGesture);
+    /// One undo step, after which the components have yet to follow the hints in some areas.
+    void edit(const QString& name, const Document& next, std::span<const Area> unfitted,
+              int gesture = History::noGesture);
     /// With no undo step, so only while the history is empty.
     void setDocument(const Document& document);
-    /// Whether a gesture has made a step, and that is not undone.
-    bool isInEffect(int gesture) const;
-    /// Applies a late result to the documents of a gesture's step and of all later ones, undone or
-    /// not. It makes no step, so what can be redone stays.
-    void amend(int gesture, const Amendment& amendment);
     /// Before an edit that brings in a new region.
-    void addPortrait(const RegionPtr& region, const Portrait& portrait)
-    {
-        m_portraits.emplace(region, portrait);
-    }
+    void addPortrait(const RegionPtr& region, const Portrait& portrait);
 
     void reportError(const QString& message) { emit noticed({Notice::Kind::Error, message}); }
 
@@ -83,17 +81,15 @@ signals:
     void noticed(const stemma::Notice& notice);
 
 private:
-    class Step;
-
-    /// Its place in the history, or the history's count if there is none.
-    int stepOf(int gesture) const;
+    void followHistory();
 
     std::optional<Document> m_document;
     bool m_isWhole = false;
     Portraits m_portraits;
-    QUndoStack m_history;
+    History m_history;
     int m_lastGesture = 0;
     QString m_projectPath;
+    QByteArray m_projectStamp;
 };
 
 } // namespace stemma

@@ -13,8 +13,7 @@ Worker::Worker()
 
 Worker::~Worker()
 {
-    blockSignals(true);
-    cancel();
+    makeWay();
     m_pool.waitForDone();
 }
 
@@ -29,52 +28,55 @@ void Worker::run(const std::function<void(const Progress&)>& work)
 
 void Worker::cancel()
 {
-    for (const auto& job : m_jobs) {
-        job->cancelled = true;
-    }
-    m_jobs.clear();
+    makeWay();
     emit cancelled();
     emit busyChanged();
 }
 
-void Worker::start(const QString& title, const std::function<Delivery(const Progress&)>& work,
-                   const Rescue& rescue)
+void Worker::makeWay()
+{
+    for (const auto& job : m_jobs) {
+        job->cancelled = true;
+    }
+    m_jobs.clear();
+}
+
+void Worker::start(const QString& title, Task task, Rescue rescue)
 {
     const auto job = std::make_shared<Job>();
     job->title = title;
+    job->task = std::move(task);
     job->clock.start();
     m_jobs.push_back(job);
-    m_pool.start([this, job, work, rescue] {
+    m_pool.start([this, job, rescue = std::move(rescue)] {
         giveWayToInteraction();
         const Progress progress([&job](double fraction) {
             job->fraction = fraction;
             return !job->cancelled;
         });
-        Delivery delivery;
         try {
             progress.report(0);
-            delivery = work(progress);
+            job->delivery = std::exchange(job->task, {})(progress);
         } catch (...) {
-            delivery = [rescue, failure = std::current_exception()] { rescue(failure); };
+            job->delivery = [rescue, failure = std::current_exception()] { rescue(failure); };
         }
-        QMetaObject::invokeMethod(
-            this, [this, job, delivery] { finish(job, delivery); }, Qt::QueuedConnection);
+        QMetaObject::invokeMethod(this, [this, job] { finish(job); }, Qt::QueuedConnection);
     });
     emit busyChanged();
 }
 
-void Worker::finish(const std::shared_ptr<Job>& job, const Delivery& delivery)
+void Worker::finish(const std::shared_ptr<Job>& job)
 {
     if (job->cancelled) {
         return;
     }
     if (m_defers()) {
-        QTimer::singleShot(50, this, [this, job, delivery] { finish(job, delivery); });
+        QTimer::singleShot(50, this, [this, job] { finish(job); });
         return;
     }
     std::erase(m_jobs, job);
     try {
-        delivery();
+        std::exchange(job->delivery, {})();
     } catch (const std::bad_alloc&) {
         emit failed(tr("There is not enough memory for this."));
     } catch (const std::exception& error) {

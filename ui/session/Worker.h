@@ -8,6 +8,7 @@
 
 #include <atomic>
 #include <deque>
+#include <functional>
 #include <memory>
 
 namespace stemma {
@@ -27,13 +28,13 @@ public:
 
     /// Runs `work(progress)` after the jobs before it, and then `done(value)` on the GUI thread.
     template <typename Work, typename Done>
-    void run(const QString& title, const Work& work, const Done& done,
-             const Rescue& rescue = std::rethrow_exception)
+    void run(const QString& title, Work work, Done done, Rescue rescue = std::rethrow_exception)
     {
-        const auto job = [work, done](const Progress& progress) -> Delivery {
-            return [done, value = work(progress)] { done(value); };
+        auto task = [work = std::move(work),
+                     done = std::move(done)](const Progress& progress) mutable -> Delivery {
+            return [done = std::move(done), value = work(progress)] { done(value); };
         };
-        start(title, job, rescue);
+        start(title, std::move(task), std::move(rescue));
     }
 
     /// For a job with no title and no value.
@@ -41,9 +42,12 @@ public:
 
     /// A finished job waits while this holds, so that its value does not cut into a gesture.
     void deferWhile(const std::function<bool()>& condition) { m_defers = condition; }
+    bool defers() const { return m_defers(); }
 
     /// Voids every job so far. It does not wait for the running one to notice.
     void cancel();
+    /// The same with no signal, for a caller that starts another job in their place.
+    void makeWay();
 
     bool isBusy() const { return !m_jobs.empty(); }
     /// These three describe the first job, and need isBusy().
@@ -60,18 +64,21 @@ signals:
     void failed(const QString& message);
 
 private:
-    using Delivery = std::function<void()>;
+    using Delivery = std::move_only_function<void()>;
+    using Task = std::move_only_function<Delivery(const Progress&)>;
 
     struct Job {
         QString title;
         QElapsedTimer clock;
         std::atomic<double> fraction = 0;
         std::atomic<bool> cancelled = false;
+        /// The worker's thread takes the task, and leaves the delivery.
+        Task task;
+        Delivery delivery;
     };
 
-    void start(const QString& title, const std::function<Delivery(const Progress&)>& work,
-               const Rescue& rescue);
-    void finish(const std::shared_ptr<Job>& job, const Delivery& delivery);
+    void start(const QString& title, Task task, Rescue rescue);
+    void finish(const std::shared_ptr<Job>& job);
 
     std::deque<std::shared_ptr<Job>> m_jobs;
     std::function<bool()> m_defers = [] { return false; };

@@ -22,12 +22,12 @@ struct Workspace {
     Analyser analyser{session, focus};
     Opener opener{session, analyser};
     SourceEdits edits{session, focus};
-    Corrector corrector{session, focus, analyser};
+    Corrector corrector{session, focus};
     View view{session};
     Player player{session, focus};
     EventTrack events{session, focus, view, player};
     References references{session};
-    Saver saver{session};
+    Saver saver{session, corrector};
     Recovery recovery{session};
 
     /// Those whose jobs the user waits for and can cancel, the most pressing first.

@@ -13,10 +13,24 @@
 #include "ui/session/Words.h"
 
 #include <QDateTime>
-#include <QFileInfo>
+#include <QDir>
 #include <QLocale>
 
 namespace stemma {
+namespace {
+
+/// As "take 2.stemma", with the first number that is free.
+QString unusedNameBeside(const QFileInfo& project)
+{
+    QString path;
+    for (int number = 2; path.isEmpty() || QFileInfo::exists(path); ++number) {
+        path = project.dir().filePath(project.completeBaseName() + " " + QString::number(number) +
+                                      projectExtension);
+    }
+    return path;
+}
+
+} // namespace
 
 Files::Files(Workspace& workspace, QWidget& window) : m_workspace(workspace), m_window(window)
 {
@@ -25,6 +39,14 @@ Files::Files(Workspace& workspace, QWidget& window) : m_workspace(workspace), m_
             [this] { remember(m_workspace.session.projectPath()); });
     connect(&workspace.opener, &Opener::recordingNeeded, this, &Files::askForRecording,
             Qt::QueuedConnection);
+    connect(&workspace.opener, &Opener::workInTheWay, this, &Files::settleUnsavedWork,
+            Qt::QueuedConnection);
+    connect(
+        &workspace.saver, &Saver::projectInTheWay, this,
+        [this](const QString& project, const std::function<void()>& then) {
+            offerToKeepBoth(project, then, false);
+        },
+        Qt::QueuedConnection);
 }
 
 void Files::remember(const QString& path)
@@ -111,7 +133,7 @@ void Files::offerRecovery()
             }
             return;
         }
-        QFile::remove(path);
+        Recovery::discard(path);
     }
 }
 
@@ -130,6 +152,23 @@ void Files::saveAs(const std::function<void()>& then)
                                       {tr("Stemma project (*%1)").arg(projectExtension)});
     if (!path.isEmpty()) {
         m_workspace.saver.saveProject(path, then);
+    }
+}
+
+void Files::offerToKeepBoth(const QString& project, const std::function<void()>& then,
+                            bool mayDiscard)
+{
+    const QString copy = unusedNameBeside(QFileInfo(project));
+    const Answer answer =
+        ask(m_window,
+            tr("Another window or program has changed %1.").arg(QFileInfo(project).fileName()),
+            tr("To keep both versions, save this window's beside it, as %1.")
+                .arg(QFileInfo(copy).fileName()),
+            tr("&Keep Both"), mayDiscard ? tr("Do&n't Save") : QString());
+    if (answer == Answer::Yes) {
+        m_workspace.saver.saveNewProject(copy, then);
+    } else if (answer == Answer::No) {
+        then();
     }
 }
 
@@ -189,6 +228,10 @@ void Files::savePicture(Plot& plot)
 
 void Files::settleUnsavedWork(const std::function<void()>& then)
 {
+    if (m_workspace.saver.isSavedWorkReplaced()) {
+        offerToKeepBoth(m_workspace.session.projectPath(), then, true);
+        return;
+    }
     const Answer answer =
         m_workspace.session.history().isClean()
             ? Answer::No

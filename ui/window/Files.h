@@ -39,6 +39,10 @@ public:
 private:
     void remember(const QString& path);
     void askForRecording(const QString& project, const QString& reason);
+    /// Offers to save beside a project that another has written. With `mayDiscard`, the user can
+    /// also go on to `then` without.
+    void offerToKeepBoth(const QString& project, const std::function<void()>& then,
+                         bool mayDiscard);
     QString chooseOutput(const QString& title, const QString& ending, const QStringList& filters);
 
     Workspace& m_workspace;

@@ -63,7 +63,7 @@ MainWindow::MainWindow()
     connect(&session, &Session::opened, this, &MainWindow::showEditor);
     connect(&m_workspace.analyser, &Analyser::analysed, this, &MainWindow::adviseOnResult);
     connect(&session, &Session::projectPathChanged, this, &MainWindow::showTitle);
-    connect(&session.history(), &QUndoStack::cleanChanged, this, &MainWindow::showTitle);
+    connect(&session.history(), &History::changed, this, &MainWindow::showTitle);
     showTitle();
     m_commands.refresh();
     m_pages->currentWidget()->setFocus();
@@ -76,7 +76,6 @@ MainWindow::MainWindow()
 MainWindow::~MainWindow()
 {
     // The widgets refer to the workspace, which as a member would otherwise go before them.
-    m_workspace.session.history().blockSignals(true);
     hide();
     while (const auto* child = findChild<QWidget*>(QString(), Qt::FindDirectChildrenOnly)) {
         delete child;

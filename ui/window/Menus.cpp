@@ -125,7 +125,7 @@ void Menus::addEditMenu()
     Session& session = m_workspace.session;
     Focus& focus = m_workspace.focus;
     Analyser& analyser = m_workspace.analyser;
-    QUndoStack& history = session.history();
+    History& history = session.history();
     QMenu* menu = addMenu(tr("&Edit"));
     m_commands.add(menu, "undo", tr("&Undo"), [&history] { history.undo(); })
         .keys({QKeySequence::Undo})
@@ -137,7 +137,7 @@ void Menus::addEditMenu()
         .icon("redo")
         .tip(tr("Redo"))
         .enabledWhen([&history] { return history.canRedo(); });
-    QObject::connect(&history, &QUndoStack::indexChanged, &m_commands, [this, &history] {
+    QObject::connect(&history, &History::changed, &m_commands, [this, &history] {
         m_commands["undo"]->setText(tr("&Undo %1").arg(history.undoText()).trimmed());
         m_commands["redo"]->setText(tr("&Redo %1").arg(history.redoText()).trimmed());
     });
