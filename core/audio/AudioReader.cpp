@@ -1,8 +1,10 @@
 #include "core/audio/AudioReader.h"
 
 #include "core/audio/Decoder.h"
+#include "core/audio/Demuxer.h"
 #include "core/files/FileNames.h"
 
+#include <cctype>
 #include <cmath>
 #include <format>
 
@@ -10,7 +12,6 @@ namespace stemma {
 namespace {
 
 constexpr int highestRateHz = 4'000'000;
-constexpr int mostChannels = 64;
 constexpr Index mostHours = 48;
 // Float files in 32-bit integer units reach 2e9. Far beyond that, sums of squares overflow.
 constexpr float largestSample = 1e12F;
@@ -25,7 +26,18 @@ std::unique_ptr<Decoder> decoderOf(const OpenFile& file)
     }
     std::unique_ptr<Decoder> decoder =
         std::ranges::count(sndfileMagics, magic) > 0 ? sndfileDecoder(file) : nullptr;
-    return decoder ? std::move(decoder) : ffmpegDecoder(file);
+    try {
+        if (!decoder && (magic.starts_with("ID3") || magic == "fLaC" || magic == "OggS")) {
+            decoder = flacDecoder(file, FlacFiles::BeyondFfmpeg);
+        } else if (!decoder && !Demuxer::recognises(file)) {
+            decoder = flacDecoder(file, FlacFiles::Any);
+        }
+        return decoder ? std::move(decoder) : ffmpegDecoder(file);
+    } catch (const FfmpegMissing& cause) {
+        throw FileError(file.path(),
+                        std::string("needs FFmpeg's libraries, which cannot be loaded: ") +
+                            cause.what());
+    }
 }
 
 void requireWithinLimits(const Decoder::Header& header, Index length)
@@ -44,6 +56,36 @@ void requireWithinLimits(const Decoder::Header& header, Index length)
     }
 }
 
+/// TypeScript shares .ts and .mts with video.
+bool isText(std::string_view bytes)
+{
+    return std::ranges::none_of(
+        bytes, [](unsigned char byte) { return byte < ' ' && std::isspace(byte) == 0; });
+}
+
+bool holdsSound(const OpenFile& file)
+{
+    const std::string start = file.read({0, 4096});
+    if (isText(start)) {
+        return false;
+    }
+    // A picture in the tag can hide the sound from a short look.
+    if (start.starts_with("ID3")) {
+        return true;
+    }
+    if (!Demuxer::recognises(file)) {
+        return false;
+    }
+    // Some photos are in the container of MP4.
+    const Demuxer demuxer(file);
+    if ((demuxer.format().ctx_flags & AVFMTCTX_NOHEADER) != 0 || demuxer.is("mpegts")) {
+        demuxer.lookIntoStreams();
+    }
+    return std::ranges::any_of(demuxer.streams(), isSound);
+}
+
+} // namespace
+
 Index silenceNonFinite(std::span<float> samples)
 {
     Index count = 0;
@@ -55,12 +97,23 @@ Index silenceNonFinite(std::span<float> samples)
     return count;
 }
 
-} // namespace
-
 bool isNamedLikeRecording(const std::filesystem::path& path)
 {
     return std::ranges::any_of(
         recordingExtensions, [&](const char* extension) { return hasExtension(path, extension); });
+}
+
+bool seemsToBeRecording(const std::filesystem::path& path)
+{
+    if (isNamedLikeRecording(path) && !hasExtension(path, ".ts") && !hasExtension(path, ".mts")) {
+        return true;
+    }
+    try {
+        return std::filesystem::is_regular_file(path) && holdsSound(OpenFile::toRead(path));
+    } catch (const std::runtime_error&) {
+        // Reading it will say what is wrong.
+        return isNamedLikeRecording(path);
+    }
 }
 
 Index declaredValues(const std::filesystem::path& path)
@@ -84,7 +137,7 @@ std::vector<std::filesystem::path> recordingsIn(const std::filesystem::path& fol
     std::vector<std::filesystem::path> paths;
     for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
         const std::filesystem::path& path = entry.path();
-        if (isNamedLikeRecording(path) && !isHidden(path)) {
+        if (!isHidden(path) && seemsToBeRecording(path)) {
             paths.push_back(path);
         }
     }
@@ -99,6 +152,8 @@ std::vector<std::filesystem::path> recordingsIn(const std::filesystem::path& fol
 std::shared_ptr<Recording> readRecording(const std::filesystem::path& path,
                                          const Progress& progress, const ReadingWatcher& watcher)
 {
+    std::error_code error;
+    const auto fileTime = std::filesystem::last_write_time(path, error);
     const OpenFile file = OpenFile::toRead(path);
     const std::unique_ptr<Decoder> decoder = decoderOf(file);
     const Decoder::Header& header = decoder->header();
@@ -120,6 +175,8 @@ std::shared_ptr<Recording> readRecording(const std::filesystem::path& path,
     for (const std::string& warning : ending.warnings) {
         recording->addWarning(warning);
     }
+    recording->setPlacement(ending.placement);
+    recording->setFileTime(fileTime);
     if (ending.codedHash) {
         recording->setFingerprint(*ending.codedHash);
     }

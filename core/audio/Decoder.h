@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/audio/Origin.h"
+#include "core/audio/Placement.h"
 #include "core/files/OpenFile.h"
 
 #include <format>
@@ -23,7 +24,8 @@ public:
         /// What was wrong with the file, in words that follow its name.
         std::vector<std::string> warnings;
         /// Of the packets of a lossy format, whose samples can differ from one CPU to the next.
-        std::optional<std::uint64_t> codedHash;
+        std::optional<std::uint64_t> codedHash = {};
+        Placement placement = {};
     };
 
     virtual ~Decoder() = default;
@@ -35,15 +37,26 @@ public:
     virtual Ending ending() const = 0;
 };
 
+inline constexpr int mostChannels = 64;
+/// About as many as Decoder::next() gives.
+inline constexpr Index valuesPerRead = 1 << 16;
+/// How many times lower than the mean the bit rate of a damaged stretch is believed to be.
+inline constexpr double bitRateSpread = 4;
+
 inline constexpr const char* cutShortWarning =
     "it was cut short, or lacks a part; all that it holds is read";
 inline constexpr const char* unfinishedWarning =
     "its header was never finished; all that it holds is read";
 
-inline std::string missingSoundWarning(double seconds)
+/// Some formats pass over damage with no word, and then only a gap shows.
+inline std::string silenceWarning(double seconds, bool isSurelyDamaged)
 {
-    return std::format("it is damaged, and {:.2f} s of it are missing", seconds);
+    return std::format("it is damaged{}, and {:.2f} s of it became silence",
+                       isSurelyDamaged ? "" : " or has gaps", seconds);
 }
+
+/// Returns how many there were.
+Index silenceNonFinite(std::span<float> samples);
 
 /// ID3 of either version, or APE.
 inline bool startsLikeTag(std::string_view bytes)
@@ -54,7 +67,12 @@ inline bool startsLikeTag(std::string_view bytes)
 /// For WAV, W64, AIFF, CAF and Ogg. Null if libsndfile does not read this one correctly.
 std::unique_ptr<Decoder> sndfileDecoder(const OpenFile& file);
 
-/// Never opens any other file or address. Throws FileError.
+enum class FlacFiles { BeyondFfmpeg, Any };
+/// Through libFLAC, which also finds frames that have no header before them. Null if the file is
+/// not one of those. Throws FileError, or FfmpegMissing.
+std::unique_ptr<Decoder> flacDecoder(const OpenFile& file, FlacFiles which);
+
+/// Never opens any other file or address. Throws FileError, or FfmpegMissing.
 std::unique_ptr<Decoder> ffmpegDecoder(const OpenFile& file);
 
 } // namespace stemma

@@ -1,244 +1,306 @@
 #include "core/audio/Container.h"
 #include "core/audio/Decoder.h"
+#include "core/audio/Losses.h"
+#include "core/audio/Timeline.h"
+#include "core/audio/TrackDecoder.h"
 #include "core/base/Errors.h"
 
 #include <xxhash.h>
 
 #include <cmath>
 #include <format>
+#include <ranges>
 
 namespace stemma {
 namespace {
 
-constexpr std::size_t valuesPerRead = 1 << 16;
+struct Track {
+    const AVStream& stream;
+    TrackDecoder decoder;
+    Losses losses;
+    /// From its first block on.
+    std::optional<Timeline> timeline = {};
 
-/// Files that were joined end to end have their tags among the packets, and some end in zeros.
-bool holdsNoSound(const AVPacket& packet)
-{
-    const std::string_view bytes(reinterpret_cast<const char*>(packet.data), packet.size);
-    return startsLikeTag(bytes) || bytes.find_first_not_of('\0') == std::string_view::npos;
-}
+    Index decodedSamples = 0;
+    double endSeconds = 0;
+    /// The timestamp at the end of its last packet.
+    std::int64_t packetEnd = 0;
+    /// Where in the file its last sound was.
+    Index position = 0;
+    /// Of the packets since then, which could not be decoded.
+    Index failedBytes = 0;
+};
 
 class FfmpegDecoder : public Decoder {
 public:
-    explicit FfmpegDecoder(const OpenFile& file) : m_container(file)
+    explicit FfmpegDecoder(const OpenFile& file) : m_file(file), m_container(file)
     {
-        m_header.origin.path = file.path();
-        openCodec();
-        // The first frame, not the header, tells the rate and channels of HE-AAC and others.
-        m_hasFrame = decodeFrame();
-        if (!m_hasFrame) {
-            throw FileError(file.path(), m_badPackets > 0 ? "is damaged: none of it can be decoded"
+        const bool isBareStream =
+            m_container.isAnyOf({"aac", "ac3", "dts", "eac3", "loas", "mp3", "wav"});
+        const auto trackCount = static_cast<int>(m_container.tracks().size());
+        m_shape.channels = trackCount > 1 ? 1 : 0;
+        for (const AVStream* stream : m_container.tracks()) {
+            // A damaged frame of FLAC would otherwise come out as loud noise.
+            m_tracks.push_back({*stream,
+                                TrackDecoder(*stream, m_container.is("flac"), m_shape, file.path()),
+                                Losses(isBareStream)});
+        }
+        while (m_shape.rateHz == 0 && !m_hasEnded) {
+            decodeMore();
+        }
+        if (m_shape.rateHz == 0) {
+            throw FileError(file.path(), badPackets() > 0 ? "is damaged: none of it can be decoded"
                                                           : "holds no samples");
         }
-        const AVChannelLayout& layout = m_frame->ch_layout;
-        m_header.rateHz = m_frame->sample_rate;
-        m_header.channels = layout.nb_channels;
-        m_header.likelyLength =
-            std::llround(std::min(m_container.likelySeconds() * m_header.rateHz, 1e15));
-        m_header.origin = m_container.origin(m_header.rateHz, m_header.channels);
+        const int channels = m_shape.channels * trackCount;
+        m_header = {m_shape.rateHz, channels, samplesOf(m_container.likelySeconds()),
+                    m_container.origin(m_shape.rateHz, channels)};
     }
 
     const Header& header() const override { return m_header; }
 
     std::span<float> next() override
     {
-        m_buffer.clear();
-        for (; m_hasFrame && m_buffer.size() < valuesPerRead; m_hasFrame = decodeFrame()) {
-            fillGap();
-            convert();
+        // A track that has stopped must not make the others pile up.
+        constexpr Index mostHeldValues = 1 << 24;
+        const Index wanted = std::max<Index>(valuesPerRead / m_header.channels, 1);
+        while (!m_hasEnded && std::ranges::min(each(&Timeline::ready)) < wanted &&
+               std::ranges::max(each(&Timeline::held)) * m_header.channels < mostHeldValues) {
+            decodeMore();
         }
-        m_length += std::ssize(m_buffer) / m_header.channels;
+        const Index samples = std::min(wanted, std::ranges::max(each(&Timeline::ready)));
+        m_buffer.assign(samples * m_header.channels, 0);
+        for (Index channel = 0; samples > 0 && channel < std::ssize(m_tracks); ++channel) {
+            Timeline& timeline = timelineOf(m_tracks[channel]);
+            timeline.padTo(samples);
+            timeline.take(samples, std::span(m_buffer).subspan(channel), m_header.channels);
+        }
         return m_buffer;
     }
 
     Ending ending() const override
     {
-        Ending ending;
-        const double missing =
-            m_container.likelySeconds() - static_cast<double>(m_length) / m_header.rateHz;
-        // A tag after a FLAC file's last frame cannot be decoded either.
-        const int badPackets = m_badPackets - (m_lastPacketIsBad ? 1 : 0);
-        const bool cutShort =
-            m_container.wasCutShort() ||
-            (m_lastPacketIsBad && (!m_container.is("flac") || m_length != m_header.likelyLength));
-        if (m_gapSamples > 0) {
-            ending.warnings.push_back(
-                std::format("it is damaged, and {:.2f} s of it became silence",
-                            static_cast<double>(m_gapSamples) / m_header.rateHz));
-        } else if (badPackets > 0) {
-            ending.warnings.push_back(std::format("it is damaged in {} {}, where sound is missing",
-                                                  badPackets,
-                                                  badPackets == 1 ? "place" : "places"));
-        } else if (!cutShort && m_container.is("ogg") && missing > 0.1) {
-            // Ogg's damaged pages are dropped with no error.
-            ending.warnings.push_back(missingSoundWarning(missing));
+        const auto main = std::ranges::find(m_tracks, m_container.mainTrack().index,
+                                            [](const Track& track) { return track.stream.index; });
+        Ending ending{damageWarnings(*main)};
+        for (const Track& track : m_tracks) {
+            std::vector warnings = track.timeline->warnings();
+            if (track.decoder.changesShape()) {
+                warnings.emplace_back("its rate or channels change midway; all of it is "
+                                      "converted to those that it starts with");
+            }
+            for (const std::string& warning : warnings) {
+                if (!std::ranges::contains(ending.warnings, warning)) {
+                    ending.warnings.push_back(warning);
+                }
+            }
+            if (const std::uint64_t hash = track.decoder.packetHash(); track.decoder.isLossy()) {
+                ending.codedHash =
+                    ending.codedHash ? XXH3_64bits_withSeed(&hash, sizeof(hash), *ending.codedHash)
+                                     : hash;
+            }
         }
-        if (cutShort) {
-            ending.warnings.emplace_back(cutShortWarning);
-        }
-        if (m_changes) {
-            ending.warnings.emplace_back("its rate or channels change midway; all of it is "
-                                         "converted to those that it starts with");
-        }
-        if (m_container.soundTracks() > 1) {
+        if (const int all = m_container.soundTracks(); all > std::ssize(m_tracks)) {
             ending.warnings.push_back(std::format(
-                "it has {} sound tracks; only the main one is read", m_container.soundTracks()));
+                "it has {} sound tracks; only {} read", all,
+                m_tracks.size() == 1 ? "the main one is"
+                                     : std::format("{} mono ones of a kind are", m_tracks.size())));
         }
-        if ((m_codec->codec_descriptor->props & AV_CODEC_PROP_LOSSY) != 0) {
-            ending.codedHash = m_codedHash;
-        }
+        ending.placement = main->timeline->placement();
+        ending.placement.firstChannel = static_cast<int>(main - m_tracks.begin());
         return ending;
     }
 
 private:
-    void require(int status) const
+    std::vector<Index> each(Index (Timeline::*count)() const) const
     {
-        if (status == AVERROR(ENOMEM)) {
-            throw std::bad_alloc();
-        }
-        if (status < 0) {
-            throw FileError(m_header.origin.path, "cannot be decoded: " + ffmpegError(status));
-        }
+        return m_tracks | std::views::transform([=](const Track& track) {
+                   return track.timeline ? (*track.timeline.*count)() : 0;
+               }) |
+               std::ranges::to<std::vector>();
     }
 
-    void openCodec()
+    Index samplesOf(double seconds) const
     {
-        const AVStream& track = m_container.track();
-        const AVCodec* codec = FFMPEG(avcodec_find_decoder)(track.codecpar->codec_id);
-        require(codec == nullptr ? AVERROR_DECODER_NOT_FOUND : 0);
-        m_codec = allocated(FFMPEG(avcodec_alloc_context3)(codec));
-        require(FFMPEG(avcodec_parameters_to_context)(m_codec.get(), track.codecpar));
-        m_codec->pkt_timebase = track.time_base;
-        if (m_container.is("flac")) {
-            // A damaged frame would otherwise come out as loud noise.
-            m_codec->err_recognition = AV_EF_CRCCHECK | AV_EF_EXPLODE;
-        }
-        require(FFMPEG(avcodec_open2)(m_codec.get(), codec, nullptr));
+        constexpr double farthest = 1e15;
+        return std::llround(std::clamp(seconds * m_shape.rateHz, -farthest, farthest));
     }
 
-    /// Passes over what cannot be decoded. False at the end.
-    bool decodeFrame()
+    int badPackets() const
     {
-        while (true) {
-            int status = FFMPEG(avcodec_receive_frame)(m_codec.get(), m_frame.get());
-            if (status == 0) {
-                return true;
-            }
-            if (m_drained) {
-                return false;
-            }
-            if (status == AVERROR(EAGAIN)) {
-                status = sendPacket();
-            }
-            require(status == AVERROR(ENOMEM) ? status : 0);
-            if (!m_drained) {
-                m_lastPacketIsBad = status < 0 && !holdsNoSound(*m_packet);
-                m_badPackets += m_lastPacketIsBad ? 1 : 0;
+        return std::ranges::fold_left(m_tracks, 0, [](int sum, const Track& track) {
+            return sum + track.losses.badPackets();
+        });
+    }
+
+    void decodeMore()
+    {
+        const Packet packet = m_container.read();
+        m_hasEnded = !packet;
+        for (Track& track : m_tracks) {
+            if (m_hasEnded) {
+                finish(track);
+            } else if (track.stream.index == packet->stream_index) {
+                decode(track, packet.get());
             }
         }
     }
 
-    int sendPacket()
+    void decode(Track& track, const AVPacket* packet)
     {
-        do {
-            m_drained = !m_container.read(*m_packet);
-        } while (!m_drained && m_packet->size == 0);
-        const int status =
-            FFMPEG(avcodec_send_packet)(m_codec.get(), m_drained ? nullptr : m_packet.get());
-        if (status == 0 && !m_drained) {
-            m_codedHash = XXH3_64bits_withSeed(m_packet->data, m_packet->size, m_codedHash);
+        if (packet != nullptr && m_container.is("aac")) {
+            track.losses.addSkipped(m_file, *packet);
         }
-        return status;
+        const Index before = track.decodedSamples;
+        const bool isWhole =
+            track.decoder.decode(packet, [&](std::vector<float> interleaved, const AVFrame& frame) {
+                place(track, std::move(interleaved), frame.pts, packet ? packet->pos : -1);
+            });
+        if (packet != nullptr) {
+            track.failedBytes += isWhole ? 0 : packet->size;
+            track.losses.add(*packet, isWhole, track.decodedSamples - before,
+                             samplesOf(secondsOf(packet->duration, track.stream)));
+            track.packetEnd = av_sat_add64(packet->pts, packet->duration);
+        }
     }
 
-    /// FLAC's frames say exactly where they belong, so what follows a lost one can keep its time.
-    void fillGap()
+    void place(Track& track, std::vector<float> interleaved, std::int64_t time, Index position)
     {
-        constexpr Index longestSeconds = 60;
-        if (!m_container.is("flac")) {
+        const double seconds =
+            time != AV_NOPTS_VALUE ? secondsOf(time, track.stream) : track.endSeconds;
+        if (std::exchange(m_isAtStart, false) && m_statesTimes) {
+            m_startSeconds =
+                m_container.startSeconds().or_else([&] { return startBefore(seconds, track); });
+        }
+        const Index samples = std::ssize(interleaved) / m_shape.channels;
+        Timeline::Block block{std::move(interleaved), {}, track.failedBytes > 0};
+        if (!m_statesTimes) {
+            block.timestamp = track.decodedSamples + track.losses.lostSamples();
+        } else if (time != AV_NOPTS_VALUE) {
+            block.timestamp = samplesOf(seconds - m_startSeconds.value_or(0));
+        }
+        block.vouchedGap = vouchedGap(track, position);
+        timelineOf(track).add(std::move(block));
+        track.decodedSamples += samples;
+        track.endSeconds = seconds + static_cast<double>(samples) / m_shape.rateHz;
+        track.position = std::max(track.position, position);
+        track.failedBytes = 0;
+    }
+
+    /// The track's own start, if what could not be decoded is large enough to have held the time
+    /// before the first sound. Otherwise the file was cut out of a longer one.
+    std::optional<double> startBefore(double firstSeconds, const Track& track) const
+    {
+        const double start = m_container.is("flac") || track.stream.start_time == AV_NOPTS_VALUE
+                                 ? 0
+                                 : secondsOf(track.stream.start_time, track.stream);
+        const double share =
+            static_cast<double>(track.failedBytes) / static_cast<double>(m_file.size());
+        const double gap = firstSeconds - start;
+        return gap > 0 && gap < bitRateSpread * share * m_container.likelySeconds()
+                   ? std::optional(start)
+                   : std::nullopt;
+    }
+
+    /// A gap is borne out by a picture that goes on, or by the bytes that were passed over.
+    Index vouchedGap(const Track& track, Index position) const
+    {
+        const Index placed = track.timeline ? track.timeline->length() : 0;
+        const double share = static_cast<double>(position - track.position) /
+                             static_cast<double>(std::max<Index>(track.position, 1));
+        return std::max(samplesOf(m_container.pictureSeconds()) - placed,
+                        samplesOf(bitRateSpread * share *
+                                  static_cast<double>(track.decodedSamples) / m_shape.rateHz));
+    }
+
+    Timeline& timelineOf(Track& track) const
+    {
+        if (!track.timeline) {
+            const double tickSeconds = m_statesTimes ? av_q2d(track.stream.time_base) : 1;
+            Timeline::Rules rules{.rateHz = m_shape.rateHz,
+                                  .channels = m_shape.channels,
+                                  .startsAtZero = m_startSeconds.has_value(),
+                                  .hasPicture = m_container.hasPicture(),
+                                  .tick = samplesOf(std::min(tickSeconds, 0.001))};
+            // An early start never takes all of the sound, nor more than a minute.
+            const double likely = m_container.likelySeconds();
+            rules.longestEarlyStart = samplesOf(likely > 0 ? std::min(0.9 * likely, 60.0) : 1);
+            if (m_container.is("asf")) {
+                // It stamps packets of many frames, and only roughly.
+                rules.leastStepSeconds = 0.1;
+            }
+            track.timeline.emplace(rules);
+        }
+        return *track.timeline;
+    }
+
+    void finish(Track& track)
+    {
+        decode(track, nullptr);
+        if (m_shape.rateHz == 0) {
             return;
         }
-        // A late start is no gap: the file was cut out of another.
-        const bool placed =
-            m_frame->pts != AV_NOPTS_VALUE && (m_nextSample > 0 || m_frame->pts < m_header.rateHz);
-        const Index gap = placed ? m_frame->pts - m_nextSample : 0;
-        if (gap > 0 && gap < longestSeconds * m_header.rateHz) {
-            m_buffer.resize(m_buffer.size() + gap * m_header.channels);
-            m_gapSamples += gap;
+        if (endsInDamage(track)) {
+            place(track, {}, track.packetEnd, -1);
         }
-        m_nextSample =
-            (m_frame->pts != AV_NOPTS_VALUE ? m_frame->pts : m_nextSample) + m_frame->nb_samples;
-    }
-
-    void convert()
-    {
-        const std::array shape{m_frame->sample_rate, m_frame->ch_layout.nb_channels,
-                               m_frame->format};
-        if (!m_resampler || shape != m_shape) {
-            m_shape = shape;
-            makeResampler();
+        if (track.decoder.isLossy()) {
+            timelineOf(track).trimEnd(m_container.paddingOf(track.stream, track.endSeconds,
+                                                            track.decodedSamples, m_shape.rateHz));
         }
-        const int room = FFMPEG(swr_get_out_samples)(m_resampler.get(), m_frame->nb_samples);
-        require(room);
-        const std::size_t filled = m_buffer.size();
-        m_buffer.resize(filled + Index{room} * m_header.channels);
-        auto* out = reinterpret_cast<std::uint8_t*>(m_buffer.data() + filled);
-        const int made = FFMPEG(swr_convert)(
-            m_resampler.get(), &out, room, const_cast<const std::uint8_t**>(m_frame->extended_data),
-            m_frame->nb_samples);
-        require(made);
-        m_buffer.resize(filled + Index{made} * m_header.channels);
+        timelineOf(track).flush();
     }
 
-    void makeResampler()
+    /// Where an index gives each packet's time, damage at the end has a length too.
+    bool endsInDamage(const Track& track) const
     {
-        // By their numbers alone, so that channels are never moved or mixed while that stays.
-        AVChannelLayout from{};
-        AVChannelLayout to{};
-        FFMPEG(av_channel_layout_default)(&from, m_frame->ch_layout.nb_channels);
-        FFMPEG(av_channel_layout_default)(&to, m_header.channels);
-        m_changes = m_changes || m_frame->sample_rate != m_header.rateHz ||
-                    from.nb_channels != to.nb_channels;
-        SwrContext* resampler = nullptr;
-        require(FFMPEG(swr_alloc_set_opts2)(&resampler, &to, AV_SAMPLE_FMT_FLT, m_header.rateHz,
-                                            &from, static_cast<AVSampleFormat>(m_frame->format),
-                                            m_frame->sample_rate, 0, nullptr));
-        m_resampler.reset(resampler);
-        require(FFMPEG(swr_init)(resampler));
+        return track.losses.lastPacketIsBad() && m_container.is("mov") &&
+               !m_container.wasCutShort();
     }
 
+    std::vector<std::string> damageWarnings(const Track& main) const
+    {
+        const Index length = std::ranges::max(each(&Timeline::length));
+        const double gapSeconds =
+            static_cast<double>(std::ranges::max(each(&Timeline::gapSamples))) / m_shape.rateHz;
+        const bool endsBadly = main.losses.lastPacketIsBad() && !endsInDamage(main);
+        // A tag after a FLAC file's last frame cannot be decoded either.
+        const bool cutShort =
+            m_container.wasCutShort(m_statesTimes ? 0 : gapSeconds) ||
+            (endsBadly && (!m_container.is("flac") || length != m_header.likelyLength));
+        const int places = badPackets() - (endsBadly ? 1 : 0);
+
+        std::vector<std::string> warnings;
+        if (gapSeconds > 0) {
+            warnings.push_back(silenceWarning(gapSeconds, places > 0 || m_container.lacksPages()));
+        } else if (places > 0) {
+            warnings.push_back(std::format("it is damaged in {} {}, where sound is missing", places,
+                                           places == 1 ? "place" : "places"));
+        } else if (m_container.lacksPages()) {
+            warnings.emplace_back("it is damaged, and sound is missing");
+        }
+        if (cutShort) {
+            warnings.emplace_back(cutShortWarning);
+        }
+        return warnings;
+    }
+
+    const OpenFile& m_file;
     Container m_container;
+    bool m_statesTimes = m_container.statesTimes();
     Header m_header;
-    FfmpegObject<AVCodecContext> m_codec;
-    FfmpegObject<AVPacket> m_packet = allocated(FFMPEG(av_packet_alloc)());
-    FfmpegObject<AVFrame> m_frame = allocated(FFMPEG(av_frame_alloc)());
-    FfmpegObject<SwrContext> m_resampler;
-    /// The rate, channels and sample format that the resampler takes.
-    std::array<int, 3> m_shape{};
+    TrackDecoder::Shape m_shape;
+    std::vector<Track> m_tracks;
     std::vector<float> m_buffer;
-    bool m_hasFrame = false;
-    bool m_drained = false;
-    bool m_changes = false;
-    Index m_length = 0;
-    int m_badPackets = 0;
-    bool m_lastPacketIsBad = false;
-    Index m_nextSample = 0;
-    Index m_gapSamples = 0;
-    std::uint64_t m_codedHash = 0;
+    bool m_isAtStart = true;
+    bool m_hasEnded = false;
+    std::optional<double> m_startSeconds;
 };
 
 } // namespace
 
 std::unique_ptr<Decoder> ffmpegDecoder(const OpenFile& file)
 {
-    try {
-        return std::make_unique<FfmpegDecoder>(file);
-    } catch (const FfmpegMissing& cause) {
-        throw FileError(file.path(),
-                        std::string("needs FFmpeg's libraries, which cannot be loaded: ") +
-                            cause.what());
-    }
+    return std::make_unique<FfmpegDecoder>(file);
 }
 
 } // namespace stemma

@@ -3,6 +3,7 @@
 #include "core/audio/DcOffset.h"
 #include "core/audio/Origin.h"
 #include "core/audio/Overview.h"
+#include "core/audio/Placement.h"
 #include "core/base/Matrix.h"
 #include "core/files/OpenFile.h"
 
@@ -31,6 +32,8 @@ public:
     void addWarning(std::string warning) { m_warnings.push_back(std::move(warning)); }
     /// In place of the hash of the samples.
     void setFingerprint(std::uint64_t hash) { m_fingerprint = hash; }
+    void setPlacement(Placement placement) { m_placement = std::move(placement); }
+    void setFileTime(std::filesystem::file_time_type time) { m_fileTime = time; }
 
     /// What has been added so far, followed by silence up to `length`. It shares the samples, can
     /// be read while this goes on growing, and has no fingerprint.
@@ -54,6 +57,9 @@ public:
     std::string fingerprint() const;
     const Origin& origin() const { return m_origin; }
     const std::filesystem::path& path() const { return m_origin.path; }
+    /// When the file had last been changed, as it was read.
+    std::filesystem::file_time_type fileTime() const { return m_fileTime; }
+    const Placement& placement() const { return m_placement; }
     /// What the user should know about how the file was read.
     const std::vector<std::string>& warnings() const { return m_warnings; }
 
@@ -74,6 +80,8 @@ private:
     int m_rateHz;
     int m_channels;
     Origin m_origin;
+    std::filesystem::file_time_type m_fileTime;
+    Placement m_placement;
     Index m_freeMemoryBytes;
     Index m_length = 0;
     float m_peak = 0;

@@ -4,13 +4,12 @@
 #include "core/base/Errors.h"
 
 #include <array>
+#include <bit>
 #include <cctype>
 #include <cstring>
 
 namespace stemma {
 namespace {
-
-constexpr Index valuesPerRead = 1 << 16;
 
 /// Whether the bytes start as a chunk or an appended tag does. Few stretches of sound do.
 bool startsLikeMetadata(std::string_view bytes)
@@ -23,6 +22,32 @@ bool startsLikeMetadata(std::string_view bytes)
                                     (bytes[4] == 0 || bytes[7] == 0));
 }
 
+/// Whether chunks of any name, with padding between them, lead from here to the end of the file or
+/// to a tag. Sound almost never does.
+bool chunksLeadToEnd(const OpenFile& file, Index offset, std::endian order)
+{
+    constexpr int mostChunks = 1000;
+    constexpr Index headerBytes = 8;
+    constexpr Index longestPadding = 1 << 16;
+    for (int chunk = 0; chunk < mostChunks && offset <= file.size(); ++chunk) {
+        const std::string bytes = file.read({offset, offset + longestPadding});
+        const std::size_t padding = std::min(bytes.find_first_not_of('\0'), bytes.size());
+        const std::string_view head = std::string_view(bytes).substr(padding, headerBytes);
+        offset += static_cast<Index>(padding);
+        if (offset + headerBytes > file.size() || (chunk > 0 && startsLikeTag(head))) {
+            return chunk > 0;
+        }
+        if (std::ssize(head) < headerBytes ||
+            !std::ranges::all_of(head.substr(0, 4), [](char c) { return c >= ' ' && c <= '~'; })) {
+            return false;
+        }
+        std::uint32_t size = 0;
+        std::memcpy(&size, &head[4], sizeof(size));
+        offset += headerBytes + (order == std::endian::native ? size : std::byteswap(size));
+    }
+    return false;
+}
+
 /// Whether there is more sound at the offset where the header says that it ends.
 bool soundGoesOn(const OpenFile& file, Index offset)
 {
@@ -33,7 +58,9 @@ bool soundGoesOn(const OpenFile& file, Index offset)
         std::ssize(rest) < mostPaddingBytes && rest.find_first_not_of('\0') == std::string::npos;
     // A chunk of an odd size should be followed by one byte of padding, but not always is.
     return std::ssize(rest) >= leastBytes && !isPadding && !startsLikeMetadata(rest) &&
-           !startsLikeMetadata(std::string_view(rest).substr(offset % 2));
+           !startsLikeMetadata(std::string_view(rest).substr(offset % 2)) &&
+           !chunksLeadToEnd(file, offset, std::endian::little) &&
+           !chunksLeadToEnd(file, offset, std::endian::big);
 }
 
 /// libsndfile silently cuts the size of the sound's chunk down to what the file holds.
@@ -73,7 +100,7 @@ bool misreads(const OpenFile& file, const SF_INFO& info)
         // order. But FFmpeg gets the lengths of short Vorbis files wrong.
         const OggSurvey survey(file);
         return encoding != SF_FORMAT_VORBIS || info.channels > 2 || survey.streams > 1 ||
-               survey.hasGaps || !survey.endsOnLastPage;
+               survey.hasJunk || survey.lacksPages || !survey.endsOnLastPage;
     }
     if (isW64(info)) {
         // It reads to the very end of the file, which is right only if the header's sizes are
@@ -127,7 +154,8 @@ public:
         if (const double missing =
                 static_cast<double>(m_header.likelyLength - m_length) / m_header.rateHz;
             missing > 0.01 && ending.warnings.empty()) {
-            ending.warnings.push_back(missingSoundWarning(missing));
+            ending.warnings.push_back(
+                std::format("it is damaged, and {:.2f} s of it are missing", missing));
         }
         return ending;
     }

@@ -33,7 +33,8 @@ void collect(const fs::path& folder, const fs::path& output, std::vector<fs::pat
             continue;
         }
         if (!entry.is_directory(error)) {
-            if (isNamedLikeRecording(entry.path())) {
+            progress.report(0);
+            if (seemsToBeRecording(entry.path())) {
                 found.push_back(entry.path());
             }
             // A link to a folder could lead round in a circle.

@@ -58,6 +58,12 @@ bool isUpToDate(const Region& region, const Settings& settings, std::span<const 
 
 } // namespace
 
+SampleRange excerptRange(SampleRange area, Index length, int rateHz)
+{
+    const Index context = contextSeconds * rateHz;
+    return SampleRange{0, length}.intersection({area.begin - context, area.end + context});
+}
+
 Excerpt excerptOf(const RecordingPtr& recording, const Area& area, const Progress& progress)
 {
     const Area whole = Area::wholeOf(*recording);
@@ -65,9 +71,7 @@ Excerpt excerptOf(const RecordingPtr& recording, const Area& area, const Progres
     if (area == whole && !offset.matters()) {
         return {recording, 0};
     }
-    const Index context = contextSeconds * recording->rateHz();
-    const SampleRange range =
-        whole.samples.intersection({area.samples.begin - context, area.samples.end + context});
+    const SampleRange range = excerptRange(area.samples, recording->length(), recording->rateHz());
     const auto channels = static_cast<int>(area.channels.size());
 
     const auto render = [&](SampleRange part) {

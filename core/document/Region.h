@@ -13,6 +13,9 @@ struct Excerpt {
     Index offset = 0; ///< Where it starts in the whole recording.
 };
 
+/// The samples of an area's excerpt, in a recording of this length.
+SampleRange excerptRange(SampleRange area, Index length, int rateHz);
+
 /// It leaves out any DC offset, which would outweigh every sound, and thump once it was masked.
 Excerpt excerptOf(const RecordingPtr& recording, const Area& area, const Progress& progress = {});
 

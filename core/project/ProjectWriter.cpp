@@ -22,6 +22,8 @@ Json toJson(const Layer& layer)
             {"low_hz", area.lowHz},
             {"high_hz", area.highHz},
             {"channels", area.channels},
+            {"excerpt_start", layer.region->offset},
+            {"excerpt_end", layer.region->offset + analysis.recording().length()},
             {"settings", stemma::toJson(analysis.settings)},
             {"divergence", analysis.decomposition->divergence},
             {"balances", analysis.components().balances()},

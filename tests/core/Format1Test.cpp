@@ -2,9 +2,12 @@
 #include "core/document/Names.h"
 #include "core/project/Project.h"
 #include "core/separate/Separate.h"
+#include "tests/support/Encodings.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Sounds.h"
 #include "tests/support/Stems.h"
+
+#include <ranges>
 
 using namespace stemma;
 using namespace stemma::test;
@@ -40,8 +43,8 @@ private slots:
     void aProjectStillGivesItsStems_data()
     {
         QTest::addColumn<int>("firstSample");
-        for (const char* name : {"mono", "stereo", "regions", "hinted", "taken-apart", "spectral",
-                                 "saved-sound", "late-sound", "aac"}) {
+        for (const char* name :
+             {"mono", "stereo", "regions", "hinted", "taken-apart", "spectral", "saved-sound"}) {
             QTest::newRow(name) << 0;
         }
         QTest::newRow("rare-sounds") << 79'000;
@@ -58,6 +61,85 @@ private slots:
                                        gainsOfOnly(opened, {source.id}), firstSample),
                         tolerance);
         }
+    }
+
+    /// Their sound lies elsewhere today, and what was saved has to have moved with it.
+    void aProjectLinesUpWithItsRecordingAsItIsReadToday_data()
+    {
+        QTest::addColumn<Index>("length");
+        // A stretch of the saved stems, and how much later it is now.
+        QTest::addColumn<SampleRange>("stretch");
+        QTest::addColumn<Index>("delay");
+        QTest::addColumn<double>("leastSnrDb");
+        const auto add = [](const char* name, Index length, SampleRange stretch, Index delay,
+                            double leastSnrDb) {
+            QTest::newRow(name) << length << stretch << delay << leastSnrDb;
+        };
+        // The rounding of the saved stems.
+        constexpr double sameDb = 60;
+        // After a gap, each frame takes the nearest saved one.
+        constexpr double nearestFrameDb = 20;
+        add("late-sound", 28'837, {0, 19'237}, 9600, sameDb);
+        add("copyright", 12'037, {0, 11'000}, 0, sameDb);
+        add("aac", 19'237, {0, 18'000}, 0, sameDb);
+        add("cut", 10'501, {2100, 12'037}, -1536, sameDb);
+        add("early-sound", 8837, {4000, 12'037}, -3200, sameDb);
+        add("two-tracks", 12'037, {0, 11'000}, 0, sameDb);
+        add("gap", 14'800, {6600, 10'400}, 4400, nearestFrameDb);
+        add("gap-spectral", 14'800, {6600, 10'400}, 4400, nearestFrameDb);
+        add("damaged-mp3", 12'143, {6500, 9000}, 2880, nearestFrameDb);
+        add("damaged-ogg", 12'037, {8000, 10'000}, 1536, nearestFrameDb);
+    }
+    void aProjectLinesUpWithItsRecordingAsItIsReadToday()
+    {
+        QFETCH(Index, length);
+        QFETCH(SampleRange, stretch);
+        QFETCH(Index, delay);
+        QFETCH(double, leastSnrDb);
+        const std::string name = QTest::currentDataTag();
+        const Document opened = openProject(saved(name + ".stemma"));
+        const Scratch folder;
+        saveProject(opened, folder / "again.stemma");
+        const Document again = openProject(folder / "again.stemma");
+        QVERIFY(again.sources() == opened.sources() && again.hints() == opened.hints());
+        QCOMPARE(opened.recording()->length(), length);
+
+        // The track that 1.0 did not read is the rest.
+        const bool hasNewRest = name == "two-tracks";
+        QCOMPARE(std::ssize(opened.sources()), namesIn(saved(name)).size() + (hasNewRest ? 1 : 0));
+        for (const Source& source : opened.sources() | std::views::drop(hasNewRest ? 1 : 0)) {
+            const AudioBlock before =
+                readRecording(saved(name) / (stemName(source) + ".flac"))->read(stretch);
+            const AudioBlock now =
+                stemOf(opened, source.id, {stretch.begin + delay, stretch.end + delay});
+            qInfo() << snrDb(now.row(now.rows() - 1), before.row(0));
+            QCOMPARE_GT(snrDb(now.row(now.rows() - 1), before.row(0)), leastSnrDb);
+            QVERIFY(stemOf(again, source.id, {0, length}) ==
+                    stemOf(opened, source.id, {0, length}));
+        }
+    }
+
+    void hintsAndRegionsMoveWithTheirSound()
+    {
+        // The sound is 2400 samples late, and 2000 more are missing after its first 6000.
+        QVERIFY(openProject(saved("gap.stemma")).hints().front().samples ==
+                SampleRange(10'800, 12'400));
+        QVERIFY(openProject(saved("gap-spectral.stemma")).layers().front().region->area.samples ==
+                SampleRange(6400, 13'200));
+        QVERIFY(openProject(saved("before-picture.stemma")).layers().empty());
+    }
+
+    void anotherFileOfTheSameShapeIsStillToldApart()
+    {
+        QVERIFY(refusalOf([] {
+                    openProject(saved("gap.stemma"), saved("early-sound.mkv"));
+                }).contains("is not the project's recording"));
+        const Encodings files;
+        const auto softer =
+            files.make("softer.mkv", QString("-i \"%1\" -c:v copy -af volume=0.5 -c:a flac")
+                                         .arg(saved("early-sound.mkv").c_str()));
+        QVERIFY(warningsOf(*openProject(saved("early-sound.stemma"), softer).recording())
+                    .contains("is not exactly"));
     }
 
     void aProjectOfASelectionStillGivesItsStem()

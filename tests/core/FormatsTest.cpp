@@ -1,5 +1,6 @@
 #include "core/audio/AudioReader.h"
 #include "core/audio/AudioWriter.h"
+#include "core/batch/Inputs.h"
 #include "tests/support/Encodings.h"
 #include "tests/support/Fixtures.h"
 
@@ -13,15 +14,6 @@ namespace {
 constexpr Index length = Encodings::length;
 /// What a lossy codec may add at the ends.
 constexpr Index padding = 4096;
-
-QString warningsOf(const Recording& recording)
-{
-    QString text;
-    for (const std::string& warning : recording.warnings()) {
-        text += QString::fromStdString(warning);
-    }
-    return text;
-}
 
 /// The worst error in any channel of its own tone's level, or of any sound at its neighbour's.
 double toneError(const Recording& recording)
@@ -51,12 +43,6 @@ class FormatsTest : public QObject {
 
     const Encodings m_files;
     const AudioBlock m_tones = Encodings::tones(2);
-
-    RecordingPtr readBytes(const QByteArray& bytes) const
-    {
-        saveBytes(bytes, m_files / "made");
-        return readRecording(m_files / "made");
-    }
 
 private slots:
     void losslessFilesAreReadExactly_data()
@@ -111,12 +97,12 @@ private slots:
     {
         for (const char* name : {"part.mp3", "part.ogg", "part.opus"}) {
             const RecordingPtr read =
-                readBytes(bytesOf(m_files.encode(name)) + bytesOf(m_files.encode(name)));
+                m_files.read(bytesOf(m_files.encode(name)) + bytesOf(m_files.encode(name)));
             QCOMPARE(warningsOf(*read), "");
             COMPARE_NEAR(read->length(), 2 * length, padding);
         }
-        const RecordingPtr mixed = readBytes(bytesOf(m_files / "part.mp3") +
-                                             bytesOf(m_files.encode("low.mp3", "-ac 1 -ar 22050")));
+        const RecordingPtr mixed = m_files.read(
+            bytesOf(m_files / "part.mp3") + bytesOf(m_files.encode("low.mp3", "-ac 1 -ar 22050")));
         QVERIFY(warningsOf(*mixed).contains("change midway"));
         COMPARE_NEAR(mixed->length(), 2 * length, 2 * padding);
     }
@@ -149,7 +135,7 @@ private slots:
               withNumber(withNumber(wav, "data", 40000), "RIFF", 40036),
               bytesOf(m_files.stream("s", "-f wav")), bytesOf(m_files.stream("s", "-f w64")),
               bytesOf(m_files.stream("s", "-f wav -rf64 always"))}) {
-            const RecordingPtr read = readBytes(bytes);
+            const RecordingPtr read = m_files.read(bytes);
             QVERIFY(warningsOf(*read).contains("never finished"));
             QVERIFY(samplesOf(*read) == m_tones);
         }
@@ -161,10 +147,69 @@ private slots:
         const QByteArray text(400, 'x');
         for (const QByteArray& tail : {QByteArray("ID3" + text), QByteArray(4000, 0),
                                        withNumber("iXML...." + text, "iXML", 400)}) {
-            const RecordingPtr read = readBytes(bytesOf(m_files / "tones.wav") + tail);
+            const RecordingPtr read = m_files.read(bytesOf(m_files / "tones.wav") + tail);
             QCOMPARE(warningsOf(*read), "");
             QCOMPARE(read->length(), length);
         }
+    }
+
+    void chunksAfterTheSoundMayHaveAnyName()
+    {
+        const QByteArray text(201, 'c');
+        const auto chunk = [&](const char* name) {
+            return name + QByteArray::fromHex("000000c9") + text + '\0';
+        };
+        for (const QByteArray& tail : std::initializer_list<QByteArray>{
+                 chunk("(c) "), chunk("a-b!") + chunk("ANNO"), QByteArray(6, 0) + chunk("(c) "),
+                 chunk("(c) ") + "ID3" + text}) {
+            QByteArray aiff = bytesOf(m_files.encode("a.aiff")) + tail;
+            qToBigEndian<quint32>(aiff.size() - 8, aiff.data() + 4);
+            const RecordingPtr read = m_files.read(aiff);
+            QCOMPARE(warningsOf(*read), "");
+            QCOMPARE(read->length(), length);
+        }
+    }
+
+    void aPictureInATagBetweenJoinedFilesIsNoDamage()
+    {
+        m_files.make("cover.jpg", "-f lavfi -i mandelbrot=s=400x400 -frames 1 -q 1");
+        const QByteArray part = bytesOf(m_files.encode(
+            "cover.mp3",
+            "-i cover.jpg -map 0 -map 1 -c:v copy -write_id3v1 1 -metadata title=Dawn"));
+        const RecordingPtr read = m_files.read(part + part);
+        QVERIFY2(!warningsOf(*read).contains("damaged"), qPrintable(warningsOf(*read)));
+        COMPARE_NEAR(read->length(), 2 * length, 2 * padding);
+    }
+
+    void aFolderIsSearchedByContentToo()
+    {
+        const Scratch folder;
+        const auto add = [&](const char* name, const QByteArray& bytes) {
+            saveBytes(bytes, folder / name);
+        };
+        const auto encoded = [&](const QString& options) {
+            return bytesOf(m_files.encode("any", options));
+        };
+        const QByteArray script = "export const gain = 1;\n";
+        add("a.qta", encoded("-f mov"));
+        add("b.ts", encoded("-f mpegts"));
+        add("c", encoded("-f wav"));
+        add("d.bin", encoded("-f adts"));
+        add("e.lrv", encoded(Encodings::picture + QString(" -f mp4")));
+        add("f broken.wav", script);
+        add("script.ts", script);
+        add("module.mts", script);
+        add("utf-16.ts",
+            QByteArray(QByteArray::fromHex("fffe") + QByteArray::fromHex("65007800").repeated(99)));
+        add("empty.ts", "");
+        add("photo.heic", encoded(Encodings::picture + QString(" -an -f mp4")));
+        add("photo.jpg", bytesOf(m_files.make("photo.jpg", "-f lavfi -i testsrc -frames 1")));
+        add("cut.cr3", encoded("-f mp4").first(999));
+        QStringList found;
+        for (const BatchInput& input : batchInputs({folder / ""}, folder / "", folder / "out")) {
+            found += input.name.c_str();
+        }
+        QCOMPARE(found, QStringList({"a.qta", "b.ts", "c", "d.bin", "e.lrv", "f broken.wav"}));
     }
 
     void aWholeFileGetsNoWarning()
@@ -174,7 +219,7 @@ private slots:
                  bytesOf(m_files.encode("whole.flac")) + tag,
                  bytesOf(m_files.encode("whole.mp3")) + QByteArray(3000, 0),
                  bytesOf(m_files.encode("late.opus", "-output_ts_offset 100"))}) {
-            QCOMPARE(warningsOf(*readBytes(bytes)), "");
+            QCOMPARE(warningsOf(*m_files.read(bytes)), "");
         }
     }
 
@@ -183,7 +228,7 @@ private slots:
         const auto damaged = [&](const char* name) {
             QByteArray bytes = bytesOf(m_files.encode(name, "-page_duration 200000"));
             const qsizetype size = bytes.size() / 12;
-            return readBytes(bytes.replace(bytes.size() * 2 / 3, size, QByteArray(size, 0)));
+            return m_files.read(bytes.replace(bytes.size() * 2 / 3, size, QByteArray(size, 0)));
         };
         for (const char* name : {"hole.mp3", "hole.ogg", "hole.opus", "hole.flac"}) {
             QVERIFY2(warningsOf(*damaged(name)).contains("is damaged"), name);
@@ -220,7 +265,7 @@ private slots:
     {
         QFETCH(QByteArray, bytes);
         QFETCH(QString, cause);
-        const QString refusal = refusalOf([&] { readBytes(bytes); });
+        const QString refusal = refusalOf([&] { m_files.read(bytes); });
         QVERIFY2(refusal.contains("made: " + cause), qPrintable(refusal));
     }
 

@@ -1,5 +1,6 @@
 #include "tests/support/Encodings.h"
 
+#include "core/audio/AudioReader.h"
 #include "tests/support/Programs.h"
 
 #include <numbers>
@@ -37,11 +38,15 @@ Encodings::Encodings(int channels)
     save(*recordingOf(tones(channels), rateHz), *this / "tones.wav", SampleFormat::Pcm16);
 }
 
+std::filesystem::path Encodings::make(const std::string& name, const QString& arguments) const
+{
+    outputOf(*this, "ffmpeg", QString("-nostdin -y %1 \"file:%2\"").arg(arguments, name.c_str()));
+    return *this / name;
+}
+
 std::filesystem::path Encodings::encode(const std::string& name, const QString& options) const
 {
-    outputOf(*this, "ffmpeg",
-             QString("-nostdin -y -i tones.wav %1 \"file:%2\"").arg(options, name.c_str()));
-    return *this / name;
+    return make(name, "-i tones.wav " + options);
 }
 
 std::filesystem::path Encodings::stream(const std::string& name, const QString& options) const
@@ -58,12 +63,27 @@ std::filesystem::path Encodings::cut(const std::filesystem::path& whole) const
     return path;
 }
 
+RecordingPtr Encodings::read(const QByteArray& bytes) const
+{
+    saveBytes(bytes, *this / "made");
+    return readRecording(*this / "made");
+}
+
 QByteArray Encodings::probe(const std::filesystem::path& path, const QString& entry) const
 {
     return outputOf(
                *this, "ffprobe",
                QString("-show_entries %1 -of default=nw=1:nk=1 \"%2\"").arg(entry, path.c_str()))
         .trimmed();
+}
+
+QString warningsOf(const Recording& recording)
+{
+    QString text;
+    for (const std::string& warning : recording.warnings()) {
+        text += QString::fromStdString(warning);
+    }
+    return text;
 }
 
 } // namespace stemma::test

@@ -19,13 +19,20 @@ public:
 
     explicit Encodings(int channels = 2);
 
+    /// From the inputs that the arguments name.
+    std::filesystem::path make(const std::string& name, const QString& arguments) const;
     std::filesystem::path encode(const std::string& name, const QString& options = {}) const;
     /// As a program writes it that cannot go back to finish the header.
     std::filesystem::path stream(const std::string& name, const QString& options) const;
     /// The first two thirds of a file.
     std::filesystem::path cut(const std::filesystem::path& whole) const;
+    /// Reads them from a file named `made`.
+    RecordingPtr read(const QByteArray& bytes) const;
     /// ffprobe's word on a file, such as for `stream=channel_layout`.
     QByteArray probe(const std::filesystem::path& path, const QString& entry) const;
 };
+
+/// All in one text.
+QString warningsOf(const Recording& recording);
 
 } // namespace stemma::test
