@@ -7,6 +7,7 @@
 #include "app/cli/SeparateCommand.h"
 #include "app/cli/SettingsOptions.h"
 #include "core/audio/AudioReader.h"
+#include "core/audio/Decoder.h"
 #include "core/base/Memory.h"
 #include "core/base/Parallel.h"
 
@@ -44,9 +45,9 @@ void addDeliveryOptions(CLI::App& command, Delivery& delivery)
         ->type_name("NAME")
         ->excludes(only);
     const auto takeKinds = [&order = delivery.order](const std::vector<std::string>& kinds) {
-        order.stems = std::ranges::count(kinds, "stems") > 0;
-        order.events = std::ranges::count(kinds, "events") > 0;
-        order.clips = std::ranges::count(kinds, "clips") > 0;
+        order.stems = std::ranges::contains(kinds, "stems");
+        order.events = std::ranges::contains(kinds, "events");
+        order.clips = std::ranges::contains(kinds, "clips");
     };
     command
         .add_option_function<std::vector<std::string>>(
@@ -79,7 +80,7 @@ void addSeparate(CLI::App& app, SeparateCommand& separate)
 {
     CLI::App& command = *app.add_subcommand("separate", "Split a recording into stems");
     const auto takeInputs = [&separate](const std::vector<std::string>& paths) {
-        if (std::ranges::count(paths, "") > 0) {
+        if (std::ranges::contains(paths, "")) {
             throw CLI::ValidationError("input", "is empty");
         }
         separate.inputs.assign(paths.begin(), paths.end());
@@ -113,8 +114,9 @@ void addSeparate(CLI::App& app, SeparateCommand& separate)
               "Separate from this frequency up, in Hz");
     addAmount(command, "--high", separate.recipe.area.highHz,
               "Separate up to this frequency, in Hz");
-    limitTo(Limits{1, 64}, command.add_option("--channels", separate.recipe.area.channels,
-                                              "Separate only these, such as 1,2. The first is 1"))
+    limitTo(Limits{1, mostChannels},
+            command.add_option("--channels", separate.recipe.area.channels,
+                               "Separate only these, such as 1,2. The first is 1"))
         ->delimiter(',')
         ->allow_extra_args(false)
         ->option_text("LIST");

@@ -7,7 +7,7 @@ int main(int argc, char** argv)
 {
     // These only print, and so need no display.
     constexpr std::array<std::string_view, 4> queries{"-h", "--help", "-v", "--version"};
-    const bool onlyPrints = argc == 2 && std::ranges::count(queries, argv[1]) > 0;
+    const bool onlyPrints = argc == 2 && std::ranges::contains(queries, argv[1]);
     const std::unique_ptr<QCoreApplication> application =
         onlyPrints ? std::make_unique<QCoreApplication>(argc, argv)
                    : std::make_unique<QApplication>(argc, argv);

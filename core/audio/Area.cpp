@@ -9,12 +9,10 @@ namespace stemma {
 
 Area Area::wholeOf(const Recording& recording)
 {
-    Area area{{0, recording.length()},
-              0,
-              recording.rateHz() / 2.0,
-              std::vector<int>(recording.channels())};
-    std::iota(area.channels.begin(), area.channels.end(), 0);
-    return area;
+    return {{0, recording.length()},
+            0,
+            recording.rateHz() / 2.0,
+            Range{0, recording.channels()}.indices<int>()};
 }
 
 Area Area::within(const Recording& recording) const

@@ -25,7 +25,7 @@ std::unique_ptr<Decoder> decoderOf(const OpenFile& file)
         throw FileError(file.path(), "is empty");
     }
     std::unique_ptr<Decoder> decoder =
-        std::ranges::count(sndfileMagics, magic) > 0 ? sndfileDecoder(file) : nullptr;
+        std::ranges::contains(sndfileMagics, magic) ? sndfileDecoder(file) : nullptr;
     try {
         if (!decoder && (magic.starts_with("ID3") || magic == "fLaC" || magic == "OggS")) {
             decoder = flacDecoder(file, FlacFiles::BeyondFfmpeg);
@@ -85,6 +85,12 @@ bool holdsSound(const OpenFile& file)
 }
 
 } // namespace
+
+std::string silenceWarning(double seconds, bool isSurelyDamaged)
+{
+    return std::format("it is damaged{}, and {:.2f} s of it became silence",
+                       isSurelyDamaged ? "" : " or has gaps", seconds);
+}
 
 Index silenceNonFinite(std::span<float> samples)
 {

@@ -4,7 +4,6 @@
 #include "core/audio/Placement.h"
 #include "core/files/OpenFile.h"
 
-#include <format>
 #include <memory>
 
 namespace stemma {
@@ -49,11 +48,7 @@ inline constexpr const char* unfinishedWarning =
     "its header was never finished; all that it holds is read";
 
 /// Some formats pass over damage with no word, and then only a gap shows.
-inline std::string silenceWarning(double seconds, bool isSurelyDamaged)
-{
-    return std::format("it is damaged{}, and {:.2f} s of it became silence",
-                       isSurelyDamaged ? "" : " or has gaps", seconds);
-}
+std::string silenceWarning(double seconds, bool isSurelyDamaged);
 
 /// Returns how many there were.
 Index silenceNonFinite(std::span<float> samples);

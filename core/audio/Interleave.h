@@ -3,6 +3,7 @@
 #include "core/base/Matrix.h"
 
 #include <functional>
+#include <mdspan>
 
 namespace stemma {
 
@@ -11,10 +12,11 @@ template <typename Convert = std::identity>
 auto interleave(const Matrix& block, Convert convert = {})
 {
     std::vector<std::decay_t<decltype(convert(0.0F))>> values(block.cells().size());
+    const std::mdspan interleaved(values.data(), block.columns(), block.rows());
     for (Index channel = 0; channel < block.rows(); ++channel) {
         const auto samples = block.row(channel);
         for (Index sample = 0; sample < block.columns(); ++sample) {
-            values[sample * block.rows() + channel] = convert(samples[sample]);
+            interleaved[sample, channel] = convert(samples[sample]);
         }
     }
     return values;

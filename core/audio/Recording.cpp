@@ -6,6 +6,7 @@
 #include <xxhash.h>
 
 #include <format>
+#include <mdspan>
 #include <utility>
 
 namespace stemma {
@@ -93,10 +94,11 @@ AudioBlock Recording::read(SampleRange range) const
             interleaved =
                 piece->interleaved->data() + (part.begin - piece->range.begin) * m_channels;
         }
+        const std::mdspan samples(interleaved, part.size(), m_channels);
         for (int channel = 0; channel < m_channels; ++channel) {
             const auto out = block.row(channel).subspan(part.begin - range.begin);
             for (Index sample = 0; sample < part.size(); ++sample) {
-                out[sample] = interleaved[sample * m_channels + channel];
+                out[sample] = samples[sample, channel];
             }
         }
     }

@@ -34,10 +34,11 @@ struct Range {
         return intersection({begin + number * chunkSize, begin + (number + 1) * chunkSize});
     }
 
-    std::vector<Index> indices() const
+    template <typename Integer = Index>
+    std::vector<Integer> indices() const
     {
-        std::vector<Index> all(size());
-        std::iota(all.begin(), all.end(), begin);
+        std::vector<Integer> all(size());
+        std::ranges::iota(all, static_cast<Integer>(begin));
         return all;
     }
 

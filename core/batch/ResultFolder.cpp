@@ -45,7 +45,7 @@ Json toJson(const Record& record)
 
 bool staysInside(const fs::path& file)
 {
-    return file.is_relative() && std::ranges::count(file, "..") == 0;
+    return file.is_relative() && !std::ranges::contains(file, "..");
 }
 
 } // namespace
@@ -114,7 +114,7 @@ void ResultFolder::publish(const Record& record, const fs::path& recording)
         requireReplaceable(path, recording, true);
         makeFolder(path.parent_path());
         putInPlace(m_draft / file, path);
-        if (std::ranges::count(eventTableNames, file) == 0) {
+        if (!std::ranges::contains(eventTableNames, file)) {
             written[path.parent_path()].push_back(path);
         }
     }

@@ -59,8 +59,7 @@ LevelCache::LevelCache(RecordingPtr recording, float peak)
 Levels LevelCache::picture(const Viewport& viewport, std::chrono::milliseconds patience)
 {
     Levels levels{viewport, Table<Level>(viewport.columns, viewport.rows), true};
-    std::vector<int> open(viewport.columns);
-    std::iota(open.begin(), open.end(), 0);
+    std::vector<int> open = Range{0, viewport.columns}.indices<int>();
     if (viewport.samplesPerColumn() > m_grid.hopSamples()) {
         open = fillFromTiles(levels, std::chrono::steady_clock::now() + patience);
         levels.complete = open.empty();

@@ -173,7 +173,7 @@ Document Document::withAssigned(std::span<const int> components, SourceId id) co
     next.pin(id);
     next.unpin(held, id);
     Source& target = next.pin(id);
-    held.insert(target.components.begin(), target.components.end());
+    held.insert_range(target.components);
     target.components.assign(held.begin(), held.end());
     next.regroup();
     return next;
@@ -290,7 +290,7 @@ void Document::unpin(const std::set<int>& components, SourceId keeper)
         if (source.pinned && source.id != keeper &&
             std::erase_if(source.components, [&](int c) { return components.contains(c); }) > 0 &&
             source.components.empty() && source.style.name.empty() &&
-            std::ranges::count(m_hints, source.id, &Hint::source) == 0) {
+            !std::ranges::contains(m_hints, source.id, &Hint::source)) {
             emptied.insert(source.id);
         }
     }

@@ -133,7 +133,7 @@ std::vector<Merge> joined(const Tree& stock, NodeId branch, const std::vector<in
     MergeList list(static_cast<int>(kept.size()) + scion.leafCount());
 
     std::vector<NodeId> ofScion(scion.root() + 1);
-    std::iota(ofScion.begin(), ofScion.end(), static_cast<NodeId>(kept.size()));
+    std::ranges::iota(ofScion, static_cast<NodeId>(kept.size()));
     for (NodeId id = scion.leafCount(); id <= scion.root(); ++id) {
         ofScion[id] = list.merge(ofScion[scion.node(id).left], ofScion[scion.node(id).right],
                                  top * scion.relativeHeight(id));
@@ -170,7 +170,7 @@ Graft graftOf(const RegionPtr& region, NodeId branch, const Progress& progress)
 
     std::vector<int> origins;
     for (int leaf = 0; leaf < tree.leafCount(); ++leaf) {
-        if (std::ranges::count(leaves, leaf) == 0) {
+        if (!std::ranges::contains(leaves, leaf)) {
             origins.push_back(leaf);
         }
     }

@@ -17,7 +17,7 @@ constexpr std::array flagsOfMode{O_RDONLY, O_RDWR, O_RDWR | O_CREAT, O_RDWR | O_
 } // namespace
 
 Descriptor::Descriptor(const std::filesystem::path& path, Mode mode)
-    : m_number(open(path.c_str(), flagsOfMode.at(static_cast<std::size_t>(mode)) | O_CLOEXEC, 0666))
+    : m_number(open(path.c_str(), flagsOfMode.at(std::to_underlying(mode)) | O_CLOEXEC, 0666))
 {
 }
 

@@ -40,7 +40,7 @@ public:
     {
         std::map<int, std::vector<Index>> members;
         for (Index component = 0; component < std::ssize(groups); ++component) {
-            const bool named = std::ranges::count(boxes, groups[component], &Box::group) > 0;
+            const bool named = std::ranges::contains(boxes, groups[component], &Box::group);
             members[named ? groups[component] : -1].push_back(component);
         }
         for (const auto& [group, components] : members) {

@@ -173,7 +173,7 @@ std::vector<int> regroupForBoxes(const Factors& factors, const Segments* segment
                                             double contradiction) {
         // Far above any other cost.
         constexpr double perEmptyGroup = 1000;
-        const auto isEmpty = [&](int group) { return std::ranges::count(grouping, group) == 0; };
+        const auto isEmpty = [&](int group) { return !std::ranges::contains(grouping, group); };
         return contradiction + coherenceWeight * scatterOf(tree, affinities, grouping) +
                tearWeight * tearOf(tree, affinities, start, grouping) +
                perEmptyGroup * static_cast<double>(std::ranges::count_if(destinations, isEmpty));

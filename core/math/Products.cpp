@@ -103,9 +103,7 @@ void addProduct(std::span<float> sums, const Matrix& left, const Matrix& right,
 
 void addProduct(std::span<float> sums, const Matrix& left, const Matrix& right)
 {
-    std::vector<int> all(right.rows());
-    std::iota(all.begin(), all.end(), 0);
-    addProduct(sums, left, right, all);
+    addProduct(sums, left, right, Range{0, right.rows()}.indices<int>());
 }
 
 } // namespace stemma

@@ -165,7 +165,7 @@ std::vector<SourceScore> evaluate(const RecordingPtr& mixture,
 {
     const auto count = static_cast<int>(references.size());
     std::vector<RecordingPtr> tracks = references;
-    tracks.insert(tracks.end(), estimates.begin(), estimates.end());
+    tracks.append_range(estimates);
     requireComparable(*mixture, tracks, count);
     const auto mixtureTrack = static_cast<int>(tracks.size());
     tracks.push_back(mixture);

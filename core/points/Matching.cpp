@@ -76,10 +76,8 @@ Clusters matchStretches(const std::vector<Stretch>& stretches, const Table<Owner
         return normalisedCut(graphOf(stretches, owners, atoms), options, progress);
     }
     const auto found = static_cast<int>(stretches[0].pieceWeights.rows());
-    Clusters same{options.clusters.value_or(found), stretches[0].likelyCount,
-                  std::vector<int>(found)};
-    std::iota(same.labels.begin(), same.labels.end(), 0);
-    return same;
+    return {options.clusters.value_or(found), stretches[0].likelyCount,
+            Range{0, found}.indices<int>()};
 }
 
 } // namespace stemma

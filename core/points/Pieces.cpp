@@ -22,7 +22,7 @@ std::vector<Index> foundersOf(const Matrix& weights, int count)
     std::ranges::stable_sort(order, std::greater(), [&](Index piece) { return cells[piece]; });
     for (const Index piece : order) {
         if (std::ssize(founders) < count && cells[piece] > leastRatio * cells[order[0]] &&
-            std::ranges::count(founders, piece) == 0) {
+            !std::ranges::contains(founders, piece)) {
             founders.push_back(piece);
         }
     }

@@ -130,7 +130,7 @@ Votes votesOn(const Points& points, const Timbre& timbre, const Evidence& eviden
     CueRows cues;
     std::vector<int> order(clusters.count);
     for (Index node = 0; node < points.count(); ++node) {
-        std::iota(order.begin(), order.end(), 0);
+        std::ranges::iota(order, 0);
         std::ranges::partial_sort(order, order.begin() + 2, std::greater(),
                                   [&](int cluster) { return ofBoth(node, cluster); });
         const int first = order[0];

@@ -53,7 +53,7 @@ Components joined(const Components& common, const std::vector<RareSound>& sounds
         for (const Episode& episode : sound.episodes) {
             place(episode.others, episode.frames.begin, 0);
             place(episode.factors.activations, episode.frames.begin, std::ssize(balances));
-            balances.insert(balances.end(), episode.balances.begin(), episode.balances.end());
+            balances.append_range(episode.balances);
         }
     }
     return Components(std::move(factors), std::move(balances));

@@ -76,7 +76,7 @@ Matrix sideBySide(const std::vector<Matrix>& tables, Index rows)
     for (Index row = 0; row < rows; ++row) {
         for (const Matrix& table : tables) {
             const auto part = table.row(std::min(row, table.rows() - 1));
-            cells.insert(cells.end(), part.begin(), part.end());
+            cells.append_range(part);
         }
     }
     Matrix joined(rows, std::ssize(cells) / rows);

@@ -59,8 +59,7 @@ std::vector<Merge> mergesOf(Distances distances, std::span<const double> weights
     }
 
     // A union takes over the row and column, or slot, of its first member.
-    std::vector<int> slots(leaves);
-    std::iota(slots.begin(), slots.end(), 0);
+    std::vector<int> slots = Range{0, leaves}.indices<int>();
     std::vector<NodeId> nodeInSlot = slots;
     std::vector<Merge> merges;
     double height = 0;

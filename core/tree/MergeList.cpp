@@ -13,7 +13,7 @@ std::vector<Merge> MergeList::sorted() const
     std::vector<Index> order = Range{0, std::ssize(m_merges)}.indices();
     std::ranges::stable_sort(order, {}, [this](Index number) { return m_merges[number].height; });
     std::vector<NodeId> renamed(m_leaves + m_merges.size());
-    std::iota(renamed.begin(), renamed.end(), 0);
+    std::ranges::iota(renamed, 0);
     MergeList result(m_leaves);
     for (const Index number : order) {
         const auto [first, second, height] = m_merges[number];

@@ -125,7 +125,7 @@ void SettingsForm::addChannels()
             [menu, &session = m_workspace.session, &analyser = m_workspace.analyser] {
                 menu->clear();
                 for (const int channel : Area::wholeOf(session.recording()).channels) {
-                    const bool chosen = std::ranges::count(analyser.channels(), channel) > 0;
+                    const bool chosen = std::ranges::contains(analyser.channels(), channel);
                     QAction* action = menu->addAction(
                         tr("Channel %1").arg(channel + 1), &analyser, [&analyser, channel] {
                             std::vector<int> channels;

@@ -162,7 +162,7 @@ std::vector<double> SourceModel::energyOfSource(const Source& source, int steps)
         return energyOf(source.components, span, steps);
     }
     std::vector<int> all(m_workspace.session.document().componentCount());
-    std::iota(all.begin(), all.end(), 0);
+    std::ranges::iota(all, 0);
     std::vector<double> energy = energyOf(all, {0, recording.length()}, steps);
     for (Index step = 0; step < steps; ++step) {
         const SampleRange samples{recording.length() * step / steps,

@@ -22,7 +22,7 @@ std::optional<int> References::trackOf(SourceId id) const
 {
     const auto estimate = std::ranges::find(m_scores.ids, id) - m_scores.ids.begin();
     for (int track = 0; track < std::ssize(m_scores.ofSources); ++track) {
-        if (std::ranges::count(m_scores.ofSources[track].estimates, estimate) > 0) {
+        if (std::ranges::contains(m_scores.ofSources[track].estimates, estimate)) {
             return track;
         }
     }
