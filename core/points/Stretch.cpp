@@ -82,7 +82,7 @@ std::vector<Stretch::Witness> witnessesFrom(Index frame, const Points& points,
         return {};
     }
     Matrix nodes(points.count() - first, 1);
-    std::ranges::iota(nodes.cells(), static_cast<float>(first));
+    std::iota(nodes.cells().begin(), nodes.cells().end(), static_cast<float>(first));
     const Matrix drawn =
         sampleByWeight(nodes, std::span(points.weights()).subspan(first), witnessCount);
     std::vector<Stretch::Witness> witnesses;

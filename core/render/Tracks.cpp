@@ -12,6 +12,7 @@ void Tracks::stream(const std::function<void(int, const AudioBlock&)>& take,
     // unless hundreds of tracks would then fill the memory.
     const Index chunkSamples =
         std::clamp<Index>(valuesInFlight / (Index{channels} * count), 1024, std::max(rateHz, 8192));
+    const Range chunks{0, range.chunkCount(chunkSamples)};
     const Index batchSize = std::clamp<Index>(valuesInFlight / (chunkSamples * channels * count), 1,
                                               Index{8} * threadCount());
     for (Index number = 0; number < chunks.chunkCount(batchSize); ++number) {

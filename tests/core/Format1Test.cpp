@@ -112,7 +112,6 @@ private slots:
                 readRecording(saved(name) / (stemName(source) + ".flac"))->read(stretch);
             const AudioBlock now =
                 stemOf(opened, source.id, {stretch.begin + delay, stretch.end + delay});
-            qInfo() << snrDb(now.row(now.rows() - 1), before.row(0));
             QCOMPARE_GT(snrDb(now.row(now.rows() - 1), before.row(0)), leastSnrDb);
             QVERIFY(stemOf(again, source.id, {0, length}) ==
                     stemOf(opened, source.id, {0, length}));

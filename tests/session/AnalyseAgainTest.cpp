@@ -165,7 +165,6 @@ private slots:
         analyseAgain(workspace, settings);
         const Document& next = workspace.session.document();
         QVERIFY(next.layers()[0].region->analysis->settings == settings);
-        qInfo() << barkDb(withBarkMuted(*m_first)) << barkDb(next) << next.componentCount();
         QCOMPARE_LT(barkDb(next), -20);
         QCOMPARE_LT(sumError(next, bark), sumTolerance);
         // Nothing else has gone with it.
