@@ -38,12 +38,13 @@ private slots:
     {
         for (const char* format : {"float", "flac"}) {
             const Outcome outcome = run(QString("in/a.wav -o one --overwrite --save-project "
-                                                "a.stemma --cleaned-copy copy.wav --matrices a.npz "
+                                                "a.stemma --matrices a.npz "
                                                 "--write stems,events --format ") +
                                         format);
             QVERIFY2(outcome.status == 0, outcome.errors);
             QCOMPARE_LT(sumError(m_scratch / "one", *m_take), sumTolerance);
             QCOMPARE(openProject(m_scratch / "a.stemma").sources().size(), 2U);
+            QCOMPARE(run("in/a.wav --overwrite --without source-2 --cleaned-copy a.wav").status, 0);
         }
     }
 

@@ -1,6 +1,8 @@
 #include "core/audio/AudioReader.h"
 #include "core/project/Project.h"
+#include "core/rare/Episode.h"
 #include "core/rare/RareSounds.h"
+#include "core/separate/Separate.h"
 #include "core/sounds/Learning.h"
 #include "tests/support/Desktop.h"
 #include "tests/support/Fixtures.h"
@@ -215,12 +217,13 @@ private slots:
     void reopeningAndAnalysingAgainAddsNoParts()
     {
         Document document = withBarkMuted(*m_first);
-        for (const Linkage linkage : {Linkage::WeightedWard, Linkage::Average, Linkage::Complete}) {
+        for (int round = 0; round < 6; ++round) {
+            const auto linkage = static_cast<Linkage>(round % linkageNames.size());
             Workspace workspace;
             reopen(workspace, document);
             analyseAgain(workspace, quick([=](Settings& s) { s.tree.linkage = linkage; }));
             document = workspace.session.document();
-            QCOMPARE_LE(document.componentCount(), m_first->componentCount());
+            QCOMPARE_LE(document.componentCount(), commonCount + Episode::componentCount);
             QCOMPARE_LT(barkDb(document), -20);
         }
     }
@@ -232,7 +235,8 @@ private slots:
         workspace.corrector.addHints({{{0, 8000}, 200, 400, {}}}, Hint::Kind::Alone);
         settle(workspace);
         analyseAgain(workspace, quick([](Settings& s) { s.tree.linkage = Linkage::Average; }));
-        QCOMPARE_LE(workspace.session.document().componentCount(), m_first->componentCount());
+        QCOMPARE_LE(workspace.session.document().componentCount(),
+                    separate(m_first->recording(), {workspace.analyser.settings()}).componentCount());
 
         workspace.focus.selectBranch(0);
         workspace.corrector.takeApart();

@@ -70,6 +70,7 @@ void save(const Recording& recording, const std::filesystem::path& path, SampleF
 
 void saveBytes(const QByteArray& bytes, const std::filesystem::path& path)
 {
+    std::filesystem::create_directories(path.parent_path());
     QFile file(path);
     if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size()) {
         qFatal("cannot write %s", path.c_str());

@@ -70,6 +70,9 @@ private slots:
         const RegionPtr first = ui.focus.layer()->region;
         ui.click(ui.onSource(2, &SourceRow::name));
         ui.press("F2");
+        Settings reseeded;
+        reseeded.components.seed = 1;
+        ui.workspace.analyser.setSettings(reseeded);
         ui.choose("analyse");
         QTest::qWait(1000);
         QVERIFY(ui.focus.layer()->region == first);

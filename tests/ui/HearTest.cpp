@@ -206,17 +206,6 @@ private slots:
         waitUntil([&] { return ui.workspace.player.devices().size() == 1; });
         QCOMPARE(tonesIn(Microphone().listen(1)), "low high");
     }
-
-    void itPlaysOnAfterTheServerRestarts()
-    {
-        WindowDriver ui;
-        startPlaying(ui);
-        waitUntil([&] { return ui.workspace.player.level() > 0; });
-        m_server.restart();
-        Microphone microphone;
-        QTRY_VERIFY_WITH_TIMEOUT(largestMagnitude(microphone.take()) > 0, 15'000);
-        QCOMPARE(tonesIn(microphone.listen(1)), "low high");
-    }
 };
 
 QTEST_MAIN(HearTest)

@@ -24,6 +24,8 @@ private slots:
         for (int step = 0; step < 500; ++step) {
             if (!ui) {
                 ui.emplace(QSize(1280, 720));
+                // Nobody is there to answer, so the file that was opened is left aside.
+                QObject::disconnect(&ui->workspace.opener, &Opener::workInTheWay, nullptr, nullptr);
             }
             if (user.below(25) > 0) {
                 user.act(ui->workspace);
