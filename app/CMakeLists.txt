@@ -4,7 +4,7 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(stemma-cli ${cli_sources})
-target_precompile_headers(stemma-cli PRIVATE ${standard_headers} <nlohmann/json.hpp>)
+stemma_compile_by_folder(stemma-cli)
 target_compile_definitions(stemma-cli PRIVATE STEMMA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(stemma-cli PRIVATE Stemma::core CLI11::CLI11 nlohmann_json::nlohmann_json)
 

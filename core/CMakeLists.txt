@@ -9,7 +9,7 @@ else()
 endif()
 configure_file(Dependencies.cmake.in ${PROJECT_BINARY_DIR}/Dependencies.cmake @ONLY)
 include(${PROJECT_BINARY_DIR}/Dependencies.cmake)
-# Only their headers are needed. For FFmpeg, audio/Ffmpeg.h says why.
+# Only their headers are needed. For FFmpeg, io/audio/Ffmpeg.h says why.
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(nlohmann_json REQUIRED)
 find_package(spectra REQUIRED)
@@ -17,7 +17,8 @@ pkg_check_modules(ffmpeg REQUIRED libavformat>=59.27 libavcodec libswresample li
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/FftBy[^/]*$")
-add_library(stemma-core STATIC ${sources} stft/FftBy${stemma_fft_file}.cpp)
+add_library(stemma-core STATIC ${sources} dsp/FftBy${stemma_fft_file}.cpp)
+stemma_compile_by_folder(stemma-core)
 target_precompile_headers(stemma-core PRIVATE ${standard_headers})
 add_library(Stemma::core ALIAS stemma-core)
 set_target_properties(stemma-core PROPERTIES EXPORT_NAME core POSITION_INDEPENDENT_CODE ON)

@@ -24,3 +24,28 @@ endif()
 # What nearly every file includes, and would otherwise take most of its time to compile.
 set(standard_headers <algorithm> <array> <cmath> <complex> <filesystem> <format> <functional> <map>
     <memory> <numeric> <optional> <ranges> <set> <span> <string> <vector>)
+
+find_program(CMAKE_CXX_COMPILER_LAUNCHER ccache)
+if(CMAKE_CXX_COMPILER_LAUNCHER MATCHES "ccache$")
+    # Without these, ccache passes over every file that has a precompiled header.
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env
+        CCACHE_SLOPPINESS=pch_defines,time_macros ${CMAKE_CXX_COMPILER_LAUNCHER})
+endif()
+
+# Compiles the files of each folder as one, since they use much the same templates. So a name in an
+# anonymous namespace has to be unique in its folder.
+function(stemma_compile_by_folder target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX "\\.cpp$")
+    foreach(source IN LISTS sources)
+        cmake_path(ABSOLUTE_PATH source)
+        cmake_path(GET source PARENT_PATH folder)
+        cmake_path(GET folder FILENAME folder)
+        # A Highway kernel includes itself once for each CPU target.
+        file(STRINGS ${source} kernel REGEX "foreach_target.h")
+        if(NOT kernel)
+            set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${folder})
+        endif()
+    endforeach()
+endfunction()

@@ -9,88 +9,67 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 add_library(stemma-test-support STATIC
     support/Desktop.cpp support/Encodings.cpp support/Fixtures.cpp support/Sounds.cpp)
-set_property(SOURCE support/Fixtures.cpp PROPERTY
-    COMPILE_DEFINITIONS STEMMA_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+target_compile_definitions(stemma-test-support PRIVATE
+    STEMMA_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 target_link_libraries(stemma-test-support PUBLIC Stemma::core Qt6::Test PkgConfig::sndfile hwy::hwy)
-target_precompile_headers(stemma-test-support PRIVATE ${standard_headers} <QtCore> <QTest>)
-
-# What each sanitizer runs: these tests have a label and a target of that name.
-add_custom_target(address)
-add_custom_target(thread)
-function(stemma_sanitize sanitizer)
-    add_dependencies(${sanitizer} ${ARGN})
-    set_property(TEST ${ARGN} APPEND PROPERTY LABELS ${sanitizer})
-endfunction()
-
-# stemma_test(folder/NameTest.cpp [driver]): it takes the libraries and headers of its driver.
-function(stemma_test path)
-    cmake_path(GET path STEM name)
-    set(driver ${ARGN} stemma-test-support)
-    list(GET driver 0 driver)
-    add_executable(${name} ${path})
-    target_link_libraries(${name} PRIVATE ${driver})
-    if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
-        target_precompile_headers(${name} REUSE_FROM ${driver})
-    endif()
-    add_test(NAME ${name} COMMAND ${name})
-    set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT QT_QPA_PLATFORM=offscreen)
-    if(path MATCHES "^core/")
-        stemma_sanitize(address ${name})
-    endif()
-    if(path MATCHES "^app/")
-        target_compile_definitions(${name} PRIVATE STEMMA_CLI="$<TARGET_FILE:stemma-cli>")
-        add_dependencies(${name} stemma-cli)
-    endif()
-endfunction()
-
-file(GLOB tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} app/*Test.cpp core/*Test.cpp)
-foreach(path IN LISTS tests)
-    stemma_test(${path})
-endforeach()
-
-add_library(network-share MODULE support/NetworkShare.cpp)
-target_compile_definitions(NetworkShareTest PRIVATE STEMMA_NETWORK_SHARE="$<TARGET_FILE:network-share>")
-add_dependencies(NetworkShareTest network-share)
-
-foreach(path layers/LayersTest.cpp packaging/InstallTest.cpp)
-    stemma_test(${path})
-    cmake_path(GET path STEM name)
-    target_compile_definitions(${name} PRIVATE
-        STEMMA_CMAKE="${CMAKE_COMMAND}" STEMMA_GENERATOR="${CMAKE_GENERATOR}" STEMMA_VERSION="${PROJECT_VERSION}"
-        STEMMA_SOURCE="${PROJECT_SOURCE_DIR}" STEMMA_BUILD="${PROJECT_BINARY_DIR}")
-endforeach()
-add_dependencies(InstallTest stemma manual-pages)
-
 add_library(stemma-session-driver STATIC support/HastyUser.cpp support/SoundServer.cpp)
 target_link_libraries(stemma-session-driver PUBLIC stemma-test-support stemma-session)
 add_library(stemma-window-driver STATIC support/WindowDriver.cpp)
 target_link_libraries(stemma-window-driver PUBLIC stemma-session-driver stemma-ui)
-target_precompile_headers(stemma-session-driver PRIVATE ${standard_headers} <QtCore> <QTest>)
-target_precompile_headers(stemma-window-driver PRIVATE ${standard_headers} <QtWidgets> <QTest>)
+stemma_compile_by_folder(stemma-test-support)
+stemma_compile_by_folder(stemma-session-driver)
 
-file(GLOB tests CONFIGURE_DEPENDS ui/*Test.cpp)
-foreach(path IN LISTS tests)
-    stemma_test(${path} stemma-window-driver)
-endforeach()
-file(GLOB tests CONFIGURE_DEPENDS session/*Test.cpp)
-foreach(path IN LISTS tests)
-    stemma_test(${path} stemma-session-driver)
-    cmake_path(GET path STEM name)
-    stemma_sanitize(address ${name})
-endforeach()
-stemma_sanitize(thread SessionTest)
+# stemma_tests(PROGRAM DRIVER FOLDER...): each class in the folders is a test, labelled PROGRAM.
+function(stemma_tests program driver)
+    list(TRANSFORM ARGN APPEND /*Test.cpp)
+    file(GLOB_RECURSE files CONFIGURE_DEPENDS ${ARGN})
+    add_executable(${program} ${files})
+    stemma_compile_by_folder(${program})
+    target_sources(${program} PRIVATE support/Main.cpp)
+    target_link_libraries(${program} PRIVATE ${driver})
+    foreach(file IN LISTS files)
+        cmake_path(GET file STEM name)
+        add_test(NAME ${name} COMMAND ${program} ${name})
+        set_tests_properties(${name} PROPERTIES
+            TIMEOUT 300 ENVIRONMENT QT_QPA_PLATFORM=offscreen LABELS ${program})
+    endforeach()
+endfunction()
+
+stemma_tests(core-tests stemma-test-support core)
+stemma_tests(session-tests stemma-session-driver session)
+stemma_tests(window-tests stemma-window-driver ui)
+stemma_tests(program-tests stemma-test-support app layers packaging)
+target_precompile_headers(core-tests PRIVATE ${standard_headers} <QTest>)
 # It plays in real time.
 set_tests_properties(HearTest PROPERTIES RUN_SERIAL ON)
 
+# What each sanitizer builds. CMakePresets.json says what it runs.
+add_custom_target(address DEPENDS core-tests session-tests)
+add_custom_target(thread DEPENDS session-tests)
+
+add_library(network-share MODULE support/NetworkShare.cpp)
+target_compile_definitions(program-tests PRIVATE
+    STEMMA_CLI="$<TARGET_FILE:stemma-cli>" STEMMA_NETWORK_SHARE="$<TARGET_FILE:network-share>"
+    STEMMA_CMAKE="${CMAKE_COMMAND}" STEMMA_GENERATOR="${CMAKE_GENERATOR}" STEMMA_VERSION="${PROJECT_VERSION}"
+    STEMMA_SOURCE="${PROJECT_SOURCE_DIR}" STEMMA_BUILD="${PROJECT_BINARY_DIR}")
+add_dependencies(program-tests network-share stemma stemma-cli manual-pages)
+
 add_executable(unsaved-work support/UnsavedWork.cpp)
 target_link_libraries(unsaved-work PRIVATE stemma-session)
-target_compile_definitions(KeepTest PRIVATE STEMMA_VICTIM="$<TARGET_FILE:unsaved-work>")
-add_dependencies(KeepTest unsaved-work)
+target_compile_definitions(window-tests PRIVATE STEMMA_VICTIM="$<TARGET_FILE:unsaved-work>")
+add_dependencies(window-tests unsaved-work)
 
-add_executable(window-benchmark bench/WindowBenchmark.cpp)
-add_executable(guide-pictures guide/GuidePictures.cpp)
+add_executable(window-benchmark EXCLUDE_FROM_ALL bench/WindowBenchmark.cpp)
+add_executable(guide-pictures EXCLUDE_FROM_ALL guide/GuidePictures.cpp)
 target_link_libraries(window-benchmark PRIVATE stemma-window-driver)
 target_link_libraries(guide-pictures PRIVATE stemma-window-driver)
+
+# Only so that the linters know how to read the transform that is not built by default.
+pkg_check_modules(kissfft IMPORTED_TARGET kissfft-float)
+if(kissfft_FOUND)
+    add_library(other-transform OBJECT EXCLUDE_FROM_ALL ../core/dsp/FftByKissFft.cpp)
+    target_link_libraries(other-transform PRIVATE Stemma::core PkgConfig::kissfft)
+endif()
 
 add_library(hand-overs OBJECT EXCLUDE_FROM_ALL support/HandOvers.cpp)
 target_link_libraries(hand-overs PRIVATE Stemma::core Qt6::Core)

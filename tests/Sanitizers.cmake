@@ -13,8 +13,10 @@ add_link_options(${sanitize})
 function(stemma_prepare_sanitized_targets)
     if(STEMMA_SANITIZER STREQUAL "address")
         # The fuzzers are guided by these alone, which leaves the arithmetic quick.
-        file(GLOB readers core/project/*.cpp core/document/*.cpp core/hints/HintsFile.cpp
-            core/sounds/SavedSound.cpp)
+        set(readers document project)
+        list(TRANSFORM readers REPLACE ".+"
+            "${PROJECT_BINARY_DIR}/core/CMakeFiles/stemma-core.dir/Unity/unity_\\0_cxx.cxx")
+        list(APPEND readers core/refine/hints/HintsFile.cpp core/refine/sounds/SavedSound.cpp)
         set_source_files_properties(${readers} TARGET_DIRECTORY stemma-core PROPERTIES
             COMPILE_OPTIONS -fsanitize=fuzzer-no-link SKIP_PRECOMPILE_HEADERS ON)
         return()
@@ -23,5 +25,5 @@ function(stemma_prepare_sanitized_targets)
     # See support/HandOvers.cpp.
     set_source_files_properties(core/base/Parallel.cpp TARGET_DIRECTORY stemma-core PROPERTIES
         COMPILE_OPTIONS -fno-sanitize=thread SKIP_PRECOMPILE_HEADERS ON)
-    target_link_libraries(SessionTest PRIVATE hand-overs)
+    target_link_libraries(session-tests PRIVATE hand-overs)
 endfunction()

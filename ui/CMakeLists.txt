@@ -7,6 +7,7 @@ set(CMAKE_AUTOMOC ON)
 # All of the window's state and work, with no widgets.
 file(GLOB session_sources CONFIGURE_DEPENDS session/*.cpp)
 add_library(stemma-session STATIC ${session_sources})
+stemma_compile_by_folder(stemma-session)
 target_precompile_headers(stemma-session PRIVATE
     ${standard_headers} <QCoreApplication> <QThreadPool> <QTimer>)
 target_link_libraries(stemma-session PUBLIC Stemma::core Qt6::Multimedia PRIVATE PkgConfig::playback)
@@ -14,7 +15,8 @@ target_link_libraries(stemma-session PUBLIC Stemma::core Qt6::Multimedia PRIVATE
 file(GLOB_RECURSE widget_sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM widget_sources ${session_sources})
 add_library(stemma-ui STATIC ${widget_sources})
-target_precompile_headers(stemma-ui PRIVATE ${standard_headers} <QtWidgets>)
+stemma_compile_by_folder(stemma-ui)
+target_precompile_headers(stemma-ui PRIVATE ${standard_headers} <QWidget> <QPainter> <QThreadPool>)
 target_link_libraries(stemma-ui
     PUBLIC stemma-session Qt6::Widgets
     PRIVATE QCustomPlotQt6::QCustomPlotQt6 Qt6::DBus Qt6::PrintSupport Qt6::SvgWidgets

@@ -1,7 +1,7 @@
 #include "app/cli/BatchCommand.h"
 
-#include "core/batch/Batch.h"
-#include "core/files/Json.h"
+#include "core/io/files/Json.h"
+#include "core/output/batch/Batch.h"
 
 #include <chrono>
 #include <format>
@@ -29,13 +29,13 @@ Json describe(const BatchInput& input, const std::filesystem::path& output,
 void runBatch(const SeparateCommand& command)
 {
     const auto began = std::chrono::steady_clock::now();
-    const Delivery& delivery = command.delivery;
-    if (!delivery.cleanedCopy.empty() || !delivery.matrices.empty() || !delivery.project.empty() ||
+    const Outputs& outputs = command.outputs;
+    if (!outputs.cleanedCopy.empty() || !outputs.matrices.empty() || !outputs.project.empty() ||
         !command.hints.empty()) {
         throw SettingsError("--hints, --cleaned-copy, --matrices and --save-project "
                             "take one recording");
     }
-    const std::filesystem::path& output = delivery.order.options.folder;
+    const std::filesystem::path& output = outputs.order.options.folder;
     ProgressLine line;
     const std::vector<BatchInput> inputs =
         batchInputs(command.inputs, ".", output, line.stage("Listing"));
@@ -67,7 +67,7 @@ void runBatch(const SeparateCommand& command)
             printPaths({output / inputs[index].name});
         }
     };
-    Batch{command.recipe, delivery.order, command.skipExisting}.run(inputs, {progressOf, report});
+    Batch{command.recipe, outputs.order, command.skipExisting}.run(inputs, {progressOf, report});
     line.clear();
     if (skipped > 0) {
         printError(std::format("{} of {} inputs were finished already", skipped, inputs.size()));

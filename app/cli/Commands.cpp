@@ -6,10 +6,10 @@
 #include "app/cli/LearnCommand.h"
 #include "app/cli/SeparateCommand.h"
 #include "app/cli/SettingsOptions.h"
-#include "core/audio/AudioReader.h"
-#include "core/audio/Decoder.h"
 #include "core/base/Memory.h"
 #include "core/base/Parallel.h"
+#include "core/io/audio/AudioReader.h"
+#include "core/io/audio/Decoder.h"
 
 namespace stemma::cli {
 namespace {
@@ -31,20 +31,20 @@ CLI::Option* addOutputOptions(CLI::App& command, ExportOptions& options)
     return folder;
 }
 
-void addDeliveryOptions(CLI::App& command, Delivery& delivery)
+void addWhatToWrite(CLI::App& command, Outputs& outputs)
 {
-    CLI::Option* folder = addOutputOptions(command, delivery.order.options);
+    CLI::Option* folder = addOutputOptions(command, outputs.order.options);
     auto* only =
-        command.add_option("--only", delivery.order.only, "Write just this source. Repeatable")
+        command.add_option("--only", outputs.order.only, "Write just this source. Repeatable")
             ->type_name("NAME")
             ->allow_extra_args(false);
     command
-        .add_option("--without", delivery.order.without,
+        .add_option("--without", outputs.order.without,
                     "Write the recording without this source. Repeatable")
         ->allow_extra_args(false)
         ->type_name("NAME")
         ->excludes(only);
-    const auto takeKinds = [&order = delivery.order](const std::vector<std::string>& kinds) {
+    const auto takeKinds = [&order = outputs.order](const std::vector<std::string>& kinds) {
         order.stems = std::ranges::contains(kinds, "stems");
         order.events = std::ranges::contains(kinds, "events");
         order.clips = std::ranges::contains(kinds, "clips");
@@ -58,20 +58,20 @@ void addDeliveryOptions(CLI::App& command, Delivery& delivery)
         ->check(CLI::IsMember({"stems", "events", "clips"}))
         ->option_text("stems|events|clips")
         ->needs(folder);
-    addFraction(command, "--event-threshold", delivery.order.eventThreshold,
+    addFraction(command, "--event-threshold", outputs.order.eventThreshold,
                 "The least score of an event, from 0 to 1");
-    addFile(command, "--cleaned-copy", delivery.cleanedCopy,
+    addFile(command, "--cleaned-copy", outputs.cleanedCopy,
             "Write the mix in the recording's own format, with its metadata");
-    addFile(command, "--matrices", delivery.matrices,
+    addFile(command, "--matrices", outputs.matrices,
             "Write the factors and the tree as a NumPy .npz file");
 }
 
-void requireAnOutput(const Delivery& delivery)
+void requireAnOutput(const Outputs& outputs)
 {
     const bool hasOtherFile =
-        !delivery.cleanedCopy.empty() || !delivery.matrices.empty() || !delivery.project.empty();
-    if (delivery.order.options.folder.empty() && delivery.sound.empty() &&
-        (!hasOtherFile || !delivery.order.only.empty())) {
+        !outputs.cleanedCopy.empty() || !outputs.matrices.empty() || !outputs.project.empty();
+    if (outputs.order.options.folder.empty() && outputs.sound.empty() &&
+        (!hasOtherFile || !outputs.order.only.empty())) {
         throw CLI::RequiredError("--output");
     }
 }
@@ -95,8 +95,8 @@ void addSeparate(CLI::App& app, SeparateCommand& separate)
                      "Give even a single input a folder of its own");
     command.add_flag("--skip-existing", separate.skipExisting,
                      "Leave finished inputs alone; implies --subfolders");
-    addDeliveryOptions(command, separate.delivery);
-    addFile(command, "--save-project", separate.delivery.project,
+    addWhatToWrite(command, separate.outputs);
+    addFile(command, "--save-project", separate.outputs.project,
             "Write a .stemma project for the window");
     const auto takeSounds = [&separate](const std::vector<std::string>& paths) {
         std::ranges::transform(paths, std::back_inserter(separate.recipe.sounds), openSound);
@@ -122,7 +122,7 @@ void addSeparate(CLI::App& app, SeparateCommand& separate)
         ->option_text("LIST");
     addSettingsOptions(command, separate.recipe.settings);
     command.callback([&separate] {
-        requireAnOutput(separate.delivery);
+        requireAnOutput(separate.outputs);
         try {
             separate.run();
         } catch (const std::bad_alloc&) {
@@ -135,9 +135,9 @@ void addExport(CLI::App& app, ExportCommand& exporting)
 {
     CLI::App& command = *app.add_subcommand("export", "Write the stems of a saved project");
     addFile(command, "project", exporting.project, "A .stemma file")->required();
-    addDeliveryOptions(command, exporting.delivery);
+    addWhatToWrite(command, exporting.outputs);
     command
-        .add_flag("--remix", exporting.delivery.order.remix,
+        .add_flag("--remix", exporting.outputs.order.remix,
                   "Write the mix, with the project's gains and mutes")
         ->excludes("--only")
         ->excludes("--without");
@@ -145,11 +145,11 @@ void addExport(CLI::App& app, ExportCommand& exporting)
     addAmount(command, "--end", exporting.time.endSeconds, "Write stems up to this second");
     addFile(command, "--recording", exporting.recording,
             "Where the recording is now, if it has moved");
-    addFile(command, "--save-sound", exporting.delivery.sound,
+    addFile(command, "--save-sound", exporting.outputs.sound,
             "Save the source that --only names, to look for it elsewhere")
         ->needs("--only");
     command.callback([&exporting] {
-        requireAnOutput(exporting.delivery);
+        requireAnOutput(exporting.outputs);
         exporting.run();
     });
 }

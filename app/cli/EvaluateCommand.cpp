@@ -1,8 +1,8 @@
 #include "app/cli/EvaluateCommand.h"
 
 #include "app/cli/Terminal.h"
-#include "core/files/Json.h"
-#include "core/metrics/Evaluation.h"
+#include "core/io/files/Json.h"
+#include "core/output/scores/Evaluation.h"
 
 #include <array>
 #include <cmath>

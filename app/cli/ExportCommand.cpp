@@ -1,6 +1,6 @@
 #include "app/cli/ExportCommand.h"
 
-#include "core/project/Project.h"
+#include "core/document/project/Project.h"
 
 namespace stemma::cli {
 
@@ -9,7 +9,7 @@ void ExportCommand::run() const
     ProgressLine line;
     const Document document = openProject(project, recording, line.stage("Reading"));
     line.warnOf(*document.recording());
-    Delivery ranged = delivery;
+    Outputs ranged = outputs;
     ranged.order.options.range = time.of(*document.recording()).samples;
     ranged.check(*document.recording());
     const Fulfilment written = ranged.write(document, line);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/cli/Delivery.h"
-#include "core/audio/AreaRequest.h"
+#include "app/cli/Outputs.h"
+#include "core/io/audio/AreaRequest.h"
 
 namespace stemma::cli {
 
@@ -9,7 +9,7 @@ struct ExportCommand {
     std::filesystem::path project;
     std::filesystem::path recording; ///< Empty to look where the project says.
     AreaRequest time;
-    Delivery delivery;
+    Outputs outputs;
 
     void run() const;
 };

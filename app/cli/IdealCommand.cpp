@@ -1,7 +1,7 @@
 #include "app/cli/IdealCommand.h"
 
-#include "app/cli/Delivery.h"
-#include "core/metrics/Evaluation.h"
+#include "app/cli/Outputs.h"
+#include "core/output/scores/Evaluation.h"
 
 namespace stemma::cli {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/export/Export.h"
-#include "core/render/IdealMasks.h"
+#include "core/dsp/IdealMasks.h"
+#include "core/output/export/Export.h"
 
 namespace stemma::cli {
 

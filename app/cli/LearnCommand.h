@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/audio/AreaRequest.h"
+#include "core/io/audio/AreaRequest.h"
 
 namespace stemma::cli {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/pipeline/Settings.h"
+#include "core/methods/Settings.h"
 
 #include <CLI/CLI.hpp>
 

@@ -2,9 +2,9 @@
 
 #include "app/cli/BatchCommand.h"
 #include "core/document/Names.h"
-#include "core/files/FileNames.h"
-#include "core/files/Json.h"
-#include "core/hints/HintsFile.h"
+#include "core/io/files/FileNames.h"
+#include "core/io/files/Json.h"
+#include "core/refine/hints/HintsFile.h"
 
 #include <chrono>
 
@@ -49,13 +49,13 @@ void SeparateCommand::run() const
     const auto began = std::chrono::steady_clock::now();
     ProgressLine line;
     const RecordingPtr recording = line.read(input);
-    delivery.check(*recording);
-    if (!delivery.cleanedCopy.empty() && delivery.order.without.empty()) {
+    outputs.check(*recording);
+    if (!outputs.cleanedCopy.empty() && outputs.order.without.empty()) {
         throw SettingsError("--cleaned-copy needs --without, to say what to take out");
     }
     // There is always a first stem, so the commonest refusal need not wait for the analysis.
-    if (const Order& order = delivery.order; !order.options.folder.empty() && order.stems &&
-                                             order.only.empty() && order.without.empty()) {
+    if (const Order& order = outputs.order; !order.options.folder.empty() && order.stems &&
+                                            order.only.empty() && order.without.empty()) {
         const ExportOptions& options = order.options;
         requireReplaceable(options.folder / (stemName({.id = 1}) + fileExtension(options.format)),
                            input, options.overwrite);
@@ -67,7 +67,7 @@ void SeparateCommand::run() const
         document = corrections->appliedTo(document, line.stage("Correcting"));
     }
 
-    const Fulfilment written = delivery.write(document, line);
+    const Fulfilment written = outputs.write(document, line);
     line.clear();
 
     if (json) {

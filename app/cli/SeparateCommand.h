@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/cli/Delivery.h"
-#include "core/separate/Separate.h"
+#include "app/cli/Outputs.h"
+#include "core/refine/Separate.h"
 
 namespace stemma::cli {
 
@@ -9,7 +9,7 @@ struct SeparateCommand {
     std::vector<std::filesystem::path> inputs;
     Recipe recipe;
     std::filesystem::path hints;
-    Delivery delivery;
+    Outputs outputs;
     bool subfolders = false;
     bool skipExisting = false;
     bool json = false;

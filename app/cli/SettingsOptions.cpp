@@ -24,19 +24,19 @@ void addMethodOptions(CLI::App& command, ComponentSettings& components)
     PointSettings& points = components.points;
     addChoice(
         command, "--affinity", choicesOf<Affinity>(affinityNames), points.affinity,
-        "How the spectral method links points: by learned cues, or 7 x 7 neighbours by level");
+        "How the spectral method links points: by learned features, or 7 x 7 neighbours by level");
     addChoice<bool>(command, "--point-masks", {{"soft", true}, {"binary", false}}, points.softMasks,
                     "Whether the spectral method may share a point between two clusters");
-    const std::map<std::string, bool*> cues{{"continuity", &points.continuity},
-                                            {"common-fate", &points.commonFate},
-                                            {"harmonicity", &points.harmonicity},
-                                            {"timbre", &points.timbre}};
-    const auto leaveOut = [cues](const std::vector<std::string>& names) {
-        std::ranges::for_each(names, [&](const std::string& name) { *cues.at(name) = false; });
+    const std::map<std::string, bool*> features{{"continuity", &points.continuity},
+                                                {"common-fate", &points.commonFate},
+                                                {"harmonicity", &points.harmonicity},
+                                                {"timbre", &points.timbre}};
+    const auto leaveOut = [features](const std::vector<std::string>& names) {
+        std::ranges::for_each(names, [&](const std::string& name) { *features.at(name) = false; });
     };
-    limitTo(cues, command.add_option_function<std::vector<std::string>>(
-                      "--leave-out", leaveOut,
-                      "Cues for the spectral method to do without, with commas between"))
+    limitTo(features, command.add_option_function<std::vector<std::string>>(
+                          "--leave-out", leaveOut,
+                          "Features for the spectral method to do without, with commas between"))
         ->delimiter(',')
         ->allow_extra_args(false);
 }
@@ -88,7 +88,7 @@ void addSettingsOptions(CLI::App& command, Settings& settings)
     addInteger(command, "--seed", components.seed, seedLimits, "Of the random start");
 
     addChoice(command, "--distance", choicesOf<Distance>(distanceNames), settings.tree.distance,
-              "How components are compared: by learned cues, by timbre, or by when they sound");
+              "How components are compared: by learned features, by timbre, or by when they sound");
     addChoice(command, "--linkage", choicesOf<Linkage>(linkageNames), settings.tree.linkage,
               "How branches are compared; ward weighs components by their level");
     addChoice<bool>(command, "--masks", {{"learned", true}, {"plain", false}},

@@ -1,8 +1,8 @@
 #include "app/cli/Terminal.h"
 
-#include "core/audio/AudioReader.h"
-#include "core/export/Export.h"
-#include "core/files/Json.h"
+#include "core/io/audio/AudioReader.h"
+#include "core/io/files/Json.h"
+#include "core/output/export/Export.h"
 
 #include <unistd.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/audio/Recording.h"
 #include "core/base/Progress.h"
+#include "core/io/audio/Recording.h"
 
 #include <nlohmann/json_fwd.hpp>
 

@@ -1,8 +1,8 @@
 #include "app/cli/Commands.h"
 #include "app/cli/Terminal.h"
 #include "core/base/Memory.h"
-#include "core/files/Descriptor.h"
-#include "core/project/Project.h"
+#include "core/document/project/Project.h"
+#include "core/io/files/Descriptor.h"
 
 #include <cstdio>
 

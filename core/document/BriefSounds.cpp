@@ -1,7 +1,7 @@
 #include "core/document/BriefSounds.h"
 
-#include "core/math/Rows.h"
-#include "core/rare/Episode.h"
+#include "core/dsp/Rows.h"
+#include "core/methods/rare/Episode.h"
 
 #include <map>
 #include <ranges>

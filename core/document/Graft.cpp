@@ -1,8 +1,8 @@
 #include "core/document/Graft.h"
 
-#include "core/math/Rows.h"
-#include "core/render/Tracks.h"
-#include "core/tree/MergeList.h"
+#include "core/dsp/Rows.h"
+#include "core/dsp/Tracks.h"
+#include "core/methods/tree/MergeList.h"
 
 #include <cmath>
 #include <format>

@@ -1,9 +1,9 @@
 #include "core/document/Region.h"
 
-#include "core/rare/Episode.h"
-#include "core/rare/RareSounds.h"
-#include "core/render/Masking.h"
-#include "core/render/Tracks.h"
+#include "core/dsp/Masking.h"
+#include "core/dsp/Tracks.h"
+#include "core/methods/rare/Episode.h"
+#include "core/methods/rare/RareSounds.h"
 
 #include <cmath>
 #include <numbers>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/audio/Area.h"
-#include "core/rare/KeptSounds.h"
-#include "core/render/Renderer.h"
+#include "core/io/audio/Area.h"
+#include "core/methods/Renderer.h"
+#include "core/methods/rare/KeptSounds.h"
 
 namespace stemma {
 

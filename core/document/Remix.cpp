@@ -1,6 +1,6 @@
 #include "core/document/Remix.h"
 
-#include "core/math/VectorMath.h"
+#include "core/dsp/VectorMath.h"
 
 #include <cmath>
 

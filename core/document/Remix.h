@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/document/Document.h"
-#include "core/render/Tracks.h"
+#include "core/dsp/Tracks.h"
 
 namespace stemma {
 

@@ -1,14 +1,14 @@
 // The steps of core that fitting needs, for bridge.py. Each takes and returns tables of floats.
 
-#include "core/learned/Affinities.h"
-#include "core/learned/MaskCues.h"
-#include "core/learned/SourceCount.h"
-#include "core/math/Rows.h"
-#include "core/render/Renderer.h"
-#include "core/sounds/JointAnalysis.h"
-#include "core/sounds/Learning.h"
-#include "core/sounds/Likeness.h"
-#include "core/stft/Magnitudes.h"
+#include "core/dsp/Magnitudes.h"
+#include "core/dsp/Rows.h"
+#include "core/methods/Renderer.h"
+#include "core/methods/learned/Affinities.h"
+#include "core/methods/learned/MaskFeatures.h"
+#include "core/methods/learned/SourceCount.h"
+#include "core/refine/sounds/JointAnalysis.h"
+#include "core/refine/sounds/Learning.h"
+#include "core/refine/sounds/Likeness.h"
 #include "resources/model/Steps.h"
 
 #include <cstdio>
@@ -39,7 +39,7 @@ Tables decomposeSamples(const Tables& inputs)
 }
 
 /// Takes pairs as rows of two, and perhaps the direct network.
-Tables cuesOfPairs(const Tables& inputs)
+Tables featuresOfPairs(const Tables& inputs)
 {
     const Case given(inputs);
     std::vector<ComponentPair> pairs;
@@ -47,18 +47,19 @@ Tables cuesOfPairs(const Tables& inputs)
         pairs.push_back(
             {static_cast<int>(given.rest[0](row, 0)), static_cast<int>(given.rest[0](row, 1))});
     }
-    return {given.cues(given.rest.subspan(1)).ofPairs(pairs)};
+    return {given.features(given.rest.subspan(1)).ofPairs(pairs)};
 }
 
 /// Takes the direct network, and perhaps the context network.
 Tables affinities(const Tables& inputs)
 {
     const Case given(inputs);
-    return {affinitiesFrom(given.cues(given.rest.first(given.rest.size() - 1)),
+    return {affinitiesFrom(given.features(given.rest.first(given.rest.size() - 1)),
                            Network(given.rest.back().cells()))};
 }
 
-/// Takes affinities and a count. Returns the count cues, and each component's group at that count.
+/// Takes affinities and a count. Returns the count features, and each component's group at that
+/// count.
 Tables readTree(const Tables& inputs)
 {
     const Case given(inputs);
@@ -71,28 +72,28 @@ Tables readTree(const Tables& inputs)
             groups(0, leaf) = static_cast<float>(group);
         }
     }
-    return {countCues(given.rest[0], weights), groups};
+    return {countFeatures(given.rest[0], weights), groups};
 }
 
 /// Takes groups and frames. Returns for each frame its claims, as rows of group, first bin and end
-/// bin, and their cues.
-Tables cuesOfMasks(const Tables& inputs)
+/// bin, and their features.
+Tables featuresOfMasks(const Tables& inputs)
 {
     const Case given(inputs);
     const std::vector<int> groups(given.rest[0].cells().begin(), given.rest[0].cells().end());
-    const MaskCues maskCues(given.components, given.grid);
+    const MaskFeatures maskFeatures(given.components, given.grid);
     Tables results;
     for (const float frame : given.rest[1].cells()) {
-        FrameCues found =
-            maskCues.at(static_cast<Index>(frame), groups, std::ranges::max(groups) + 1);
+        FrameFeatures found =
+            maskFeatures.at(static_cast<Index>(frame), groups, std::ranges::max(groups) + 1);
         Matrix& claims = results.emplace_back(std::ssize(found.claims), 3);
         for (Index row = 0; row < claims.rows(); ++row) {
-            const Range bins = maskCues.bands().binsOf(found.claims[row].band);
+            const Range bins = maskFeatures.bands().binsOf(found.claims[row].band);
             claims(row, 0) = static_cast<float>(found.claims[row].group);
             claims(row, 1) = static_cast<float>(bins.begin);
             claims(row, 2) = static_cast<float>(bins.end);
         }
-        results.push_back(std::move(found.cues));
+        results.push_back(std::move(found.features));
     }
     return results;
 }
@@ -128,16 +129,17 @@ Tables fitWithSounds(const Tables& inputs)
     return results;
 }
 
-/// Takes those, for one sound. Returns the member cues or, given the member network, each
-/// component's chance and the presence cues.
-Tables cuesOfSound(const Tables& inputs)
+/// Takes those, for one sound. Returns the member features or, given the member network, each
+/// component's chance and the presence features.
+Tables featuresOfSound(const Tables& inputs)
 {
     const Likeness likeness(inputs[0], inputs[1], inputs[2], inputs[3], inputs[4]);
     if (inputs.size() == 5) {
-        return {likeness.memberCues()};
+        return {likeness.memberFeatures()};
     }
-    const std::vector<float> chances = Network(inputs[5].cells()).chances(likeness.memberCues());
-    return {rowOf(chances), likeness.presenceCues(chances)};
+    const std::vector<float> chances =
+        Network(inputs[5].cells()).chances(likeness.memberFeatures());
+    return {rowOf(chances), likeness.presenceFeatures(chances)};
 }
 
 } // namespace
@@ -155,13 +157,13 @@ extern "C" bool stemmaStep(const char* name, const TableView* views, Index count
     try {
         Steps steps{{"stems", renderGroups},
                     {"decompose", decomposeSamples},
-                    {"pair cues", cuesOfPairs},
+                    {"pair features", featuresOfPairs},
                     {"affinities", affinities},
                     {"tree", readTree},
-                    {"mask cues", cuesOfMasks},
+                    {"mask features", featuresOfMasks},
                     {"magnitudes", bandMagnitudes},
                     {"joint fit", fitWithSounds},
-                    {"sound cues", cuesOfSound}};
+                    {"sound features", featuresOfSound}};
         steps.merge(pointSteps());
         Tables inputs;
         for (const TableView& input : std::span(views, count)) {

@@ -1,15 +1,15 @@
 // The steps that fit the spectral method's weights. Each takes a Scene, and then what it names.
 
-#include "core/points/CueGraph.h"
-#include "core/points/Harmonics.h"
-#include "core/points/Links.h"
-#include "core/points/SoftMasks.h"
+#include "core/methods/points/FeatureGraph.h"
+#include "core/methods/points/Harmonics.h"
+#include "core/methods/points/Links.h"
+#include "core/methods/points/SoftMasks.h"
 #include "resources/model/Steps.h"
 
 namespace stemma {
 namespace {
 
-/// From a Case, its affinities and its samples. The whole of it is one stretch.
+/// From a Case, its affinities and its samples. The whole of it is one section.
 struct Scene {
     explicit Scene(const Tables& inputs)
         : given(inputs), recording(recordingFrom({given.rest[1], inputs[3]})),
@@ -35,7 +35,7 @@ struct Scene {
 
     Clusters clusters(const Evidence& found, std::span<const float> scales) const
     {
-        return normalisedCut(cueGraphOf(points, timbre, found, CueScales(scales)),
+        return normalisedCut(featureGraphOf(points, timbre, found, FeatureScales(scales)),
                              {static_cast<int>(rest[4](0, 0))});
     }
 
@@ -75,7 +75,7 @@ Tables nodes(const Tables& inputs)
     const Scene scene(inputs);
     const Points& points = scene.points;
     Tables results{Matrix(points.count(), 3), Matrix(1, points.frames().size()),
-                   Matrix(1, PitchCues::candidates)};
+                   Matrix(1, PitchFeatures::candidates)};
     for (Index node = 0; node < points.count(); ++node) {
         const Range bins = points.bands().binsOf(points[node].band);
         results[0](node, 0) = static_cast<float>(points[node].frame);
@@ -85,69 +85,70 @@ Tables nodes(const Tables& inputs)
     for (Index frame = 0; frame < points.frames().size(); ++frame) {
         results[1](0, frame) = static_cast<float>(points.grid().centreSeconds(frame));
     }
-    for (Index candidate = 0; candidate < PitchCues::candidates; ++candidate) {
-        results[2](0, candidate) = PitchCues::hzOf(static_cast<float>(candidate));
+    for (Index candidate = 0; candidate < PitchFeatures::candidates; ++candidate) {
+        results[2](0, candidate) = PitchFeatures::hzOf(static_cast<float>(candidate));
     }
     return results;
 }
 
-/// Takes frames. Returns each one's cues.
-Tables cuesOfPitches(const Tables& inputs)
+/// Takes frames. Returns each one's features.
+Tables featuresOfPitches(const Tables& inputs)
 {
     const Scene scene(inputs);
-    const PitchCues cues(*scene.recording, scene.points);
+    const PitchFeatures features(*scene.recording, scene.points);
     Tables results;
     for (const float frame : scene.rest[0].cells()) {
-        results.push_back(cues.at(static_cast<Index>(frame)));
+        results.push_back(features.at(static_cast<Index>(frame)));
     }
     return results;
 }
 
-/// Takes the pitch network and frames. Returns the tracks, and then each frame's cues.
-Tables cuesOfHarmonics(const Tables& inputs)
+/// Takes the pitch network and frames. Returns the tracks, and then each frame's features.
+Tables featuresOfHarmonics(const Tables& inputs)
 {
     const Scene scene(inputs);
     const std::vector<PitchTrack> tracks = scene.tracks();
     const SparseRows timbre = scene.timbre.sharesOf(scene.points);
-    const HarmonicCues cues(scene.points, tracks, timbre, scene.timbre.affinities);
+    const HarmonicFeatures features(scene.points, tracks, timbre, scene.timbre.affinities);
     Tables results{tableOf(tracks, scene.points.frames().size())};
     for (const float frame : scene.rest[1].cells()) {
-        results.push_back(cues.at(static_cast<Index>(frame)));
+        results.push_back(features.at(static_cast<Index>(frame)));
     }
     return results;
 }
 
-/// Takes the pitch and harmonic networks, and values as nodes x columns. Returns the cues of the
-/// pairs of tracks, and the sums of the values over each track's points.
-Tables cuesOfTracks(const Tables& inputs)
+/// Takes the pitch and harmonic networks, and values as nodes x columns. Returns the features of
+/// the pairs of tracks, and the sums of the values over each track's points.
+Tables featuresOfTracks(const Tables& inputs)
 {
     const Scene scene(inputs);
     const SparseRows timbre = scene.timbre.sharesOf(scene.points);
     Voices voices{scene.tracks(), {}};
-    voices.shares = HarmonicCues(scene.points, voices.tracks, timbre, scene.timbre.affinities)
+    voices.shares = HarmonicFeatures(scene.points, voices.tracks, timbre, scene.timbre.affinities)
                         .shares(scene.network(1));
     voices.makeUp = makeUpOf(voices, scene.points, timbre, scene.timbre.components.count());
-    return {trackPairCues(voices, scene.points, scene.timbre.affinities),
+    return {trackPairFeatures(voices, scene.points, scene.timbre.affinities),
             voices.shares.transposeTimes(scene.rest[2], std::ssize(voices.tracks))};
 }
 
-/// Takes frames. Returns for each, and for each kind of link, the links' ends and their cues.
-Tables cuesOfLinks(const Tables& inputs)
+/// Takes frames. Returns for each, and for each kind of link, the links' ends and their features.
+Tables featuresOfLinks(const Tables& inputs)
 {
     const Scene scene(inputs);
-    const LinkCues cues(scene.points);
+    const LinkFeatures features(scene.points);
     Tables results;
     for (const float frame : scene.rest[0].cells()) {
         for (const LinkKind kind : {LinkKind::Continuity, LinkKind::CommonFate}) {
-            LinkCues::Found found = cues.at(static_cast<Index>(frame), kind);
+            LinkFeatures::Found found = features.at(static_cast<Index>(frame), kind);
             results.push_back(tableOf(found.ends));
-            results.push_back(std::move(found.cues));
+            results.push_back(std::move(found.features));
         }
     }
     return results;
 }
 
-/// Takes the four CueNetworks, a count, and scales in rows. Returns each row's Clusters::shares.
+/// Takes the four FeatureNetworks, a count, and scales in rows. Returns each row's
+/// Clusters::shares.
 Tables cutsByScales(const Tables& inputs)
 {
     const Scene scene(inputs);
@@ -159,14 +160,14 @@ Tables cutsByScales(const Tables& inputs)
     return results;
 }
 
-/// Takes the same, with one row of scales. Returns those shares, and the claims and their cues.
-Tables cuesOfShares(const Tables& inputs)
+/// Takes the same, with one row of scales. Returns those shares, and the claims and their features.
+Tables featuresOfShares(const Tables& inputs)
 {
     const Scene scene(inputs);
     const Evidence evidence = scene.evidence();
     const Clusters clusters = scene.clusters(evidence, scene.rest[5].cells());
     const Votes votes = votesOn(scene.points, scene.timbre, evidence, clusters);
-    return {clusters.shares, tableOf(votes.claims), votes.cues};
+    return {clusters.shares, tableOf(votes.claims), votes.features};
 }
 
 } // namespace
@@ -174,12 +175,12 @@ Tables cuesOfShares(const Tables& inputs)
 Steps pointSteps()
 {
     return {{"nodes", nodes},
-            {"pitch cues", cuesOfPitches},
-            {"harmonic cues", cuesOfHarmonics},
-            {"track cues", cuesOfTracks},
-            {"link cues", cuesOfLinks},
+            {"pitch features", featuresOfPitches},
+            {"harmonic features", featuresOfHarmonics},
+            {"track features", featuresOfTracks},
+            {"link features", featuresOfLinks},
             {"cuts", cutsByScales},
-            {"share cues", cuesOfShares}};
+            {"share features", featuresOfShares}};
 }
 
 } // namespace stemma

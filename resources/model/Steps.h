@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/audio/Recording.h"
-#include "core/learned/Affinities.h"
-#include "core/math/Rows.h"
-#include "core/pipeline/Settings.h"
+#include "core/dsp/Rows.h"
+#include "core/io/audio/Recording.h"
+#include "core/methods/Settings.h"
+#include "core/methods/learned/Affinities.h"
 
 #include <map>
 
@@ -34,14 +34,14 @@ struct Case {
     {
     }
 
-    /// The direct cues, with their context if the direct network is given.
-    Cues cues(std::span<const Matrix> directNetwork) const
+    /// The direct features, with their context if the direct network is given.
+    Features features(std::span<const Matrix> directNetwork) const
     {
         const Outlines outlines = outlinesOf(components, grid);
-        Cues result = directCues(outlines);
+        Features result = directFeatures(outlines);
         for (const Matrix& parameters : directNetwork) {
             result.append(
-                contextCues(outlines, affinitiesFrom(result, Network(parameters.cells()))));
+                contextFeatures(outlines, affinitiesFrom(result, Network(parameters.cells()))));
         }
         return result;
     }

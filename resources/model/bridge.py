@@ -1,4 +1,4 @@
-"""Calls the C++ code through Bridge.cpp, so that no cue is written twice."""
+"""Calls the C++ code through Bridge.cpp, so that no feature is written twice."""
 
 import ctypes
 from pathlib import Path

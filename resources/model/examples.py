@@ -33,7 +33,7 @@ def draw_loud(levels: Floats, count: int, random: Random) -> NDArray[np.int64]:
 
 
 def spectrograms(samples: Floats, window: int, hop: int) -> NDArray[np.complex64]:
-    """The last axis becomes frames x bins, on the grid of core/stft/FrameGrid.h."""
+    """The last axis becomes frames x bins, on the grid of core/dsp/FrameGrid.h."""
     length = samples.shape[-1]
     padding = (window - hop, (length + window - 1) // hop * hop - length)
     padded = np.pad(samples, [(0, 0)] * (samples.ndim - 1) + [padding])

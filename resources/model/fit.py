@@ -29,8 +29,8 @@ def fit_components(examples: list[Example], core: Core, output: Path) -> None:
     # These two networks are small, and half of the examples is plenty for them.
     for example in examples[::2]:
         affinities, = core.step("affinities", *example.case, direct, context)
-        cues, groups = core.step("tree", *example.case, affinities, example.shares.shape[1])
-        counts.append(count_lesson(example, cues))
+        features, groups = core.step("tree", *example.case, affinities, example.shares.shape[1])
+        counts.append(count_lesson(example, features))
         masks += mask_lessons(example, groups[0], core, random)
     fit("count", joined(counts), layers=(8,), epochs=100, penalty=0.2, batch=64)
     fit("mask", joined(masks), layers=(32, 16), epochs=10, penalty=0.001)

@@ -17,14 +17,14 @@ from scenes import Scene, scene_of
 
 MIXTURES_PER_SCENE = 5  # a scene gives many more rows than a mixture gives NMF's networks
 TALK_ODDS = 0.55
-LONGEST_SECONDS = 6  # one stretch
-FIRST_SCALES = [1.5, 1.5, 1, 0.0015, 0.0015, 0.6]  # as core/points/CueGraph.h lists them
+LONGEST_SECONDS = 6  # one section
+FIRST_SCALES = [1.5, 1.5, 1, 0.0015, 0.0015, 0.6]  # as FeatureGraph.h lists them
 FIRST_STEPS = [1.5, 1.5, 2, 3, 3, 3]
 SCENES_PER_SEARCH = 100
 
 
 def scenes_of(mixer: Mixer, core: Core, mixtures: int, weights: Path) -> list[Scene]:
-    """The timbre cue comes from NMF's networks in that folder."""
+    """The timbre feature comes from NMF's networks in that folder."""
     networks = [np.fromfile(weights / f"{name}.weights", "<f4") for name in ("direct", "context")]
     print(f"analysing {mixtures // MIXTURES_PER_SCENE} scenes", flush=True)
     scenes = []

@@ -18,13 +18,13 @@ def member_lesson(search: Search, core: Core, random: Random) -> Lesson:
     """The sound's share of a component, which is drawn more often the louder it is."""
     odds = np.sqrt(search.energies, dtype=np.float64) + 0.004
     drawn = random.choice(len(odds), len(odds), p=odds / odds.sum())
-    return core.step("sound cues", *search.evidence)[0][drawn], search.shares[drawn]
+    return core.step("sound features", *search.evidence)[0][drawn], search.shares[drawn]
 
 
 def presence_lesson(search: Search, core: Core, member: Floats) -> Lesson:
     """Whether the sound is in the mixture at all."""
-    cues = core.step("sound cues", *search.evidence, member)[1]
-    return cues, np.array([search.present], np.float32)
+    features = core.step("sound features", *search.evidence, member)[1]
+    return features, np.array([search.present], np.float32)
 
 
 def main() -> None:

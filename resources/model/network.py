@@ -1,4 +1,4 @@
-"""Fits a perceptron with scikit-learn, in the form that core/learned/Network.h reads."""
+"""Fits a perceptron with scikit-learn, in the form that core/methods/learned/Network.h reads."""
 
 from pathlib import Path
 from typing import Any
@@ -34,18 +34,18 @@ def parameters_of(model: MLPRegressor, scaler: StandardScaler) -> Floats:
     return parameters
 
 
-def fit_network(cues: Floats, targets: Floats, layers: tuple[int, ...], epochs: int,
+def fit_network(features: Floats, targets: Floats, layers: tuple[int, ...], epochs: int,
                 penalty: float, batch: int) -> Floats:
-    """Scales `cues` in place. The learning rate falls to zero, so the last step is the best."""
-    scaler = StandardScaler(copy=False).fit(cues[::1 + len(cues) // 200_000])
-    cues = scaler.transform(cues)
+    """Scales `features` in place. The learning rate falls to zero, so the last step is the best."""
+    scaler = StandardScaler(copy=False).fit(features[::1 + len(features) // 200_000])
+    features = scaler.transform(features)
     model = ChanceRegressor(layers, alpha=penalty, batch_size=batch, shuffle=False, random_state=0)
     random = np.random.default_rng(0)
-    pieces = 1 + len(cues) // 50_000
+    pieces = 1 + len(features) // 50_000
     rates = iter(np.linspace(3e-3, 0, epochs * pieces, endpoint=False))
     for _ in range(epochs):
-        for rows in np.array_split(random.permutation(len(cues)), pieces):
-            model.partial_fit(cues[rows], targets[rows])
+        for rows in np.array_split(random.permutation(len(features)), pieces):
+            model.partial_fit(features[rows], targets[rows])
             model._optimizer.learning_rate_init = float(next(rates))
             for weights in model.coefs_:
                 weights[abs(weights) < LEAST_WEIGHT] = 0
@@ -54,7 +54,7 @@ def fit_network(cues: Floats, targets: Floats, layers: tuple[int, ...], epochs: 
 
 def fit_and_save(output: Path, name: str, lesson: Lesson, layers: tuple[int, ...],
                  epochs: int, penalty: float, batch: int = 512) -> Floats:
-    print(f"fitting {name} on {len(lesson[0])} rows of {lesson[0].shape[1]} cues", flush=True)
+    print(f"fitting {name} on {len(lesson[0])} rows of {lesson[0].shape[1]} features", flush=True)
     parameters = fit_network(*lesson, layers, epochs, penalty, batch)
     parameters.tofile(output / f"{name}.weights")
     return parameters

@@ -23,7 +23,7 @@ class Scene:
     energies: Floats  # of each node
     shares: Floats  # nodes x sources; each row sums to 1
     pitches: Floats  # sources x frames, in hertz or 0
-    candidates: Floats  # the pitches that the cues are computed for
+    candidates: Floats  # the pitches that the features are computed for
 
     @property
     def frame_energies(self) -> Floats:

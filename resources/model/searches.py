@@ -17,7 +17,7 @@ RATE_ODDS = {16000: 0.25, 32000: 0.25, 44100: 0.25, 48000: 0.25}
 class Search:
     """One sound in one joint fit."""
 
-    evidence: list[Floats]  # what the step "sound cues" takes
+    evidence: list[Floats]  # what the step "sound features" takes
     present: bool
     energies: Floats  # each component's share of the mixture
     shares: Floats  # the sound's share of each component

@@ -1,5 +1,6 @@
-#include "core/audio/AudioReader.h"
+#include "core/io/audio/AudioReader.h"
 #include "tests/support/Programs.h"
+#include "tests/support/Registry.h"
 #include "tests/support/Sounds.h"
 
 #include <QJsonArray>
@@ -190,5 +191,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(BatchTest)
+STEMMA_TEST(BatchTest)
 #include "BatchTest.moc"

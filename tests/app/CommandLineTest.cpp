@@ -1,11 +1,12 @@
-#include "core/audio/AudioReader.h"
-#include "core/audio/Demo.h"
-#include "core/files/Archive.h"
-#include "core/files/Npy.h"
-#include "core/project/LinkageTable.h"
+#include "core/document/project/LinkageTable.h"
+#include "core/dsp/Demo.h"
+#include "core/io/audio/AudioReader.h"
+#include "core/io/files/Archive.h"
+#include "core/io/files/Npy.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Notes.h"
 #include "tests/support/Programs.h"
+#include "tests/support/Registry.h"
 #include "tests/support/Sounds.h"
 
 #include <QJsonArray>
@@ -212,5 +213,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(CommandLineTest)
+STEMMA_TEST(CommandLineTest)
 #include "CommandLineTest.moc"

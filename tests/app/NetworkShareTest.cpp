@@ -1,5 +1,6 @@
-#include "core/project/Project.h"
+#include "core/document/project/Project.h"
 #include "tests/support/Programs.h"
+#include "tests/support/Registry.h"
 #include "tests/support/Sounds.h"
 
 #include <QTest>
@@ -101,5 +102,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(NetworkShareTest)
+STEMMA_TEST(NetworkShareTest)
 #include "NetworkShareTest.moc"

@@ -1,7 +1,8 @@
-#include "core/audio/AudioReader.h"
+#include "core/io/audio/AudioReader.h"
 #include "tests/support/Encodings.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Programs.h"
+#include "tests/support/Registry.h"
 
 #include <csignal>
 
@@ -178,5 +179,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(SafetyTest)
+STEMMA_TEST(SafetyTest)
 #include "SafetyTest.moc"

@@ -1,7 +1,7 @@
 // The NMF kernel, as a share of the machine's peak. docs/speed.md says what each figure means.
 
 #include "core/base/Parallel.h"
-#include "core/nmf/Nmf.h"
+#include "core/methods/nmf/Nmf.h"
 #include "tests/bench/FmaPeak.h"
 
 #include <benchmark/benchmark.h>

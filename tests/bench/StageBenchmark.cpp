@@ -1,14 +1,14 @@
 // Times each stage on a recording, changing one thing at a time. docs/speed.md has the figures.
 
-#include "core/audio/AudioReader.h"
 #include "core/base/Parallel.h"
-#include "core/display/Colouring.h"
-#include "core/export/Export.h"
-#include "core/hints/Hinting.h"
-#include "core/learned/Affinities.h"
-#include "core/project/Project.h"
-#include "core/separate/Separate.h"
-#include "core/stft/Magnitudes.h"
+#include "core/document/project/Project.h"
+#include "core/dsp/Magnitudes.h"
+#include "core/io/audio/AudioReader.h"
+#include "core/methods/learned/Affinities.h"
+#include "core/output/display/Colouring.h"
+#include "core/output/export/Export.h"
+#include "core/refine/Separate.h"
+#include "core/refine/hints/Hinting.h"
 #include "tests/support/Sounds.h"
 
 #include <benchmark/benchmark.h>
@@ -31,7 +31,7 @@ struct Case {
 };
 
 /// The model's samples, over and over at other levels, whatever its rate is.
-RecordingPtr stretched(const Recording& model, const Case& shape)
+RecordingPtr sectioned(const Recording& model, const Case& shape)
 {
     auto recording = std::make_shared<Recording>(shape.rateHz, shape.channels);
     for (Index second = 0; second < shape.seconds; ++second) {
@@ -59,7 +59,7 @@ struct Stages {
             settings.findsRareSounds = false;
         }
         settings.cut.sources = 3;
-        const Document made(stretched(model, shape));
+        const Document made(sectioned(model, shape));
         exportOutputs(made, {{"input", {1}}}, {folder / "", SampleFormat::Pcm24});
         exportOutputs(made, {{"input", {1}}}, {folder / "", SampleFormat::Flac});
         recording = readRecording(folder / "input.wav");
@@ -129,7 +129,7 @@ std::vector<std::pair<std::string, Stage>> allStages()
         {"decode FLAC", [](const Stages& at) { readRecording(at.folder / "input.flac"); }},
         {"STFT", transform},
         {"STFT and NMF", [](const Stages& at) { decompose(at.recording, at.settings.components); }},
-        {"cues",
+        {"features",
          [](const Stages& at) {
              learnedAffinities(outlinesOf(at.analysis().components(), at.analysis().grid()));
          }},

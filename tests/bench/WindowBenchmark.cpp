@@ -1,6 +1,6 @@
 // Times the real window on a recording. docs/speed.md says what each figure means.
 
-#include "core/math/VectorMath.h"
+#include "core/dsp/VectorMath.h"
 #include "tests/support/SoundServer.h"
 #include "tests/support/WindowDriver.h"
 

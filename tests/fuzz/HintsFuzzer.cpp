@@ -1,4 +1,4 @@
-#include "core/hints/HintsFile.h"
+#include "core/refine/hints/HintsFile.h"
 #include "tests/fuzz/Scene.h"
 
 using namespace stemma;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/files/Archive.h"
-#include "core/files/AtomicFile.h"
+#include "core/io/files/Archive.h"
+#include "core/io/files/AtomicFile.h"
 
 #include <unistd.h>
 

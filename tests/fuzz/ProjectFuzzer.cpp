@@ -1,5 +1,5 @@
 #include "core/document/Remix.h"
-#include "core/project/Project.h"
+#include "core/document/project/Project.h"
 #include "tests/fuzz/Scene.h"
 
 using namespace stemma;

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/audio/AudioReader.h"
-#include "core/audio/AudioWriter.h"
 #include "core/base/Parallel.h"
-#include "core/separate/Separate.h"
+#include "core/io/audio/AudioReader.h"
+#include "core/io/audio/AudioWriter.h"
+#include "core/refine/Separate.h"
 #include "tests/fuzz/Input.h"
 
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "core/sounds/Learning.h"
+#include "core/refine/sounds/Learning.h"
 #include "tests/fuzz/Scene.h"
 
 using namespace stemma;

@@ -1,4 +1,5 @@
 #include "tests/support/Programs.h"
+#include "tests/support/Registry.h"
 #include "tests/support/Sounds.h"
 
 #include <QDir>
@@ -15,15 +16,15 @@ private slots:
         QTest::addColumn<QString>("file");
         QTest::addColumn<QString>("header");
         QTest::addColumn<QString>("complaint");
-        QTest::newRow("downward") << "core/nmf/A.h" << R"("core/base/Range.h")" << "";
-        QTest::newRow("Qt in ui") << "ui/plots/A.h" << "<QWidget>" << "";
-        QTest::newRow("upward") << "core/nmf/A.h" << R"("core/tree/Tree.h")"
-                                << "may not use core/tree";
-        QTest::newRow("relative") << "core/nmf/A.h" << R"("../tree/Tree.h")"
+        QTest::newRow("downward") << "core/dsp/A.h" << R"("core/base/Range.h")" << "";
+        QTest::newRow("Qt in ui") << "ui/tree/A.h" << "<QWidget>" << "";
+        QTest::newRow("upward") << "core/dsp/A.h" << R"("core/methods/tree/Tree.h")"
+                                << "may not use core/methods";
+        QTest::newRow("relative") << "core/dsp/A.h" << R"("../tree/Tree.h")"
                                   << "may not use ../tree";
         QTest::newRow("ui in cli")
             << "app/cli/A.cpp" << R"("ui/session/View.h")" << "may not use ui";
-        QTest::newRow("Qt in core") << "core/nmf/A.cpp" << "<QtCore/qglobal.h>" << "may not use Qt";
+        QTest::newRow("Qt in core") << "core/dsp/A.cpp" << "<QtCore/qglobal.h>" << "may not use Qt";
         QTest::newRow("new folder") << "core/utils/A.h" << "<vector>" << "needs a place";
     }
 
@@ -43,5 +44,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(LayersTest)
+STEMMA_TEST(LayersTest)
 #include "LayersTest.moc"

@@ -1,5 +1,6 @@
-#include "core/audio/Demo.h"
+#include "core/dsp/Demo.h"
 #include "tests/support/Programs.h"
+#include "tests/support/Registry.h"
 #include "tests/support/Sounds.h"
 
 #include <QDirIterator>
@@ -102,5 +103,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(InstallTest)
+STEMMA_TEST(InstallTest)
 #include "InstallTest.moc"

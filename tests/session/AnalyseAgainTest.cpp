@@ -1,11 +1,12 @@
-#include "core/audio/AudioReader.h"
-#include "core/project/Project.h"
-#include "core/rare/Episode.h"
-#include "core/rare/RareSounds.h"
-#include "core/separate/Separate.h"
-#include "core/sounds/Learning.h"
+#include "core/document/project/Project.h"
+#include "core/io/audio/AudioReader.h"
+#include "core/methods/rare/Episode.h"
+#include "core/methods/rare/RareSounds.h"
+#include "core/refine/Separate.h"
+#include "core/refine/sounds/Learning.h"
 #include "tests/support/Desktop.h"
 #include "tests/support/Fixtures.h"
+#include "tests/support/Registry.h"
 #include "tests/support/Sounds.h"
 #include "tests/support/Stems.h"
 #include "tests/support/WorkspaceSteps.h"
@@ -114,9 +115,6 @@ class AnalyseAgainTest : public QObject {
         workspace.analyser.analyse(Area::wholeOf(workspace.session.recording()));
         settle(workspace);
     }
-
-public:
-    static void initMain() { isolateFromDesktop(); }
 
 private slots:
     void initTestCase()
@@ -235,8 +233,9 @@ private slots:
         workspace.corrector.addHints({{{0, 8000}, 200, 400, {}}}, Hint::Kind::Alone);
         settle(workspace);
         analyseAgain(workspace, quick([](Settings& s) { s.tree.linkage = Linkage::Average; }));
-        QCOMPARE_LE(workspace.session.document().componentCount(),
-                    separate(m_first->recording(), {workspace.analyser.settings()}).componentCount());
+        QCOMPARE_LE(
+            workspace.session.document().componentCount(),
+            separate(m_first->recording(), {workspace.analyser.settings()}).componentCount());
 
         workspace.focus.selectBranch(0);
         workspace.corrector.takeApart();
@@ -264,5 +263,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(AnalyseAgainTest)
+STEMMA_TEST(AnalyseAgainTest)
 #include "AnalyseAgainTest.moc"

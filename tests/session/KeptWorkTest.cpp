@@ -1,5 +1,6 @@
-#include "core/project/Project.h"
+#include "core/document/project/Project.h"
 #include "tests/support/Fixtures.h"
+#include "tests/support/Registry.h"
 #include "tests/support/WorkspaceSteps.h"
 #include "ui/session/Words.h"
 
@@ -86,9 +87,6 @@ class KeptWorkTest : public QObject {
         QTest::addRow("with flock") << true;
         QTest::addRow("without flock") << false;
     }
-
-public:
-    static void initMain() { isolateFromDesktop(); }
 
 private slots:
     void cleanup()
@@ -205,7 +203,7 @@ private slots:
         for (int step = 0; step < 12; ++step) {
             const RegionPtr region = heavyRegionLike(session.document());
             regions.push_back(region);
-            session.addPortrait(region, {});
+            session.addSummary(region, {});
             session.edit("Heavy", session.document().withRefitted(0, region));
         }
         QVERIFY(regions[0].expired());
@@ -239,5 +237,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(KeptWorkTest)
+STEMMA_TEST(KeptWorkTest)
 #include "KeptWorkTest.moc"

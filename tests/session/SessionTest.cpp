@@ -1,4 +1,5 @@
 #include "tests/support/HastyUser.h"
+#include "tests/support/Registry.h"
 #include "tests/support/SoundServer.h"
 #include "tests/support/WorkspaceSteps.h"
 
@@ -32,9 +33,6 @@ class SessionTest : public QObject {
     Q_OBJECT
 
     const SoundServer m_server;
-
-public:
-    static void initMain() { isolateFromDesktop(); }
 
 private slots:
     void aCancelledJobDeliversNothingAndAFailedOneIsReported()
@@ -187,5 +185,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(SessionTest)
+STEMMA_TEST(SessionTest)
 #include "SessionTest.moc"

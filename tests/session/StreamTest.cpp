@@ -1,5 +1,6 @@
 #include "ui/session/Stream.h"
 #include "tests/support/Fixtures.h"
+#include "tests/support/Registry.h"
 #include "tests/support/Sounds.h"
 #include "ui/session/Focus.h"
 
@@ -15,7 +16,7 @@ private slots:
         const Document document(demoAnalysis());
         const Gains gains = gainsOfOnly(document, {2});
         Stream stream;
-        stream.setCue({std::make_shared<Performance>(Performance{document, gains}), {0, 100'000}});
+        stream.setCue({std::make_shared<HeardMix>(HeardMix{document, gains}), {0, 100'000}});
         stream.next(900);
         const AudioBlock exported = renderSources(document, {gains}, {0, 100'000})[0];
         for (Index position = 900; position < 90'000; position += 900) {
@@ -31,7 +32,7 @@ private slots:
         std::ranges::generate(ramp.cells(), [level = 0.5F]() mutable { return level += 1e-4F; });
         const Document document(recordingOf(ramp));
         const auto at = [&](float gain) {
-            return std::make_shared<Performance>(Performance{document, {gain}});
+            return std::make_shared<HeardMix>(HeardMix{document, {gain}});
         };
         const SampleRange whole{0, 4000};
         Stream stream;
@@ -55,5 +56,5 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(StreamTest)
+STEMMA_TEST(StreamTest)
 #include "StreamTest.moc"

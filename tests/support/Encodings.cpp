@@ -1,6 +1,6 @@
 #include "tests/support/Encodings.h"
 
-#include "core/audio/AudioReader.h"
+#include "core/io/audio/AudioReader.h"
 #include "tests/support/Programs.h"
 
 #include <numbers>

@@ -53,24 +53,8 @@ QString control(const QStringList& arguments)
 
 } // namespace
 
-SoundServer::SoundServer()
-{
-    launch();
-}
-
-SoundServer::~SoundServer()
-{
-    end();
-}
-
-void SoundServer::restart()
-{
-    end();
-    launch();
-}
-
 // Not by QProcess, whose way to fork makes ThreadSanitizer abort.
-void SoundServer::launch()
+SoundServer::SoundServer()
 {
     const QByteArray sink = "module-null-sink " + sinkOptions("test").toUtf8();
     m_process = fork();
@@ -84,7 +68,7 @@ void SoundServer::launch()
     waitUntil([] { return QFile::exists(qEnvironmentVariable("PULSE_SERVER").section(':', 1)); });
 }
 
-void SoundServer::end() const
+SoundServer::~SoundServer()
 {
     kill(m_process, SIGTERM);
     waitpid(m_process, nullptr, 0);

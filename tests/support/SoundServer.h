@@ -21,12 +21,8 @@ public:
     /// A suspended sink takes no sound, as a device that stalls or sleeps.
     static void setSuspended(const QString& sink, bool suspended);
     static void makeDefault(const QString& sink);
-    void restart();
 
 private:
-    void launch();
-    void end() const;
-
     pid_t m_process = 0;
 };
 

@@ -1,11 +1,11 @@
 #include "tests/support/Sounds.h"
 
-#include "core/audio/AudioReader.h"
-#include "core/audio/AudioWriter.h"
-#include "core/audio/Demo.h"
 #include "core/document/Remix.h"
-#include "core/export/OwnFiles.h"
-#include "core/math/VectorMath.h"
+#include "core/dsp/Demo.h"
+#include "core/dsp/VectorMath.h"
+#include "core/io/audio/AudioReader.h"
+#include "core/io/audio/AudioWriter.h"
+#include "core/output/export/OwnFiles.h"
 #include "tests/support/Fixtures.h"
 
 #include <QDir>

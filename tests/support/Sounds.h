@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/audio/SampleFormat.h"
 #include "core/document/Document.h"
+#include "core/io/audio/SampleFormat.h"
 
 #include <QByteArray>
 #include <QTemporaryDir>

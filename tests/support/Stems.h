@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/export/Export.h"
-#include "core/hints/Hinting.h"
-#include "core/metrics/Ceilings.h"
+#include "core/output/export/Export.h"
+#include "core/output/scores/Ceilings.h"
+#include "core/refine/hints/Hinting.h"
 
 #include <cmath>
 #include <limits>

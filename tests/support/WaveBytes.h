@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/audio/AudioReader.h"
-#include "core/export/Export.h"
+#include "core/io/audio/AudioReader.h"
+#include "core/output/export/Export.h"
 #include "tests/support/Sounds.h"
 
 #include <QtEndian>

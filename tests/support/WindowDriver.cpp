@@ -1,7 +1,7 @@
 #include "tests/support/WindowDriver.h"
 
-#include "core/audio/Demo.h"
-#include "ui/panels/NoticeBar.h"
+#include "core/dsp/Demo.h"
+#include "ui/controls/NoticeBar.h"
 
 #include <QApplication>
 #include <QComboBox>

@@ -2,9 +2,9 @@
 
 #include "tests/support/Desktop.h"
 #include "tests/support/Sounds.h"
-#include "ui/panels/SourceList.h"
-#include "ui/plots/SpectrogramPlot.h"
-#include "ui/plots/TreePlot.h"
+#include "ui/sources/SourceList.h"
+#include "ui/spectrogram/SpectrogramPlot.h"
+#include "ui/tree/TreePlot.h"
 #include "ui/window/MainWindow.h"
 
 namespace stemma::test {

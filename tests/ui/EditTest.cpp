@@ -1,5 +1,6 @@
-#include "core/audio/AudioReader.h"
+#include "core/io/audio/AudioReader.h"
 #include "tests/support/Fixtures.h"
+#include "tests/support/Registry.h"
 #include "tests/support/WindowDriver.h"
 
 #include <QColorDialog>
@@ -10,9 +11,6 @@ using namespace stemma::test;
 
 class EditTest : public QObject {
     Q_OBJECT
-
-public:
-    static void initMain() { isolateFromDesktop(); }
 
 private slots:
     void splitMergeAndDissolveAreNamedSteps()
@@ -190,5 +188,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(EditTest)
+STEMMA_TEST(EditTest)
 #include "EditTest.moc"

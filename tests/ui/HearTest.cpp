@@ -1,5 +1,6 @@
-#include "core/math/VectorMath.h"
+#include "core/dsp/VectorMath.h"
 #include "tests/support/Fixtures.h"
+#include "tests/support/Registry.h"
 #include "tests/support/SoundServer.h"
 #include "tests/support/WindowDriver.h"
 
@@ -61,7 +62,7 @@ class HearTest : public QObject {
     Q_OBJECT
 
     const Scratch m_folder;
-    SoundServer m_server;
+    const SoundServer m_server;
 
     /// Leaves the low tone's source selected.
     SourceId startPlaying(WindowDriver& ui, int rateHz = 44100, int channels = 1) const
@@ -76,9 +77,6 @@ class HearTest : public QObject {
         ui.press("L, Space");
         return *ui.focus.sources().begin();
     }
-
-public:
-    static void initMain() { isolateFromDesktop(); }
 
 private slots:
     void soloMuteAndGainChangeWhatIsHeard()
@@ -208,5 +206,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(HearTest)
+STEMMA_TEST(HearTest)
 #include "HearTest.moc"

@@ -1,4 +1,5 @@
 #include "tests/support/Fixtures.h"
+#include "tests/support/Registry.h"
 #include "tests/support/WindowDriver.h"
 
 using namespace stemma;
@@ -6,9 +7,6 @@ using namespace stemma::test;
 
 class HintTest : public QObject {
     Q_OBJECT
-
-public:
-    static void initMain() { isolateFromDesktop(); }
 
 private slots:
     void aBoxOrAStrokeOnOneSongFindsTheOthersInOneStep()
@@ -91,5 +89,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(HintTest)
+STEMMA_TEST(HintTest)
 #include "HintTest.moc"

@@ -1,7 +1,8 @@
-#include "core/audio/AudioReader.h"
-#include "core/audio/Demo.h"
-#include "core/project/Project.h"
+#include "core/document/project/Project.h"
+#include "core/dsp/Demo.h"
+#include "core/io/audio/AudioReader.h"
 #include "tests/support/Fixtures.h"
+#include "tests/support/Registry.h"
 #include "tests/support/WindowDriver.h"
 #include "ui/dialogs/Choosers.h"
 
@@ -38,9 +39,6 @@ class KeepTest : public QObject {
         ui.press("Ctrl+S");
         ui.settle();
     }
-
-public:
-    static void initMain() { isolateFromDesktop(); }
 
 private slots:
     void init()
@@ -234,5 +232,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(KeepTest)
+STEMMA_TEST(KeepTest)
 #include "KeepTest.moc"

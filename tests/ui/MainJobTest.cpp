@@ -1,4 +1,5 @@
-#include "core/audio/Demo.h"
+#include "core/dsp/Demo.h"
+#include "tests/support/Registry.h"
 #include "tests/support/WindowDriver.h"
 
 #include <QAbstractItemModelTester>
@@ -15,9 +16,6 @@ class MainJobTest : public QObject {
 
     const Scratch m_folder;
     const RecordingPtr m_mixture = synthesiseDemo().mixture;
-
-public:
-    static void initMain() { isolateFromDesktop(); }
 
 private slots:
     void initTestCase()
@@ -126,5 +124,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(MainJobTest)
+STEMMA_TEST(MainJobTest)
 #include "MainJobTest.moc"

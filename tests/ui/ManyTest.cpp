@@ -1,4 +1,5 @@
 #include "tests/support/Fixtures.h"
+#include "tests/support/Registry.h"
 #include "tests/support/WindowDriver.h"
 #include "ui/dialogs/BatchDialog.h"
 
@@ -11,9 +12,6 @@ using namespace stemma::test;
 /// Many events, and many recordings.
 class ManyTest : public QObject {
     Q_OBJECT
-
-public:
-    static void initMain() { isolateFromDesktop(); }
 
 private slots:
     void eventsFollowTheThresholdAndTheCutAndKeysStepThroughThem()
@@ -78,5 +76,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(ManyTest)
+STEMMA_TEST(ManyTest)
 #include "ManyTest.moc"

@@ -1,4 +1,5 @@
 #include "tests/support/Fixtures.h"
+#include "tests/support/Registry.h"
 #include "tests/support/WindowDriver.h"
 #include "ui/style/Theme.h"
 
@@ -30,9 +31,6 @@ void openWithSegments(WindowDriver& ui)
 
 class MethodTest : public QObject {
     Q_OBJECT
-
-public:
-    static void initMain() { isolateFromDesktop(); }
 
 private slots:
     void segmentsAreDrawnPickedAndUndoneLikeAnyComponents()
@@ -89,5 +87,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(MethodTest)
+STEMMA_TEST(MethodTest)
 #include "MethodTest.moc"

@@ -1,3 +1,4 @@
+#include "tests/support/Registry.h"
 #include "tests/support/WindowDriver.h"
 
 #include <QAbstractItemModelTester>
@@ -94,9 +95,6 @@ private:
 class RandomEditsTest : public QObject {
     Q_OBJECT
 
-public:
-    static void initMain() { isolateFromDesktop(); }
-
 private slots:
     void stemsAlwaysAddUpAndUndoRestoresTheStart()
     {
@@ -132,5 +130,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(RandomEditsTest)
+STEMMA_TEST(RandomEditsTest)
 #include "RandomEditsTest.moc"

@@ -1,4 +1,5 @@
 #include "tests/support/Fixtures.h"
+#include "tests/support/Registry.h"
 #include "tests/support/WindowDriver.h"
 #include "ui/style/Theme.h"
 
@@ -14,9 +15,6 @@ using namespace stemma::test;
 
 class SeeTest : public QObject {
     Q_OBJECT
-
-public:
-    static void initMain() { isolateFromDesktop(); }
 
 private slots:
     void aClickSelectsTheOwnerWhoseColourThePointHas()
@@ -169,5 +167,5 @@ private slots:
     void cleanup() { QSettings().clear(); }
 };
 
-QTEST_MAIN(SeeTest)
+STEMMA_TEST(SeeTest)
 #include "SeeTest.moc"

@@ -1,4 +1,5 @@
 #include "tests/support/HastyUser.h"
+#include "tests/support/Registry.h"
 #include "tests/support/SoundServer.h"
 #include "tests/support/WindowDriver.h"
 
@@ -11,9 +12,6 @@ class StressTest : public QObject {
     Q_OBJECT
 
     const SoundServer m_server;
-
-public:
-    static void initMain() { isolateFromDesktop(); }
 
 private slots:
     void theWindowOutlivesFiveHundredHastyActions()
@@ -45,5 +43,5 @@ private slots:
     }
 };
 
-QTEST_MAIN(StressTest)
+STEMMA_TEST(StressTest)
 #include "StressTest.moc"

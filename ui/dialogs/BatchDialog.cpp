@@ -1,9 +1,9 @@
 #include "ui/dialogs/BatchDialog.h"
 
+#include "ui/controls/Controls.h"
 #include "ui/dialogs/Choosers.h"
 #include "ui/dialogs/OutputFields.h"
 #include "ui/dialogs/Question.h"
-#include "ui/panels/Controls.h"
 #include "ui/session/Words.h"
 #include "ui/style/Theme.h"
 

@@ -1,7 +1,7 @@
 #include "ui/dialogs/Choosers.h"
 
-#include "core/audio/AudioReader.h"
-#include "core/project/Project.h"
+#include "core/document/project/Project.h"
+#include "core/io/audio/AudioReader.h"
 #include "ui/dialogs/Question.h"
 #include "ui/session/Words.h"
 

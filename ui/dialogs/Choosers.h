@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/sounds/SavedSound.h"
+#include "core/refine/sounds/SavedSound.h"
 
 #include <QCoreApplication>
 

@@ -1,10 +1,10 @@
 #include "ui/dialogs/ExportDialog.h"
 
-#include "core/export/Order.h"
-#include "core/files/FileNames.h"
+#include "core/io/files/FileNames.h"
+#include "core/output/export/Order.h"
+#include "ui/controls/Controls.h"
 #include "ui/dialogs/OutputFields.h"
 #include "ui/dialogs/Question.h"
-#include "ui/panels/Controls.h"
 #include "ui/session/Words.h"
 #include "ui/style/Theme.h"
 
@@ -32,7 +32,7 @@ QString fewOf(const QStringList& names)
 
 ExportDialog::ExportDialog(Workspace& workspace, QWidget* parent)
     : QDialog(parent), m_workspace(workspace), m_document(workspace.session.document()),
-      m_heard(workspace.focus.performance()), m_selection(workspace.focus.area()),
+      m_heard(workspace.focus.heardMix()), m_selection(workspace.focus.area()),
       m_form(new QFormLayout(this)), m_content(new QComboBox), m_stems(new QListWidget),
       m_leftOut(new QComboBox), m_onlySelection(new QCheckBox(tr("Only the selected &time"))),
       m_summary(quietLabel({}))

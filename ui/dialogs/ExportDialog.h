@@ -47,7 +47,7 @@ private:
     Workspace& m_workspace;
     /// As they were when the dialog opened; an analysis or a reading may finish meanwhile.
     const Document m_document;
-    const Performance m_heard;
+    const HeardMix m_heard;
     const std::optional<Area> m_selection;
     QFormLayout* m_form;
     QComboBox* m_content;

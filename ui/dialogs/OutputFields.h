@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/export/Export.h"
+#include "core/output/export/Export.h"
 
 #include <QDir>
 #include <QObject>

@@ -2,7 +2,7 @@
 
 #include "core/document/BriefSounds.h"
 #include "core/document/Edits.h"
-#include "core/separate/Separate.h"
+#include "core/refine/Separate.h"
 #include "ui/session/Words.h"
 
 namespace stemma {
@@ -143,7 +143,8 @@ void Analyser::start(const Request& request, const std::optional<Search>& earlie
                 : separateRegion(
                       before.recording(), request.area, request.settings, request.sounds, progress,
                       earlier ? earlier->region : regionOver(before, request.area), kept);
-        return Outcome{before, search, Portrait::of(*search.region), withSearch(before, search)};
+        return Outcome{before, search, RegionSummary::of(*search.region),
+                       withSearch(before, search)};
     };
     m_running = request.area;
     m_worker.run(tr("Finding the sounds"), work,
@@ -152,7 +153,7 @@ void Analyser::start(const Request& request, const std::optional<Search>& earlie
 
 void Analyser::take(const Request& request, const Outcome& outcome)
 {
-    const auto& [before, search, portrait, after] = outcome;
+    const auto& [before, search, summary, after] = outcome;
     const Area& area = search.region->area;
     if (search.region == regionOver(before, area)) {
         emit m_session.noticed({Notice::Kind::Hint, tr("These settings give the same sounds as "
@@ -163,7 +164,7 @@ void Analyser::take(const Request& request, const Outcome& outcome)
         start(request, search);
         return;
     }
-    m_session.addPortrait(search.region, portrait);
+    m_session.addSummary(search.region, summary);
     const auto touches = [&](const Hint& hint) { return hint.touches(area); };
     // What opening a file does by itself is not the user's work, to be undone or saved.
     if (search.findings.empty() && m_session.history().count() == 0 && before.layers().empty() &&

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/sounds/Search.h"
+#include "core/refine/sounds/FindSounds.h"
 #include "ui/session/Focus.h"
 #include "ui/session/Worker.h"
 
@@ -46,7 +46,7 @@ private:
     struct Outcome {
         Document before;
         Search search;
-        Portrait portrait;
+        RegionSummary summary;
         Document after;
     };
 

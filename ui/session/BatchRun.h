@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/batch/Batch.h"
+#include "core/output/batch/Batch.h"
 #include "ui/session/Worker.h"
 
 #include <QAbstractTableModel>

@@ -1,7 +1,7 @@
 #include "ui/session/Corrector.h"
 
 #include "core/document/Graft.h"
-#include "core/hints/Hinting.h"
+#include "core/refine/hints/Hinting.h"
 #include "ui/session/Words.h"
 
 namespace stemma {
@@ -113,7 +113,7 @@ void Corrector::proceed()
 
 void Corrector::refit()
 {
-    using Results = std::vector<std::pair<Correction, Portrait>>;
+    using Results = std::vector<std::pair<Correction, RegionSummary>>;
     const History::State& state = m_session.history().state();
     const auto work = [state](const Progress& progress) {
         Results results;
@@ -123,20 +123,20 @@ void Corrector::refit()
             };
             if (std::ranges::any_of(state.unfitted, touches)) {
                 const Correction correction = correctionOf(state.document, layer, progress);
-                results.emplace_back(correction, Portrait::of(*correction.after));
+                results.emplace_back(correction, RegionSummary::of(*correction.after));
             }
         }
         return results;
     };
     const auto take = [this, asked = state](const Results& results) {
         m_refitting.reset();
-        for (const auto& [correction, portrait] : results) {
-            m_session.addPortrait(correction.after, portrait);
+        for (const auto& [correction, summary] : results) {
+            m_session.addSummary(correction.after, summary);
         }
         // A step with other hints or regions gets a refit of its own, once the user is there.
         m_session.history().amend([&](History::State& each) {
             if (each.unfitted == asked.unfitted && needsSameRefit(each.document, asked.document)) {
-                for (const auto& [correction, portrait] : results) {
+                for (const auto& [correction, summary] : results) {
                     each.document = withCorrection(each.document, correction);
                 }
                 each.unfitted.clear();
@@ -162,12 +162,12 @@ void Corrector::graft(const Branch& branch)
     }
     const auto work = [region = layer->region, node = branch.node](const Progress& progress) {
         const Graft made = graftOf(region, node, progress);
-        return std::pair(made, Portrait::of(*made.after));
+        return std::pair(made, RegionSummary::of(*made.after));
     };
     m_isGrafting = true;
     m_worker.run(tr("Taking the branch apart"), work,
-                 [this, branch](const std::pair<Graft, Portrait>& result) {
-                     m_session.addPortrait(result.first.after, result.second);
+                 [this, branch](const std::pair<Graft, RegionSummary>& result) {
+                     m_session.addSummary(result.first.after, result.second);
                      take(result.first, branch);
                  });
 }

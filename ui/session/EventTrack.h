@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/events/Events.h"
+#include "core/output/events/Events.h"
 #include "ui/session/Player.h"
 #include "ui/session/View.h"
 #include "ui/session/Worker.h"

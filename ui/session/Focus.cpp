@@ -117,7 +117,7 @@ void Focus::audition(const RecordingPtr& recording)
     emit hearingChanged();
 }
 
-Performance Focus::performance() const
+HeardMix Focus::heardMix() const
 {
     if (m_audition) {
         return {Document(m_audition), {1}};

@@ -8,7 +8,7 @@ namespace stemma {
 enum class Listening { Original, Mix, Selection, AllButSelection };
 
 /// What to play: a document, with a factor for each of its sources.
-struct Performance {
+struct HeardMix {
     Document document;
     Gains gains;
 };
@@ -52,14 +52,14 @@ public:
     void audition(const RecordingPtr& recording);
     bool isAuditioning() const { return m_audition != nullptr; }
     /// Needs an open session.
-    Performance performance() const;
+    HeardMix heardMix() const;
 
 signals:
     void layerChanged();
     void selectionChanged();
     void pointedChanged();
     void areaChanged();
-    /// Anything that performance() depends on, the document included.
+    /// Anything that heardMix() depends on, the document included.
     void hearingChanged();
 
 private:

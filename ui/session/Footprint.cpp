@@ -1,6 +1,6 @@
 #include "ui/session/Footprint.h"
 
-#include "core/display/Portrait.h"
+#include "core/output/display/RegionSummary.h"
 
 namespace stemma {
 namespace {
@@ -36,9 +36,10 @@ Index Footprint::add(const Region* region)
     if (!isNew(region)) {
         return 0;
     }
-    // The renderer's spectra in bands, and the portrait that the session keeps for the region.
-    const Index derived = bytesOf(region->analysis->components().spectra()) +
-                          bytesOf<double>(Index{Portrait::moments} * region->tree().leafCount());
+    // The renderer's spectra in bands, and the summary that the session keeps for the region.
+    const Index derived =
+        bytesOf(region->analysis->components().spectra()) +
+        bytesOf<double>(Index{RegionSummary::moments} * region->tree().leafCount());
     return derived + add(region->analysis.get()) + add(region->common.get()) +
            add(region->unhinted.get());
 }

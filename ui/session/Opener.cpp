@@ -1,8 +1,8 @@
 #include "ui/session/Opener.h"
 
-#include "core/audio/Demo.h"
-#include "core/export/Export.h"
-#include "core/project/Project.h"
+#include "core/document/project/Project.h"
+#include "core/dsp/Demo.h"
+#include "core/output/export/Export.h"
 #include "ui/session/ProjectStamp.h"
 #include "ui/session/Words.h"
 
@@ -41,7 +41,7 @@ void Opener::read(const QString& path, const QString& recording)
             .isProject = isProject,
             .stamp = stamp};
         for (const Layer& layer : reading.document.layers()) {
-            reading.portraits.emplace(layer.region, Portrait::of(*layer.region));
+            reading.summaries.emplace(layer.region, RegionSummary::of(*layer.region));
         }
         return reading;
     };

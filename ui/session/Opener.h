@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/audio/AudioReader.h"
+#include "core/io/audio/AudioReader.h"
 #include "ui/session/Analyser.h"
 
 namespace stemma {

@@ -173,8 +173,7 @@ void Player::updateCue()
     if (!m_session.isOpen()) {
         return;
     }
-    m_cue.performance =
-        m_playing ? std::make_shared<const Performance>(m_focus.performance()) : nullptr;
+    m_cue.heardMix = m_playing ? std::make_shared<const HeardMix>(m_focus.heardMix()) : nullptr;
     m_cue.range = m_focus.area().value_or(Area::wholeOf(m_session.recording())).samples;
     m_stream.setCue(m_cue);
 }

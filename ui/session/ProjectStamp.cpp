@@ -1,8 +1,8 @@
 #include "ui/session/ProjectStamp.h"
 
-#include "core/files/AtomicFile.h"
-#include "core/files/FileNames.h"
-#include "core/project/Project.h"
+#include "core/document/project/Project.h"
+#include "core/io/files/AtomicFile.h"
+#include "core/io/files/FileNames.h"
 #include "ui/session/Words.h"
 
 #include <QCryptographicHash>

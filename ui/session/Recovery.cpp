@@ -1,7 +1,7 @@
 #include "ui/session/Recovery.h"
 
-#include "core/files/Descriptor.h"
-#include "core/project/Project.h"
+#include "core/document/project/Project.h"
+#include "core/io/files/Descriptor.h"
 #include "ui/session/Words.h"
 
 #include <QDir>

@@ -1,7 +1,7 @@
 #include "ui/session/References.h"
 
-#include "core/audio/AudioReader.h"
-#include "core/metrics/Ceilings.h"
+#include "core/io/audio/AudioReader.h"
+#include "core/output/scores/Ceilings.h"
 #include "ui/session/Words.h"
 
 namespace stemma {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/metrics/Evaluation.h"
-#include "core/render/IdealMasks.h"
+#include "core/dsp/IdealMasks.h"
+#include "core/output/scores/Evaluation.h"
 #include "ui/session/Session.h"
 #include "ui/session/Worker.h"
 

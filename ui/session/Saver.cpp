@@ -1,8 +1,8 @@
 #include "ui/session/Saver.h"
 
-#include "core/export/CleanedCopy.h"
-#include "core/export/Matrices.h"
-#include "core/sounds/Learning.h"
+#include "core/output/export/CleanedCopy.h"
+#include "core/output/export/Matrices.h"
+#include "core/refine/sounds/Learning.h"
 #include "ui/session/ProjectStamp.h"
 #include "ui/session/Words.h"
 

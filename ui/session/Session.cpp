@@ -36,7 +36,7 @@ void Session::begin(const Reading& reading)
     m_history.begin(reading.document);
     m_document = reading.document;
     m_isWhole = reading.isWhole;
-    m_portraits = reading.portraits;
+    m_summaries = reading.summaries;
     m_projectPath = reading.isProject ? reading.path : QString();
     m_projectStamp = reading.stamp;
     emit opened(reading.path);
@@ -78,10 +78,10 @@ void Session::setDocument(const Document& document)
     wasClean ? m_history.setClean() : m_history.resetClean();
 }
 
-void Session::addPortrait(const RegionPtr& region, const Portrait& portrait)
+void Session::addSummary(const RegionPtr& region, const RegionSummary& summary)
 {
-    std::erase_if(m_portraits, [](const auto& entry) { return entry.first.expired(); });
-    m_portraits.emplace(region, portrait);
+    std::erase_if(m_summaries, [](const auto& entry) { return entry.first.expired(); });
+    m_summaries.emplace(region, summary);
 }
 
 void Session::followHistory()

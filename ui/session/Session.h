@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/display/Portrait.h"
+#include "core/output/display/RegionSummary.h"
 #include "ui/session/History.h"
 #include "ui/session/Notice.h"
 
@@ -15,13 +15,13 @@ class Session : public QObject {
 
 public:
     /// The keys are weak, so that a region goes when the last document that has it does.
-    using Portraits = std::map<std::weak_ptr<const Region>, Portrait, std::owner_less<>>;
+    using Summaries = std::map<std::weak_ptr<const Region>, RegionSummary, std::owner_less<>>;
 
     /// A file, as far as it has been read.
     struct Reading {
         QString path;
         Document document;
-        Portraits portraits{}; ///< One for each of its regions.
+        Summaries summaries{}; ///< One for each of its regions.
         bool isProject = false;
         bool isWhole = true;
         QByteArray stamp{}; ///< Of a project, from before it was read.
@@ -37,7 +37,7 @@ public:
     /// Needs isOpen().
     const Document& document() const { return *m_document; }
     const Recording& recording() const { return *document().recording(); }
-    const Portrait& portrait(const Layer& layer) const { return m_portraits.at(layer.region); }
+    const RegionSummary& summary(const Layer& layer) const { return m_summaries.at(layer.region); }
     History& history() { return m_history; }
 
     /// Where Stemma keeps files of its own.
@@ -64,7 +64,7 @@ public:
     /// With no undo step, so only while the history is empty.
     void setDocument(const Document& document);
     /// Before an edit that brings in a new region.
-    void addPortrait(const RegionPtr& region, const Portrait& portrait);
+    void addSummary(const RegionPtr& region, const RegionSummary& summary);
 
     void reportError(const QString& message) { emit noticed({Notice::Kind::Error, message}); }
 
@@ -85,7 +85,7 @@ private:
 
     std::optional<Document> m_document;
     bool m_isWhole = false;
-    Portraits m_portraits;
+    Summaries m_summaries;
     History m_history;
     int m_lastGesture = 0;
     QString m_projectPath;

@@ -1,6 +1,6 @@
 #include "ui/session/SoundOutput.h"
 
-#include "core/math/VectorMath.h"
+#include "core/dsp/VectorMath.h"
 
 #include <QAudioSink>
 

@@ -1,6 +1,6 @@
 #include "ui/session/Stream.h"
 
-#include "core/math/VectorMath.h"
+#include "core/dsp/VectorMath.h"
 
 #include <cmath>
 #include <numbers>
@@ -46,7 +46,7 @@ void Stream::setCue(const Cue& cue)
 bool Stream::isCued()
 {
     const std::scoped_lock lock(m_mutex);
-    return m_cue.performance != nullptr;
+    return m_cue.heardMix != nullptr;
 }
 
 Stream::Block Stream::next(Index count)
@@ -55,35 +55,34 @@ Stream::Block Stream::next(Index count)
         const std::scoped_lock lock(m_mutex);
         return m_cue;
     }();
-    Voice voice{cue.performance, m_voice.position};
+    Voice voice{cue.heardMix, m_voice.position};
     if (std::exchange(m_seek, cue.seek) != cue.seek) {
         voice.position = cue.seekSample;
     }
-    if (cue.loop && voice.performance && !cue.range.contains(voice.position)) {
+    if (cue.loop && voice.heardMix && !cue.range.contains(voice.position)) {
         voice.position = cue.range.begin;
     }
     if (voice.position >= cue.range.end) {
-        voice.performance = nullptr;
+        voice.heardMix = nullptr;
     }
 
-    const Index length =
-        voice.performance ? std::min(count, cue.range.end - voice.position) : count;
+    const Index length = voice.heardMix ? std::min(count, cue.range.end - voice.position) : count;
     // A range's last block may be too short for a fade, so a new mix waits for the one after it.
-    if (length < count && m_voice.performance && voice.position == m_voice.position) {
+    if (length < count && m_voice.heardMix && voice.position == m_voice.position) {
         voice = m_voice;
     }
     AudioBlock samples = voice.render(length);
     if (voice != m_voice) {
         fadeFrom(m_voice.render(length), samples);
     }
-    voice.position += voice.performance ? length : 0;
+    voice.position += voice.heardMix ? length : 0;
     m_voice = voice;
-    return {std::move(samples), voice.position, m_seek, voice.performance != nullptr};
+    return {std::move(samples), voice.position, m_seek, voice.heardMix != nullptr};
 }
 
 AudioBlock Stream::Voice::render(Index count) const
 {
-    if (!performance) {
+    if (!heardMix) {
         return {2, count};
     }
     return toStereo(

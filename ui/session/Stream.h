@@ -13,7 +13,7 @@ class Stream {
 public:
     struct Cue {
         /// Null for silence, which keeps the position.
-        std::shared_ptr<const Performance> performance;
+        std::shared_ptr<const HeardMix> heardMix;
         SampleRange range;
         bool loop = false;
         /// Each seek has a new number.
@@ -36,7 +36,7 @@ public:
 
 private:
     struct Voice {
-        std::shared_ptr<const Performance> performance;
+        std::shared_ptr<const HeardMix> heardMix;
         Index position = 0;
 
         AudioBlock render(Index count) const;

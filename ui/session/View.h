@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/display/Colouring.h"
+#include "core/output/display/Colouring.h"
 #include "ui/session/Session.h"
 
 namespace stemma {

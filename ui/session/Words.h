@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/audio/Area.h"
 #include "core/document/Source.h"
+#include "core/io/audio/Area.h"
 
 #include <QCoreApplication>
 #include <QFile>

@@ -19,7 +19,7 @@ Worker::~Worker()
 
 void Worker::run(const std::function<void(const Progress&)>& work)
 {
-    const auto job = [work](const Progress& progress) -> Delivery {
+    const auto job = [work](const Progress& progress) -> Completion {
         work(progress);
         return [] {};
     };
@@ -56,9 +56,9 @@ void Worker::start(const QString& title, Task task, Rescue rescue)
         });
         try {
             progress.report(0);
-            job->delivery = std::exchange(job->task, {})(progress);
+            job->completion = std::exchange(job->task, {})(progress);
         } catch (...) {
-            job->delivery = [rescue, failure = std::current_exception()] { rescue(failure); };
+            job->completion = [rescue, failure = std::current_exception()] { rescue(failure); };
         }
         QMetaObject::invokeMethod(this, [this, job] { finish(job); }, Qt::QueuedConnection);
     });
@@ -76,7 +76,7 @@ void Worker::finish(const std::shared_ptr<Job>& job)
     }
     std::erase(m_jobs, job);
     try {
-        std::exchange(job->delivery, {})();
+        std::exchange(job->completion, {})();
     } catch (const std::bad_alloc&) {
         emit failed(tr("There is not enough memory for this."));
     } catch (const std::exception& error) {

@@ -31,7 +31,7 @@ public:
     void run(const QString& title, Work work, Done done, Rescue rescue = std::rethrow_exception)
     {
         auto task = [work = std::move(work),
-                     done = std::move(done)](const Progress& progress) mutable -> Delivery {
+                     done = std::move(done)](const Progress& progress) mutable -> Completion {
             return [done = std::move(done), value = work(progress)] { done(value); };
         };
         start(title, std::move(task), std::move(rescue));
@@ -64,17 +64,17 @@ signals:
     void failed(const QString& message);
 
 private:
-    using Delivery = std::move_only_function<void()>;
-    using Task = std::move_only_function<Delivery(const Progress&)>;
+    using Completion = std::move_only_function<void()>;
+    using Task = std::move_only_function<Completion(const Progress&)>;
 
     struct Job {
         QString title;
         QElapsedTimer clock;
         std::atomic<double> fraction = 0;
         std::atomic<bool> cancelled = false;
-        /// The worker's thread takes the task, and leaves the delivery.
+        /// The worker's thread takes the task, and leaves the completion.
         Task task;
-        Delivery delivery;
+        Completion completion;
     };
 
     void start(const QString& title, Task task, Rescue rescue);

@@ -2,14 +2,14 @@
 
 #include "core/document/Edits.h"
 #include "core/document/Names.h"
-#include "core/export/CleanedCopy.h"
-#include "core/files/FileNames.h"
-#include "core/project/Project.h"
+#include "core/document/project/Project.h"
+#include "core/io/files/FileNames.h"
+#include "core/output/export/CleanedCopy.h"
+#include "ui/controls/Plot.h"
 #include "ui/dialogs/BatchDialog.h"
 #include "ui/dialogs/Choosers.h"
 #include "ui/dialogs/ExportDialog.h"
 #include "ui/dialogs/Question.h"
-#include "ui/plots/Plot.h"
 #include "ui/session/Words.h"
 
 #include <QDateTime>

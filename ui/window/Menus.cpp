@@ -3,9 +3,9 @@
 #include "core/document/Edits.h"
 #include "ui/dialogs/Choosers.h"
 #include "ui/dialogs/Help.h"
-#include "ui/plots/SpectrogramPlot.h"
-#include "ui/plots/TreePlot.h"
 #include "ui/session/Words.h"
+#include "ui/spectrogram/SpectrogramPlot.h"
+#include "ui/tree/TreePlot.h"
 #include "ui/window/Files.h"
 
 #include <QMainWindow>

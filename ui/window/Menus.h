@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/panels/Commands.h"
+#include "ui/controls/Commands.h"
 
 class QMainWindow;
 

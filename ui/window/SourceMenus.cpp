@@ -1,7 +1,7 @@
-#include "ui/panels/SourceList.h"
-#include "ui/plots/TreePlot.h"
 #include "ui/session/Words.h"
+#include "ui/sources/SourceList.h"
 #include "ui/style/Theme.h"
+#include "ui/tree/TreePlot.h"
 #include "ui/window/Menus.h"
 
 #include <QColorDialog>

@@ -1,7 +1,7 @@
 #include "ui/window/TransportBar.h"
 
-#include "ui/panels/Controls.h"
-#include "ui/panels/LevelMeter.h"
+#include "ui/controls/Controls.h"
+#include "ui/controls/LevelMeter.h"
 #include "ui/session/Words.h"
 
 #include <QLabel>

@@ -1,4 +1,4 @@
-#include "ui/plots/SpectrogramPlot.h"
+#include "ui/spectrogram/SpectrogramPlot.h"
 #include "ui/style/Theme.h"
 #include "ui/window/Menus.h"
 

@@ -1,8 +1,8 @@
 #include "ui/window/WelcomePage.h"
 
+#include "ui/controls/Commands.h"
+#include "ui/controls/Controls.h"
 #include "ui/dialogs/Choosers.h"
-#include "ui/panels/Commands.h"
-#include "ui/panels/Controls.h"
 #include "ui/session/Words.h"
 #include "ui/window/Files.h"
 

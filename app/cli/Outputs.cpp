@@ -1,0 +1,102 @@
+#include "app/cli/Outputs.h"
+
+#include "app/cli/LearnCommand.h"
+#include "core/document/Names.h"
+#include "core/document/project/Project.h"
+#include "core/io/audio/SampleFormat.h"
+#include "core/io/files/FileNames.h"
+#include "core/output/export/CleanedCopy.h"
+#include "core/output/export/Matrices.h"
+#include "core/refine/sounds/Learning.h"
+#include "core/refine/sounds/SavedSound.h"
+
+#include <format>
+#include <print>
+
+namespace stemma::cli {
+
+void Outputs::check(const Recording& recording) const
+{
+    if (!sound.empty()) {
+        requireSoundName(sound);
+        if (order.only.size() != 1) {
+            throw SettingsError("--save-sound takes one source");
+        }
+    }
+    if (!order.options.folder.empty()) {
+        requireWritable(order.options.folder);
+        if (order.stems || order.clips) {
+            requireFormatHolds(order.options.format, recording);
+        }
+    }
+    for (const auto& path : {cleanedCopy, matrices, project, sound}) {
+        if (!path.empty()) {
+            requireReplaceable(path, recording.path(), order.options.overwrite);
+            const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
+            makeFolder(folder);
+            requireWritable(folder);
+        }
+    }
+    if (const std::string extension = cleanedCopyExtension(recording);
+        !cleanedCopy.empty() && !hasExtension(cleanedCopy, extension)) {
+        throw SettingsError(std::format(
+            "a cleaned copy of this recording needs a name that ends in \"{}\"", extension));
+    }
+    if (!matrices.empty() && matrices.extension() != ".npz") {
+        throw SettingsError("the matrices need a name that ends in .npz");
+    }
+    if (std::error_code error; !project.empty() && !is_regular_file(recording.path(), error)) {
+        throw FileError(recording.path(), "is a pipe, so a project could not find it again");
+    }
+    if (!project.empty() && (project == cleanedCopy || project.extension() != projectExtension)) {
+        throw SettingsError(
+            std::format("a project needs a name of its own that ends in {}", projectExtension));
+    }
+}
+
+Fulfilment Outputs::write(const Document& document, ProgressLine& line) const
+{
+    const ExportOptions& options = order.options;
+    Fulfilment written;
+    if (!options.folder.empty()) {
+        written = fulfil(order, document, line.stage("Writing"));
+        line.warnOfGain(written.stems.gain);
+    }
+    if (!cleanedCopy.empty()) {
+        const Gains gains =
+            order.without.empty() ? remixGains(document) : order.outputsOf(document).front().gains;
+        if (const Index clipped = saveCleanedCopy(document, gains, cleanedCopy, options.overwrite,
+                                                  line.stage("Cleaning"))) {
+            line.warn(std::format("{}: {} samples clipped", cleanedCopy.string(), clipped));
+        }
+        written.paths.push_back(cleanedCopy);
+    }
+    for (std::size_t layer = 0; !matrices.empty() && layer < document.layers().size(); ++layer) {
+        std::filesystem::path path = matrices;
+        if (document.layers().size() > 1) {
+            path.replace_filename(std::format("{}-{}{}", matrices.stem().string(), layer + 1,
+                                              matrices.extension().string()));
+        }
+        exportMatrices(document, document.layers()[layer], path, options.overwrite);
+        written.paths.push_back(path);
+    }
+    if (!project.empty()) {
+        saveProject(document, project);
+        written.paths.push_back(project);
+    }
+    if (!sound.empty()) {
+        saveSourceAsSound(document, sourceNamed(document, order.only.front()), sound,
+                          line.stage("Learning"));
+        written.paths.push_back(sound);
+    }
+    return written;
+}
+
+void printPaths(const std::vector<std::filesystem::path>& paths)
+{
+    for (const auto& path : paths) {
+        std::println("{}", path.string());
+    }
+}
+
+} // namespace stemma::cli

@@ -1,0 +1,190 @@
+#include "core/document/project/RecordingJson.h"
+
+#include "core/document/project/FirstReading.h"
+#include "core/document/project/Landmark.h"
+#include "core/document/project/Project.h"
+#include "core/io/audio/AudioReader.h"
+#include "core/io/audio/SoundFile.h"
+
+#include <xxhash.h>
+
+#include <format>
+
+namespace stemma {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr Index farthestSample = Index{1} << 48;
+
+/// Of the file's bytes, which no library's update changes. Of a large file it takes the size and
+/// evenly spread pieces. Empty if the file is no longer the one that was read.
+std::string fileHashOf(const Recording& recording)
+{
+    constexpr Index pieces = 256;
+    constexpr Index longestPiece = 1 << 17;
+    try {
+        if (!fs::is_regular_file(recording.path()) ||
+            fs::last_write_time(recording.path()) != recording.fileTime()) {
+            return {};
+        }
+        const OpenFile file = OpenFile::toRead(recording.path());
+        const Index size = file.size();
+        XXH64_hash_t hash = size;
+        for (Index piece = 0; piece < pieces; ++piece) {
+            const Index begin = size * piece / pieces;
+            const std::string bytes =
+                file.read({begin, std::min(size * (piece + 1) / pieces, begin + longestPiece)});
+            hash = XXH3_64bits_withSeed(bytes.data(), bytes.size(), hash);
+        }
+        return std::format("{:016x}", hash);
+    } catch (const std::runtime_error&) {
+        // The work has to be saved even if the recording's drive is gone.
+        return {};
+    }
+}
+
+Placement placementFrom(const Json& saved)
+{
+    Placement placement;
+    Run last;
+    for (const auto& [decoded, placed, length] :
+         field<std::vector<std::array<Index, 3>>>(saved, "runs")) {
+        require(decoded >= last.decoded + last.length && placed >= last.placed + last.length &&
+                    length > 0 && std::max({decoded, placed, length}) < farthestSample,
+                "the recording's runs are not in order");
+        placement.runs.push_back(last = {decoded, placed, length});
+    }
+    return placement;
+}
+
+Realignment::Saved shapeOf(const Json& saved)
+{
+    return {field<Index>(saved, "length", 1, farthestSample), field<int>(saved, "channels")};
+}
+
+Realignment byLandmark(const RecordingPtr& recording, const Json& saved)
+{
+    Realignment::Saved then = shapeOf(saved);
+    then.placement = placementFrom(saved);
+    const Json json = field<Json>(saved, "landmark");
+    const Landmark landmark{field<Index>(json, "start", 0, farthestSample),
+                            field(json, "channel", 0, 1000),
+                            field<std::vector<float>>(json, "samples")};
+    require(!landmark.samples.empty() && landmark.samples.size() <= 256,
+            "the landmark has an absurd length");
+    const Index expected = Realignment(recording, then).moved(landmark.start);
+    return {recording, then, landmark.offsetIn(*recording, expected)};
+}
+
+struct Match {
+    Realignment realignment;
+    bool hasSameSound;
+};
+
+/// None if not even its shape is the saved one.
+std::optional<Match> matchOf(const RecordingPtr& recording, const Json& saved,
+                             const Progress& progress)
+{
+    if (recording->rateHz() != field<int>(saved, "rate")) {
+        return std::nullopt;
+    }
+    Realignment::Saved then = shapeOf(saved);
+    const auto fingerprint = field<std::string>(saved, "xxh3");
+    const bool sameChannels = recording->channels() == then.channels;
+    const bool sameFingerprint = sameChannels && recording->fingerprint() == fingerprint;
+    if (saved.contains("runs")) {
+        if (sameFingerprint || (sameChannels && saved.contains("file_xxh3") &&
+                                fileHashOf(*recording) == field<std::string>(saved, "file_xxh3"))) {
+            return Match{byLandmark(recording, saved), true};
+        }
+    } else if (sameFingerprint) {
+        // Stemma 1.0 laid all sound end to end, except FLAC's.
+        then.placement = isFlac(recording->origin().format) ? recording->placement() : Placement();
+        return Match{{recording, then}, true};
+    } else if (const auto first = firstReadingOf(*recording, then.length, progress);
+               first && first->channels == then.channels &&
+               (first->fingerprint == fingerprint || first->length == then.length)) {
+        then.placement = first->placement;
+        return Match{{recording, then}, first->fingerprint == fingerprint};
+    }
+    if (!sameChannels || recording->length() != then.length) {
+        return std::nullopt;
+    }
+    then.placement = recording->placement();
+    return Match{{recording, then}, false};
+}
+
+} // namespace
+
+Json toJson(const Recording& recording, const fs::path& project)
+{
+    const fs::path absolute = fs::weakly_canonical(fs::absolute(recording.path()));
+    Json json{
+        {"path", fs::proximate(absolute, fs::absolute(project).parent_path()).generic_string()},
+        {"absolute_path", absolute.generic_string()},
+        {"rate", recording.rateHz()},
+        {"channels", recording.channels()},
+        {"length", recording.length()},
+        {"xxh3", recording.fingerprint()}};
+    // Uncompressed samples under a sound header are read in only one way.
+    if (recording.origin().isPatchable) {
+        return json;
+    }
+    if (const std::string hash = fileHashOf(recording); !hash.empty()) {
+        json["file_xxh3"] = hash;
+    }
+    json["runs"] = Json::array();
+    for (const Run& run : recording.placement().runs) {
+        json["runs"].push_back({run.decoded, run.placed, run.length});
+    }
+    const Landmark landmark = Landmark::of(recording);
+    json["landmark"] = {
+        {"start", landmark.start}, {"channel", landmark.channel}, {"samples", landmark.samples}};
+    return json;
+}
+
+Realignment findRecording(const Json& saved, const fs::path& project, const Progress& progress)
+{
+    std::error_code error;
+    const fs::path folder = fs::weakly_canonical(fs::absolute(project).parent_path(), error);
+    const fs::path relative = field<std::string>(saved, "path");
+    const fs::path expected = (folder / relative).lexically_normal();
+    std::optional<RecordingNeeded> trouble;
+    for (const fs::path& candidate :
+         {expected, fs::path(field<std::string>(saved, "absolute_path")),
+          folder / relative.filename()}) {
+        if (!fs::is_regular_file(candidate, error)) {
+            continue;
+        }
+        try {
+            const auto match =
+                matchOf(readRecording(candidate, progress), saved, progress.part(1, 1));
+            if (match && match->hasSameSound) {
+                return match->realignment;
+            }
+            trouble = trouble.value_or(
+                RecordingNeeded(candidate, "has changed since the project was saved"));
+        } catch (const FileError& unreadable) {
+            trouble = trouble.value_or(
+                RecordingNeeded(project, std::format("needs {}", unreadable.what())));
+        }
+    }
+    throw trouble.value_or(RecordingNeeded(expected, "is no longer there"));
+}
+
+Realignment readStandIn(const Json& saved, const fs::path& path, const Progress& progress)
+{
+    const std::shared_ptr<Recording> recording = readRecording(path, progress);
+    const auto match = matchOf(recording, saved, progress.part(1, 1));
+    if (!match) {
+        throw RecordingNeeded(
+            path, "is not the project's recording: its length, rate or channels differ");
+    }
+    if (!match->hasSameSound) {
+        recording->addWarning("its sound is not exactly what the project was made from");
+    }
+    return match->realignment;
+}
+
+} // namespace stemma

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/io/audio/Recording.h"
+
+namespace stemma {
+
+/// A part of a recording: a time range, a frequency band and some of its channels.
+struct Area {
+    SampleRange samples;
+    double lowHz = 0;
+    double highHz = 0;
+    std::vector<int> channels; ///< Ascending, from 0.
+
+    static Area wholeOf(const Recording& recording);
+
+    /// What lies inside the recording. Throws SettingsError if that is nothing.
+    Area within(const Recording& recording) const;
+    bool overlaps(const Area& other) const;
+    bool hasFullBand(int rateHz) const { return lowHz <= 0 && highHz >= rateHz / 2.0; }
+
+    bool operator==(const Area&) const = default;
+};
+
+} // namespace stemma

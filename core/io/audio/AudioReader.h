@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/base/Progress.h"
+#include "core/io/audio/Recording.h"
+
+#include <array>
+
+namespace stemma {
+
+/// For file dialogs and folders only: a file that is asked for by name may be called anything.
+inline constexpr std::array recordingExtensions{
+    ".wav",  ".wave", ".bwf", ".rf64", ".w64",  ".amb", ".aif", ".aiff", ".aifc", ".caf",  ".au",
+    ".flac", ".wv",   ".ape", ".mp3",  ".mp2",  ".ogg", ".oga", ".opus", ".m4a",  ".m4b",  ".aac",
+    ".ac3",  ".amr",  ".wma", ".mka",  ".mp4",  ".m4v", ".mov", ".3gp",  ".mkv",  ".webm", ".ogv",
+    ".avi",  ".wmv",  ".mpg", ".mts",  ".m2ts", ".mxf", ".ts",  ".qta",  ".qt",   ".flv",  ".mpeg",
+    ".vob",  ".asf",  ".3g2", ".weba", ".eac3", ".dts", ".tta", ".dsf"};
+
+bool isNamedLikeRecording(const std::filesystem::path& path);
+/// By its name, so that a broken one gets reported; or else by a quick look at its content.
+bool seemsToBeRecording(const std::filesystem::path& path);
+
+/// Samples times channels, as the file's header has it; 0 if that does not say.
+Index declaredValues(const std::filesystem::path& path);
+
+/// The visible files in a folder that seem to be recordings, sorted. Throws FileError if the
+/// folder cannot be read or has none.
+std::vector<std::filesystem::path> recordingsIn(const std::filesystem::path& folder);
+
+/// Is called again and again with what has been read, and the length that the file claims.
+using ReadingWatcher = std::function<void(const Recording& part, Index likelyLength)>;
+
+/// Decodes a sound file, or the sound of a video, recognised by its content. What is wrong with one
+/// that still holds sound becomes the recording's warnings. Throws FileError, or Cancelled.
+std::shared_ptr<Recording> readRecording(const std::filesystem::path& path,
+                                         const Progress& progress = {},
+                                         const ReadingWatcher& watcher = {});
+
+} // namespace stemma

@@ -1,0 +1,205 @@
+#include "core/io/audio/Container.h"
+#include "core/io/metadata/Chunks.h"
+#include "core/io/metadata/FileMetadata.h"
+#include "core/io/metadata/Ixml.h"
+#include "core/io/metadata/Text.h"
+#include "core/io/metadata/Timecode.h"
+
+#include <sndfile.h>
+
+#include <cmath>
+#include <map>
+#include <set>
+
+namespace stemma {
+namespace {
+
+std::span<AVStream* const> streamsOf(const AVFormatContext& format)
+{
+    return {format.streams, format.nb_streams};
+}
+
+std::vector<Tag> tagsIn(const AVDictionary* dictionary)
+{
+    std::vector<Tag> tags;
+    const AVDictionaryEntry* entry = nullptr;
+    while ((entry = FFMPEG(av_dict_get)(dictionary, "", entry, AV_DICT_IGNORE_SUFFIX)) != nullptr) {
+        tags.push_back({entry->key, entry->value});
+    }
+    return tags;
+}
+
+/// The file's, and those of the track that the file lacks.
+void addTags(Metadata& metadata, const AVFormatContext& format, const AVStream& track)
+{
+    // FFmpeg's own names for some of Vorbis's.
+    const std::map<std::string, std::string> otherNames{
+        {"track", "TRACKNUMBER"}, {"disc", "DISCNUMBER"}, {"album_artist", "ALBUMARTIST"}};
+    std::set<std::string> seen;
+    for (const AVDictionary* dictionary : {format.metadata, track.metadata}) {
+        for (const Tag& tag : tagsIn(dictionary)) {
+            const bool isUnknownLanguage = tag.is("LANGUAGE") && tag.text == "und";
+            if (!isUnknownLanguage && seen.insert(inCapitals(tag.name)).second) {
+                metadata.addTag(otherNames.contains(tag.name) ? otherNames.at(tag.name) : tag.name,
+                                tag.text);
+            }
+        }
+    }
+}
+
+/// Null if there is none but a cover.
+const AVStream* pictureOf(const AVFormatContext& format)
+{
+    const auto streams = streamsOf(format);
+    const auto picture = std::ranges::find_if(streams, [](const AVStream* stream) {
+        return stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO &&
+               (stream->disposition & AV_DISPOSITION_ATTACHED_PIC) == 0;
+    });
+    return picture != streams.end() ? *picture : nullptr;
+}
+
+std::vector<Marker> chaptersOf(const AVFormatContext& format, int rateHz)
+{
+    const AVStream* picture = pictureOf(format);
+    const double startSeconds =
+        picture != nullptr && picture->start_time != AV_NOPTS_VALUE
+            ? static_cast<double>(picture->start_time) * av_q2d(picture->time_base)
+            : 0;
+    std::vector<Marker> markers;
+    for (const AVChapter* chapter : std::span(format.chapters, format.nb_chapters)) {
+        const double seconds =
+            static_cast<double>(chapter->start) * av_q2d(chapter->time_base) - startSeconds;
+        const AVDictionaryEntry* title =
+            FFMPEG(av_dict_get)(chapter->metadata, "title", nullptr, 0);
+        markers.push_back({static_cast<std::uint32_t>(markers.size() + 1),
+                           std::llround(std::clamp(seconds, 0.0, 1e9) * rateHz), 0,
+                           title != nullptr ? asUtf8(title->value) : ""});
+    }
+    return markers;
+}
+
+double framesPerSecondOf(const AVStream* stream)
+{
+    if (stream == nullptr) {
+        return 0;
+    }
+    const AVRational rate =
+        stream->avg_frame_rate.num > 0 ? stream->avg_frame_rate : stream->r_frame_rate;
+    return rate.den > 0 ? av_q2d(rate) : 0;
+}
+
+/// Of the first picture. A track of timecode counts at a rate of its own, so it comes first.
+std::optional<Timecode> timecodeOf(const AVFormatContext& format)
+{
+    const double pictureRate = framesPerSecondOf(pictureOf(format));
+    std::vector<std::pair<const AVDictionary*, double>> places{{format.metadata, pictureRate}};
+    for (const AVStream* stream : streamsOf(format)) {
+        if (stream->codecpar->codec_type == AVMEDIA_TYPE_DATA) {
+            places.emplace(places.begin(), stream->metadata, framesPerSecondOf(stream));
+        }
+        places.emplace_back(stream->metadata, pictureRate);
+    }
+    for (const auto& [dictionary, framesPerSecond] : places) {
+        const AVDictionaryEntry* entry = FFMPEG(av_dict_get)(dictionary, "timecode", nullptr, 0);
+        if (const auto timecode =
+                entry != nullptr ? Timecode::parse(entry->value, framesPerSecond) : std::nullopt) {
+            return timecode;
+        }
+    }
+    return std::nullopt;
+}
+
+/// Of the main track, or of all sound tracks if the channels are those of all.
+std::uint32_t speakersOf(const AVFormatContext& format, const AVStream& track, int channels)
+{
+    const bool isOneTrack = track.codecpar->ch_layout.nb_channels == channels;
+    std::vector<std::uint64_t> speakers;
+    for (const AVStream* stream : streamsOf(format)) {
+        const AVCodecParameters& codec = *stream->codecpar;
+        if (isOneTrack ? stream == &track : codec.codec_type == AVMEDIA_TYPE_AUDIO) {
+            // TTA has no layouts, and its decoder guesses one from the number of channels.
+            const bool isStated = codec.ch_layout.order == AV_CHANNEL_ORDER_NATIVE &&
+                                  codec.codec_id != AV_CODEC_ID_TTA;
+            speakers.push_back(isStated ? codec.ch_layout.u.mask : 0);
+        }
+    }
+    const std::uint32_t mask = speakerMaskOf(speakers);
+    return std::popcount(mask) == channels ? mask : 0;
+}
+
+/// As far as FFmpeg tells it.
+Metadata metadataOf(const AVFormatContext& format, const AVStream& track, int rateHz, int channels)
+{
+    Metadata metadata;
+    metadata.speakers = speakersOf(format, track, channels);
+    // After that, since a mask among the tags is what a FLAC stream states.
+    addTags(metadata, format, track);
+    metadata.markers = chaptersOf(format, rateHz);
+    if (const auto timecode = timecodeOf(format)) {
+        metadata.timeReference = timecode->samplesAt(rateHz);
+        metadata.chunks.push_back(
+            {"iXML",
+             ixmlOfTimecode(timecode->rateFrames, timecode->rateSeconds, timecode->dropsFrames)});
+    }
+    return metadata;
+}
+
+/// libsndfile's code for the samples and their byte order, or 0 unless they are uncompressed.
+int encodingOf(AVCodecID codec)
+{
+    const std::map<AVCodecID, int> encodings{
+        {AV_CODEC_ID_PCM_U8, SF_FORMAT_PCM_U8},
+        {AV_CODEC_ID_PCM_S8, SF_FORMAT_PCM_S8},
+        {AV_CODEC_ID_PCM_ALAW, SF_FORMAT_ALAW},
+        {AV_CODEC_ID_PCM_MULAW, SF_FORMAT_ULAW},
+        {AV_CODEC_ID_PCM_S16LE, SF_FORMAT_PCM_16 | SF_ENDIAN_LITTLE},
+        {AV_CODEC_ID_PCM_S16BE, SF_FORMAT_PCM_16 | SF_ENDIAN_BIG},
+        {AV_CODEC_ID_PCM_S24LE, SF_FORMAT_PCM_24 | SF_ENDIAN_LITTLE},
+        {AV_CODEC_ID_PCM_S24BE, SF_FORMAT_PCM_24 | SF_ENDIAN_BIG},
+        {AV_CODEC_ID_PCM_S32LE, SF_FORMAT_PCM_32 | SF_ENDIAN_LITTLE},
+        {AV_CODEC_ID_PCM_S32BE, SF_FORMAT_PCM_32 | SF_ENDIAN_BIG},
+        {AV_CODEC_ID_PCM_F32LE, SF_FORMAT_FLOAT | SF_ENDIAN_LITTLE},
+        {AV_CODEC_ID_PCM_F32BE, SF_FORMAT_FLOAT | SF_ENDIAN_BIG},
+        {AV_CODEC_ID_PCM_F64LE, SF_FORMAT_DOUBLE | SF_ENDIAN_LITTLE},
+        {AV_CODEC_ID_PCM_F64BE, SF_FORMAT_DOUBLE | SF_ENDIAN_BIG}};
+    return encodings.contains(codec) ? encodings.at(codec) : 0;
+}
+
+bool holdsAllItsSound(const OpenFile& file)
+{
+    const Range sound = ChunkedFile(file).sound;
+    std::error_code error;
+    return !sound.empty() && sound.end <= file.size() && is_regular_file(file.path(), error);
+}
+
+} // namespace
+
+Origin Container::origin(int rateHz, int channels) const
+{
+    Origin origin{m_file.path()};
+    const AVCodecParameters& codec = *m_track->codecpar;
+    if (is("flac")) {
+        origin.format =
+            SF_FORMAT_FLAC | (codec.bits_per_raw_sample > 16 ? SF_FORMAT_PCM_24 : SF_FORMAT_PCM_16);
+    } else if (const int encoding = encodingOf(codec.codec_id);
+               encoding != 0 && (is("wav") || is("aiff") || is("caf"))) {
+        // These come here if libsndfile refuses one of their chunks.
+        origin.format =
+            encoding | (is("wav") ? SF_FORMAT_WAV : (is("aiff") ? SF_FORMAT_AIFF : SF_FORMAT_CAF));
+        origin.isPatchable = holdsAllItsSound(m_file);
+    }
+
+    const Metadata told = metadataOf(*m_format, *m_track, rateHz, channels);
+    Metadata metadata = readMetadata(m_file, rateHz, channels).value_or(told);
+    // FFmpeg also knows W64's own list of tags, ID3 before FLAC, and a compressed stream's layout.
+    if (metadata.tags.empty() && (is("w64") || is("flac"))) {
+        metadata.tags = told.tags;
+    }
+    if (metadata.speakers == 0 && origin.format == 0) {
+        metadata.speakers = told.speakers;
+    }
+    origin.metadata = std::make_shared<const Metadata>(std::move(metadata));
+    return origin;
+}
+
+} // namespace stemma

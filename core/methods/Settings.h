@@ -1,0 +1,139 @@
+#pragma once
+
+#include "core/dsp/FrameGrid.h"
+#include "core/methods/learned/LearnedMasks.h"
+#include "core/methods/nmf/Nmf.h"
+#include "core/methods/points/PointSettings.h"
+#include "core/methods/tree/Linkage.h"
+#include "core/methods/tree/Mfcc.h"
+
+#include <array>
+#include <optional>
+
+namespace stemma {
+
+enum class Preset {
+    Default,
+    Paper, ///< Murai et al., as published.
+    Slides ///< Vinyes, as published.
+};
+
+/// What the components are.
+enum class Method {
+    Nmf,     ///< Spectra with activations.
+    Spectral ///< Segments: sets of points of the spectrogram, from spectral clustering.
+};
+
+enum class Distance {
+    Learned,    ///< One minus the learned chance that two components share a source.
+    MfccCosine, ///< Of their spectra (Murai et al., eq. 6).
+    Activation  ///< One minus the cosine of their activations.
+};
+
+/// The range of a setting, declared once for the window and the command line.
+struct Limits {
+    int lowest;
+    int highest;
+};
+
+constexpr Limits componentLimits{1, 1000};
+constexpr Limits iterationLimits{1, 100'000};
+constexpr Limits windowLimits{16, 1 << 18};
+constexpr Limits hopLimits{1, windowLimits.highest / 2};
+constexpr Limits bandResolutionLimits{0, windowLimits.highest};
+constexpr Limits seedLimits{0, 2'147'483'647};
+constexpr Limits melBandLimits{mfccCount + 1, 256};
+constexpr Limits melFloorDbLimits{-200, -10};
+constexpr Limits firstCoefficientLimits{0, 1};
+
+// What the command line and projects call each choice, in the order of its enum.
+inline constexpr std::array presetNames{"default", "paper", "slides"};
+inline constexpr std::array methodNames{"nmf", "spectral"};
+inline constexpr std::array affinityNames{"learned", "neighbours"};
+inline constexpr std::array solverNames{"plain", "accelerated"};
+inline constexpr std::array startNames{"uniform", "sparse"};
+inline constexpr std::array distanceNames{"learned", "mfcc", "activation"};
+inline constexpr std::array linkageNames{"ward", "average", "complete"};
+
+/// How a recording becomes components. The spectral method takes its timbre feature from an NMF
+/// with these settings and the default count.
+struct ComponentSettings {
+    Method method = Method::Nmf;
+    PointSettings points;
+    double windowSeconds = 0.0665;
+    int hopsPerWindow = 3;
+    std::optional<int> windowSamples; ///< Overrides windowSeconds.
+    std::optional<int> hopSamples;    ///< Overrides hopsPerWindow.
+    int bandResolution = 96;          ///< See Bands; 0 fits every bin by itself.
+    /// The spectral method may give fewer, but always gives one for each cluster.
+    int count = 120;
+    /// The components come from independent fits of about this many each, whose errors average out.
+    int countPerFit = 40;
+    /// Whether the left and the right are fitted side by side, so that a component has one place.
+    bool channelCue = true;
+    int iterations = 50;
+    Solver solver = Solver::Accelerated;
+    Start start = Start::Sparse;
+    int seed = 0;
+    /// The bases of a long recording are learned from an eighth of its spectrogram, but from at
+    /// least this many cells and at most that many.
+    Index leastCellsToLearnFrom = Index{1} << 21;
+    Index cellsInMemory = Index{1} << 24;
+
+    bool usesNmf() const
+    {
+        return method == Method::Nmf || (points.affinity == Affinity::Learned && points.timbre);
+    }
+    int fits() const { return std::max(1, (count + countPerFit / 2) / countPerFit); }
+    int windowAt(int rateHz) const
+    {
+        return windowSamples.value_or(FrameGrid::windowNear(windowSeconds, rateHz));
+    }
+    /// Throws SettingsError if the hop does not suit the window.
+    FrameGrid grid(int rateHz) const;
+
+    bool operator==(const ComponentSettings&) const = default;
+};
+
+/// How components become a tree.
+struct TreeSettings {
+    MfccSettings mfcc;
+    Distance distance = Distance::Learned;
+    Linkage linkage = Linkage::WeightedWard;
+
+    bool operator==(const TreeSettings&) const = default;
+};
+
+/// Where the tree is cut at first: at the threshold if there is one, or else by count.
+struct CutSettings {
+    std::optional<int> sources;      ///< Analysis::likelySources if empty.
+    std::optional<double> threshold; ///< A fraction of the tallest merge.
+
+    bool operator==(const CutSettings&) const = default;
+};
+
+/// A value-initialised Settings is the default preset.
+struct Settings {
+    ComponentSettings components;
+    TreeSettings tree;
+    CutSettings cut;
+    /// NMF's masks are shares of the sources' magnitudes raised to this; 2 gives a Wiener filter.
+    float maskExponent = usualMaskExponent;
+    /// Whether a network corrects those shares where they are in doubt.
+    bool learnedMasks = true;
+    /// Whether a long recording gets further components, for sounds that last only a moment.
+    bool findsRareSounds = true;
+
+    static Settings of(Preset preset);
+
+    /// The spectral method's depend on the number of sources too.
+    bool givesSameComponents(const Settings& other) const
+    {
+        return components == other.components &&
+               (components.method == Method::Nmf || cut.sources == other.cut.sources);
+    }
+
+    bool operator==(const Settings&) const = default;
+};
+
+} // namespace stemma

@@ -1,0 +1,115 @@
+#include "core/methods/rare/RareBranches.h"
+
+#include "core/dsp/Rows.h"
+#include "core/methods/learned/SourceCount.h"
+#include "core/methods/tree/MergeList.h"
+
+#include <cmath>
+
+namespace stemma {
+namespace {
+
+/// Returns the top of the branch, whose leaves start at `nextLeaf`.
+NodeId addBranch(const RareBranch& branch, double height, NodeId& nextLeaf, MergeList& list)
+{
+    NodeId top = noNode;
+    for (const std::vector<Merge>& merges : branch.trees) {
+        std::vector<NodeId> nodes(merges.size() + 1);
+        std::ranges::generate(nodes, [&] { return nextLeaf++; });
+        for (const Merge& merge : merges) {
+            nodes.push_back(
+                list.merge(nodes[merge.first], nodes[merge.second], height * merge.height));
+        }
+        top = top == noNode ? nodes.back() : list.merge(top, nodes.back(), height);
+    }
+    return top;
+}
+
+/// The common tree's merges, with those of the branches among them.
+std::vector<Merge> mergesWith(const Tree& common, std::span<const RareBranch> branches, int leaves)
+{
+    const NodeId above = common.root() + 2 - std::min(mostLikelySources, common.leafCount());
+    const double below = common.node(above - 1).height;
+    const double ceiling = common.leafCount() > 1 ? common.node(above).height : 1;
+    MergeList list(leaves);
+    std::vector<NodeId> tops;
+    NodeId nextLeaf = common.leafCount();
+    for (const RareBranch& branch : branches) {
+        tops.push_back(addBranch(branch, below, nextLeaf, list));
+    }
+
+    // What stands for each node of the common tree by now.
+    std::vector<NodeId> renamed(common.root() + 1);
+    std::ranges::iota(renamed, 0);
+    const auto copyNodes = [&](NodeId first, NodeId end) {
+        for (NodeId id = first; id < end; ++id) {
+            const Tree::Node& node = common.node(id);
+            renamed[id] = list.merge(renamed[node.left], renamed[node.right], node.height);
+        }
+    };
+    copyNodes(common.leafCount(), above);
+    for (Index number = std::ssize(branches) - 1; number >= 0; --number) {
+        const NodeId host = branches[number].host;
+        const double way =
+            static_cast<double>(number + 1) / static_cast<double>(branches.size() + 1);
+        renamed[host] = list.merge(renamed[host], tops[number], std::lerp(ceiling, below, way));
+    }
+    copyNodes(above, common.root() + 1);
+    return list.sorted();
+}
+
+} // namespace
+
+double sumUnder(const Tree& tree, NodeId branch, std::span<const float> ofLeaf)
+{
+    double sum = 0;
+    for (const NodeId leaf : tree.leaves(branch)) {
+        sum += ofLeaf[leaf];
+    }
+    return sum;
+}
+
+NodeId hostOf(const Tree& tree, const Matrix& before, const Matrix& after)
+{
+    const Matrix given = columnSums(excess(before, after));
+    return std::ranges::max(tree.cutInto(mostLikelySources), {},
+                            [&](NodeId node) { return sumUnder(tree, node, given.cells()); });
+}
+
+std::vector<Merge> mergesAbove(const Tree& tree, const Cut& parts)
+{
+    std::vector<NodeId> renamed(tree.root() + 1, noNode);
+    NodeId next = 0;
+    for (const NodeId part : parts) {
+        renamed[part] = next++;
+    }
+    std::vector<Merge> merges;
+    for (NodeId id = tree.leafCount(); id <= tree.root(); ++id) {
+        const auto [first, second] =
+            std::minmax(renamed[tree.node(id).left], renamed[tree.node(id).right]);
+        if (first != noNode) {
+            merges.push_back({first, second, tree.relativeHeight(id)});
+            renamed[id] = next++;
+        } else if (second != noNode) {
+            renamed[id] = second;
+        }
+    }
+    return merges;
+}
+
+AnalysisPtr withBranches(const Analysis& analysis, Components all,
+                         std::span<const RareBranch> branches)
+{
+    const Decomposition& before = *analysis.decomposition;
+    const auto after = std::make_shared<const Decomposition>(Decomposition{
+        before.recording, before.grid, std::move(all), before.divergence, before.nmfSeconds});
+    return std::make_shared<const Analysis>(
+        Analysis{analysis.settings,
+                 after,
+                 Tree(after->components.weights(),
+                      mergesWith(analysis.tree, branches, after->components.count())),
+                 {},
+                 analysis.likelySources});
+}
+
+} // namespace stemma

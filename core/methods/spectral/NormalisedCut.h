@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/methods/spectral/SelfTuning.h"
+
+#include <optional>
+
+namespace stemma {
+
+struct CutOptions {
+    /// Self-tuned if empty.
+    std::optional<int> clusters;
+    SelfTuning tuning{};
+    /// The bounds of a self-tuned count.
+    int fewest = 1;
+    int most = 8;
+    std::uint32_t seed = 0;
+};
+
+struct Clusters {
+    int count = 1;
+    /// The count before it was raised to CutOptions::fewest.
+    int likelyCount = 1;
+    std::vector<int> labels{};
+    /// nodes x clusters: the labels as far as the eigenvectors can express them. Each row sums
+    /// to 1, and a node that lies between clusters has a part in each. Some are a little negative.
+    Matrix shares{};
+};
+
+/// The R-way normalised cut: weighted k-means on the leading R eigenvectors (Bach and Jordan,
+/// 2006, figure 2). Throws as embed() does.
+Clusters normalisedCut(const Graph& graph, const CutOptions& options,
+                       const Progress& progress = {});
+
+/// nodes x clusters: each node's weight, in the column of its label.
+Matrix weightsByCluster(const Clusters& clusters, std::span<const float> weights);
+
+} // namespace stemma

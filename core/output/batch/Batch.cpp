@@ -1,0 +1,252 @@
+#include "core/output/batch/Batch.h"
+
+#include "core/base/Memory.h"
+#include "core/base/Parallel.h"
+#include "core/io/audio/AudioReader.h"
+#include "core/io/files/AtomicFile.h"
+#include "core/io/files/FileNames.h"
+#include "core/output/batch/DiskSpace.h"
+#include "core/output/batch/ResultFolder.h"
+
+#include <xxhash.h>
+
+#include <atomic>
+#include <cmath>
+#include <format>
+#include <fstream>
+#include <future>
+#include <map>
+
+namespace stemma {
+namespace {
+
+namespace fs = std::filesystem;
+using Status = BatchOutcome::Status;
+
+/// The size, and a hash of evenly spread pieces: an archive is too large to read again just to skip
+/// it.
+std::string signatureOf(const fs::path& path)
+{
+    constexpr Index pieces = 32;
+    constexpr Index pieceBytes = 4096;
+    std::error_code error;
+    const auto size = static_cast<Index>(fs::file_size(path, error));
+    std::string bytes(pieces * pieceBytes, 0);
+    std::ifstream file(path, std::ios::binary);
+    for (Index piece = 0; piece < pieces; ++piece) {
+        file.seekg(std::max<Index>(size - pieceBytes, 0) * piece / (pieces - 1));
+        file.read(&bytes[piece * pieceBytes], pieceBytes);
+    }
+    return std::format("{}-{:016x}", size, XXH3_64bits(bytes.data(), bytes.size()));
+}
+
+bool covers(const Record& record, const Order& order)
+{
+    return (record.hasStems || !order.stems) && (record.hasEvents || !order.events) &&
+           (record.hasClips || !order.clips);
+}
+
+void requireFile(const fs::path& path)
+{
+    if (std::error_code error; fs::is_directory(path, error)) {
+        const fs::directory_iterator listing(path, error);
+        throw FileError(path, error ? "cannot be opened as a folder: " + error.message()
+                                    : "holds no recordings");
+    }
+}
+
+/// Throws FileError if what is there may be neither skipped nor replaced.
+bool isFinished(const Batch& batch, const BatchInput& input)
+{
+    const fs::path target = batch.order.options.folder / input.name;
+    const std::optional<Record> record = Record::in(target);
+    const bool isOwn = record && record->signature == signatureOf(input.path);
+    const auto isThere = [&](const std::string& file) { return fs::exists(target / file); };
+    if (batch.skipExisting && isOwn && covers(*record, batch.order) &&
+        std::ranges::all_of(record->files, isThere)) {
+        return true;
+    }
+    if (fs::exists(target) && !fs::is_directory(target)) {
+        throw FileError(target, "is a file, and cannot be replaced with a folder");
+    }
+    if (fs::exists(target) && !fs::is_empty(target) && !batch.order.options.overwrite &&
+        !(batch.skipExisting && isOwn)) {
+        throw record && !isOwn ? FileError(target, "already holds the result of another recording")
+                               : FileExists(target);
+    }
+    return false;
+}
+
+/// A short recording has too little work in a step to keep all cores busy, so they run side by
+/// side. Long ones take turns, which bounds the memory.
+enum class Turn { SideBySide, Alone };
+struct NeedsATurnAlone {};
+
+/// Only reading tells whether it is short: an hour of Opus is a small file, and may state no
+/// length.
+RecordingPtr readInTurn(const fs::path& path, Turn turn, const Progress& progress)
+{
+    constexpr Index mostShortValues = 8 << 20;
+    if (turn == Turn::Alone) {
+        return readRecording(path, progress);
+    }
+    // A pipe can be read only once.
+    if (std::error_code error; fs::is_fifo(path, error)) {
+        throw NeedsATurnAlone();
+    }
+    // It has not begun, for those who watch, until it is known to be short.
+    return readRecording(path, progress.part(0, 0), [](const Recording& part, Index likelyLength) {
+        if (std::max(part.length(), likelyLength) * part.channels() > mostShortValues) {
+            throw NeedsATurnAlone();
+        }
+    });
+}
+
+/// Each lane checks its memory by itself, so all of them have to fit.
+int laneCount()
+{
+    constexpr Index bytesPerLane = 400 << 20;
+    return static_cast<int>(std::clamp<Index>(availableMemory() / bytesPerLane, 1, threadCount()));
+}
+
+BatchOutcome process(const Batch& batch, const BatchInput& input, Turn turn,
+                     const Progress& progress)
+{
+    requireFile(input.path);
+    const fs::path target = batch.order.options.folder / input.name;
+    if (isFinished(batch, input)) {
+        ResultFolder::tidy(target);
+        return {Status::Skipped};
+    }
+    const RecordingPtr recording = readInTurn(input.path, turn, progress.part(0, 0.05));
+    ResultFolder folder(target);
+    // Again, since another process may have finished it meanwhile.
+    if (isFinished(batch, input)) {
+        return {Status::Skipped};
+    }
+    const Document document = separate(recording, batch.recipe, progress.part(0.05, 0.7));
+    Order order = batch.order;
+    order.options.folder = folder.draft();
+    // Asking for events must not cost an earlier run's stems, nor leave them out of step.
+    const Record earlier = Record::in(target).value_or(Record());
+    order.stems = order.stems || earlier.hasStems;
+    order.events = order.needsEvents() || earlier.hasEvents;
+    order.clips = order.clips || earlier.hasClips;
+    const Fulfilment written = fulfil(order, document, progress.part(0.7, 1));
+
+    Record record{
+        signatureOf(input.path), {}, written.events, order.stems, order.events, order.clips};
+    for (const fs::path& path : written.paths) {
+        record.files.push_back(path.lexically_relative(folder.draft()).generic_string());
+    }
+    folder.publish(record, input.path);
+
+    BatchOutcome outcome{Status::Done, recording->warnings(),
+                         document.sourceCount(0, document.layers().front().clusters),
+                         static_cast<int>(written.events.size())};
+    if (written.stems.gain < 1) {
+        outcome.messages.push_back(gainWarning(written.stems.gain));
+    }
+    for (std::string& message : outcome.messages) {
+        message.insert(0, input.path.string() + ": ");
+    }
+    return outcome;
+}
+
+/// Empty if it has to be tried again, alone.
+std::optional<BatchOutcome> attempt(const Batch& batch, const BatchInput& input, Turn turn,
+                                    const Progress& progress)
+{
+    const auto failure = [](const FileError& error) {
+        return BatchOutcome{Status::Failed, {error.what()}};
+    };
+    try {
+        progress.report(0);
+        return process(batch, input, turn, progress);
+    } catch (const Cancelled&) {
+        throw;
+    } catch (const NeedsATurnAlone&) {
+        return std::nullopt;
+    } catch (const std::bad_alloc&) {
+        return turn == Turn::Alone ? std::optional(failure({input.path, outOfMemory}))
+                                   : std::nullopt;
+    } catch (const FileError& error) {
+        return failure(error);
+    } catch (const std::exception& error) {
+        return failure({input.path, error.what()});
+    }
+}
+
+/// From every record in the output folder, so that it covers earlier runs and other processes.
+void gatherEvents(const fs::path& output)
+{
+    const FileLock lock(output / ".stemma-events.lock");
+    std::map<std::string, std::string> rows;
+    for (fs::recursive_directory_iterator entry(output,
+                                                fs::directory_options::skip_permission_denied);
+         entry != end(entry); ++entry) {
+        std::error_code error;
+        const bool isDraft = entry->path().filename().string().starts_with(".stemma-");
+        const auto record =
+            !isDraft && entry->is_directory(error) ? Record::in(entry->path()) : std::nullopt;
+        if (record) {
+            const std::string name = entry->path().lexically_relative(output).generic_string();
+            rows[name] = csvRows(name, record->events);
+        }
+        if (record || isDraft) {
+            entry.disable_recursion_pending();
+        }
+    }
+    AtomicFile csv(output / Batch::csvName);
+    csv.write(csvHeader);
+    for (const auto& file : rows) {
+        csv.write(file.second);
+    }
+    csv.commit();
+}
+
+bool hasOwnCsv(const fs::path& output)
+{
+    std::string line;
+    std::getline(std::ifstream(output / Batch::csvName), line);
+    return line + '\n' == csvHeader;
+}
+
+} // namespace
+
+void Batch::run(const std::vector<BatchInput>& inputs, const Watcher& watcher) const
+{
+    makeFolder(order.options.folder);
+    // The list of events is rewritten by every run, but a table of the user's own is not.
+    if (order.needsEvents() && fs::exists(order.options.folder / csvName) &&
+        !hasOwnCsv(order.options.folder)) {
+        requireReplaceable(order.options.folder / csvName, {}, order.options.overwrite);
+    }
+    requireDiskSpace(*this, inputs);
+
+    // Not std::vector<bool>, whose elements threads cannot set apart.
+    std::vector<char> finished(inputs.size());
+    for (const Turn turn : {Turn::SideBySide, Turn::Alone}) {
+        std::atomic<std::size_t> next = 0;
+        const auto work = [&] {
+            for (std::size_t index = next++; index < inputs.size(); index = next++) {
+                if (finished[index] != 0) {
+                    continue;
+                }
+                if (const auto outcome =
+                        attempt(*this, inputs[index], turn, watcher.progressOf(index))) {
+                    finished[index] = 1;
+                    watcher.finished(index, *outcome);
+                }
+            }
+        };
+        std::vector<std::future<void>> lanes(turn == Turn::Alone ? 1 : laneCount());
+        std::ranges::generate(lanes, [&] { return std::async(std::launch::async, work); });
+        std::ranges::for_each(lanes, &std::future<void>::get);
+    }
+    if (order.needsEvents() || hasOwnCsv(order.options.folder)) {
+        gatherEvents(order.options.folder);
+    }
+}
+
+} // namespace stemma

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/output/display/Shares.h"
+
+#include <array>
+
+namespace stemma {
+
+/// 0xFFRRGGBB
+using Pixel = std::uint32_t;
+
+/// Colours from the quietest level shown to the loudest, evenly spaced in perceived lightness.
+using Ramp = std::array<Pixel, 256>;
+
+enum class ColourMap { Ember, Ocean, Grey };
+
+Ramp rampOf(ColourMap map);
+/// From black through a colour to near white.
+Ramp rampThrough(Pixel colour);
+
+/// How the sound of one group of parts is drawn.
+struct Ink {
+    Pixel colour = 0xFFFFFFFF;
+    /// Scales the sound's share of a point, up to all of it; 0 hides it.
+    float gain = 1;
+
+    bool operator==(const Ink&) const = default;
+};
+
+struct Colouring {
+    /// How far under the top level black is.
+    int rangeDb = 80;
+    /// If there is a map, it replaces the inks' colours.
+    std::optional<ColourMap> map;
+    /// One for each part of the shares.
+    std::vector<Ink> inks;
+
+    bool operator==(const Colouring&) const = default;
+};
+
+/// Colours a picture, into rows of pixels. Runs on all threads.
+void colour(const Levels& levels, const Shares& shares, const Colouring& colouring,
+            std::span<Pixel> pixels);
+
+} // namespace stemma

@@ -1,0 +1,187 @@
+#include "core/output/events/Events.h"
+
+#include "core/base/Parallel.h"
+#include "core/document/Remix.h"
+#include "core/dsp/Magnitudes.h"
+#include "core/output/events/Swells.h"
+
+#include <cmath>
+
+namespace stemma {
+namespace {
+
+/// What each source of a region holds of each of its frames, as sources x frames.
+struct Activity {
+    Matrix power;
+    Table<Range> bins;
+};
+
+/// The bins that hold all but a twentieth of the power at either end.
+Range bandOf(std::span<const float> runningPower)
+{
+    const auto binAt = [&](float share) {
+        return std::ranges::lower_bound(runningPower, share * runningPower.back()) -
+               runningPower.begin();
+    };
+    return {binAt(0.05F), binAt(0.95F) + 1};
+}
+
+Activity activityOf(const Region& region, const Grouping& grouping, FrameRange frames,
+                    const Progress& progress)
+{
+    constexpr Index framesPerTask = 64;
+    const FrameGrid& grid = region.analysis->grid();
+    const Index sources = std::ssize(grouping.sources);
+    Activity activity{Matrix(sources, frames.size()), Table<Range>(sources, frames.size())};
+    const auto measure = [&](Index number) {
+        MagnitudeReader reader(region.analysis->recording(), grid);
+        std::vector<float> magnitudes(grid.bins());
+        Matrix masks(sources, grid.bins());
+        const FrameRange chunk = frames.chunk(number, framesPerTask);
+        for (Index frame = chunk.begin; frame < chunk.end; ++frame) {
+            reader.read(frame, magnitudes);
+            region.renderer.masks(frame, grouping.groupOfLeaf, masks);
+            for (Index source = 0; source < sources; ++source) {
+                const auto running = masks.row(source);
+                std::ranges::transform(running, magnitudes, running.begin(),
+                                       [sum = 0.0F](float mask, float magnitude) mutable {
+                                           return sum += mask * magnitude * mask * magnitude;
+                                       });
+                activity.power(source, frame - frames.begin) = running.back();
+                activity.bins(source, frame - frames.begin) = bandOf(running);
+            }
+        }
+    };
+    parallelFor(frames.chunkCount(framesPerTask), measure, progress);
+    return activity;
+}
+
+Index peakFrameOf(const Activity& activity, Index source, const Swell& swell)
+{
+    const auto powers = activity.power.row(source).subspan(swell.frames.begin, swell.frames.size());
+    return swell.frames.begin + (std::ranges::max_element(powers) - powers.begin());
+}
+
+/// Over the frames within 6 dB of the swell's loudest.
+Range bandOf(const Activity& activity, Index source, const Swell& swell)
+{
+    const float least = activity.power(source, peakFrameOf(activity, source, swell)) / 4;
+    Range band{std::numeric_limits<Index>::max(), 0};
+    for (Index frame = swell.frames.begin; frame < swell.frames.end; ++frame) {
+        if (activity.power(source, frame) >= least) {
+            const Range bins = activity.bins(source, frame);
+            band = {std::min(band.begin, bins.begin), std::max(band.end, bins.end)};
+        }
+    }
+    return band;
+}
+
+/// A swell that is far weaker than the other sources at the time is likely their leakage, and one
+/// far weaker than the source's loudest is likely its background.
+double scoreOf(const Activity& activity, Index source, const Swell& swell, float loudest)
+{
+    constexpr double fullScoreDb = 30;
+    double own = 0;
+    double all = 1e-30;
+    for (Index frame = swell.frames.begin; frame < swell.frames.end; ++frame) {
+        own += activity.power(source, frame);
+        for (Index other = 0; other < activity.power.rows(); ++other) {
+            all += activity.power(other, frame);
+        }
+    }
+    const double peak = activity.power(source, peakFrameOf(activity, source, swell));
+    const double clearDb =
+        std::min({static_cast<double>(swell.prominenceDb), 35 + 10 * std::log10(own / all),
+                  40 + 10 * std::log10(peak / loudest)});
+    return std::round(100 * std::clamp(clearDb / fullScoreDb, 0.0, 1.0)) / 100;
+}
+
+/// Among the recording's, the channel in which one of the region's sources is loudest in a frame.
+int loudestChannel(const Region& region, const Grouping& grouping, Index source, Index frame)
+{
+    const std::vector<int>& channels = region.area.channels;
+    if (channels.size() == 1) {
+        return channels.front();
+    }
+    const FrameGrid& grid = region.analysis->grid();
+    Matrix magnitudes(std::ssize(channels), grid.bins());
+    MagnitudeReader(region.analysis->recording(), grid).read(frame, magnitudes.cells());
+    Matrix masks(std::ssize(grouping.sources), grid.bins());
+    region.renderer.masks(frame, grouping.groupOfLeaf, masks);
+    std::vector<float> powers(channels.size());
+    for (Index row = 0; row < magnitudes.rows(); ++row) {
+        for (Index bin = 0; bin < grid.bins(); ++bin) {
+            const float own = masks(source, bin) * magnitudes(row, bin);
+            powers[row] += own * own;
+        }
+    }
+    return channels[std::ranges::max_element(powers) - powers.begin()];
+}
+
+void addEvents(const Document& document, const Layer& layer, Events& events,
+               const Progress& progress)
+{
+    const Region& region = *layer.region;
+    const FrameGrid& grid = region.analysis->grid();
+    const SampleRange samples = region.area.samples;
+    const FrameRange frames{region.frameAt(static_cast<double>(samples.begin)),
+                            region.frameAt(static_cast<double>(samples.end)) + 1};
+    const auto secondsBefore = [&](Index frame) {
+        const double sample =
+            static_cast<double>(region.offset) +
+            (grid.centreSeconds(frames.begin + frame) - grid.hopSeconds() / 2) * grid.rateHz();
+        return std::clamp(sample, static_cast<double>(samples.begin),
+                          static_cast<double>(samples.end)) /
+               grid.rateHz();
+    };
+    const auto hzUnder = [&](Index bin) {
+        return std::clamp((static_cast<double>(bin) - 0.5) * grid.binWidthHz(), region.area.lowHz,
+                          region.area.highHz);
+    };
+    const Grouping grouping = groupingOf(document, layer);
+    const Activity activity = activityOf(region, grouping, frames, progress);
+    const Index firstEvent = std::ssize(events);
+    std::vector<std::pair<Index, Index>> sourceAndPeakFrame;
+    for (Index source = 0; source < activity.power.rows(); ++source) {
+        const float loudest = std::ranges::max(activity.power.row(source));
+        for (const Swell& swell : swellsOf(activity.power.row(source), grid.hopSeconds())) {
+            const Range band = bandOf(activity, source, swell);
+            const Event event{document.sources()[grouping.sources[source]].id,
+                              secondsBefore(swell.frames.begin),
+                              secondsBefore(swell.frames.end),
+                              hzUnder(band.begin),
+                              hzUnder(band.end),
+                              scoreOf(activity, source, swell, loudest)};
+            if (event.score > 0 && event.startSeconds < event.endSeconds) {
+                events.push_back(event);
+                sourceAndPeakFrame.emplace_back(source, frames.begin +
+                                                            peakFrameOf(activity, source, swell));
+            }
+        }
+    }
+    parallelFor(std::ssize(sourceAndPeakFrame), [&](Index number) {
+        const auto [source, frame] = sourceAndPeakFrame[number];
+        events[firstEvent + number].channel = loudestChannel(region, grouping, source, frame);
+    });
+}
+
+} // namespace
+
+Events findEvents(const Document& document, const Progress& progress)
+{
+    Events events;
+    Index number = 0;
+    for (const Layer& layer : document.layers()) {
+        addEvents(document, layer, events, progress.step(number++, std::ssize(document.layers())));
+    }
+    std::ranges::stable_sort(events, {}, &Event::startSeconds);
+    return events;
+}
+
+Events scoringAtLeast(Events events, double threshold)
+{
+    std::erase_if(events, [threshold](const Event& event) { return event.score < threshold; });
+    return events;
+}
+
+} // namespace stemma

@@ -1,0 +1,49 @@
+#include "core/output/export/Matrices.h"
+
+#include "core/document/project/LinkageTable.h"
+#include "core/dsp/Rows.h"
+#include "core/io/files/Archive.h"
+#include "core/io/files/FileNames.h"
+#include "core/io/files/Npy.h"
+
+namespace stemma {
+namespace {
+
+template <typename ValueAt>
+std::string listOf(Index count, ValueAt valueAt)
+{
+    std::vector<double> values(count);
+    for (Index index = 0; index < count; ++index) {
+        values[index] = valueAt(index);
+    }
+    return toNpy(values);
+}
+
+} // namespace
+
+void exportMatrices(const Document& document, const Layer& layer, const std::filesystem::path& path,
+                    bool overwrite)
+{
+    requireReplaceable(path, document.recording()->path(), overwrite);
+    const Components& components = layer.region->analysis->components();
+    const FrameGrid& grid = layer.region->analysis->grid();
+    const double startSeconds = static_cast<double>(layer.region->offset) / grid.rateHz();
+    const std::vector<int> owners = document.sourceIndexOfComponents();
+    const auto sourceOf = [&](Index leaf) {
+        return document.sources()[owners[layer.firstComponent + leaf]].id;
+    };
+    writeArchive({{"bases.npy", toNpy(transposed(components.spectra()))},
+                  {"activations.npy", toNpy(transposed(components.activations()))},
+                  {"linkage.npy", toNpy(linkageOf(layer.tree()))},
+                  {"weights.npy", toNpy(components.weights())},
+                  {"sources.npy", listOf(components.count(), sourceOf)},
+                  {"frequencies.npy",
+                   listOf(components.bins(),
+                          [&](Index bin) { return static_cast<double>(bin) * grid.binWidthHz(); })},
+                  {"times.npy",
+                   listOf(components.frames(),
+                          [&](Index frame) { return startSeconds + grid.centreSeconds(frame); })}},
+                 path);
+}
+
+} // namespace stemma

@@ -1,0 +1,145 @@
+#include "core/output/export/Order.h"
+
+#include "core/document/Names.h"
+#include "core/io/files/FileNames.h"
+#include "core/output/export/OwnFiles.h"
+#include "core/output/export/PendingFiles.h"
+
+#include <cmath>
+#include <format>
+
+namespace stemma {
+namespace {
+
+std::set<SourceId> sourcesNamed(const Document& document, const std::vector<std::string>& names)
+{
+    std::set<SourceId> ids;
+    for (const std::string& name : names) {
+        ids.insert(sourceNamed(document, name));
+    }
+    return ids;
+}
+
+NamedEvents eventsOf(const Order& order, const Document& document, const Progress& progress)
+{
+    const std::set<SourceId> only = sourcesNamed(document, order.only);
+    const std::set<SourceId> leftOut = sourcesNamed(document, order.without);
+    const Recording& recording = *document.recording();
+    const SampleRange range = order.options.range.value_or(SampleRange{0, recording.length()});
+    NamedEvents events;
+    for (const Event& event :
+         scoringAtLeast(findEvents(document, progress), order.eventThreshold)) {
+        if ((only.empty() || only.contains(event.source)) && !leftOut.contains(event.source) &&
+            range.contains(std::llround(event.startSeconds * recording.rateHz()))) {
+            events.push_back({stemName(*document.source(event.source)), event});
+        }
+    }
+    return events;
+}
+
+OwnFiles::Paths addClips(PendingFiles& pending, ExportOptions options, const Document& document,
+                         const NamedEvents& events, const Progress& progress)
+{
+    constexpr double marginSeconds = 0.1;
+    const Recording& recording = *document.recording();
+    std::vector<std::string> names;
+    for (const auto& [name, event] : events) {
+        // The time comes first, so that clips sort by it.
+        names.push_back(std::format("{:09.3f}s {}", event.startSeconds, name));
+    }
+    options.folder /= clipFolderName;
+    const auto paths = pathsFor(names, options.folder, "");
+    OwnFiles::Paths clips;
+    for (Index number = 0; number < std::ssize(paths); ++number) {
+        const Event& event = events[number].event;
+        options.range = SampleRange{0, recording.length()}.intersection(
+            {std::llround((event.startSeconds - marginSeconds) * recording.rateHz()),
+             std::llround((event.endSeconds + marginSeconds) * recording.rateHz())});
+        clips.append_range(
+            pending
+                .addTracks(tracksOf(document, {gainsOfOnly(document, {event.source})}),
+                           {paths[number].filename().string()}, recording, options,
+                           progress.step(number, std::ssize(paths)))
+                .paths);
+    }
+    return clips;
+}
+
+/// So that the user need not wait for a refusal.
+void requireEventsReplaceable(const Order& order, const Recording& recording)
+{
+    const ExportOptions& options = order.options;
+    for (const char* name : eventTableNames) {
+        requireReplaceable(options.folder / name, recording.path(), options.overwrite);
+    }
+    // An export that was cancelled leaves the folder empty.
+    const std::filesystem::path clips = options.folder / clipFolderName;
+    if (std::error_code error; order.clips && !options.overwrite && exists(clips, error) &&
+                               !std::filesystem::is_empty(clips, error)) {
+        throw FileExists(clips);
+    }
+}
+
+} // namespace
+
+std::vector<Output> Order::outputsOf(const Document& document) const
+{
+    if (!without.empty()) {
+        return {outputWithout(document, sourcesNamed(document, without))};
+    }
+    if (remix) {
+        return {remixOutput(remixGains(document))};
+    }
+    std::vector<Output> chosen;
+    chosen.reserve(only.size());
+    for (const std::string& name : only) {
+        chosen.push_back(stemOutput(document, sourceNamed(document, name)));
+    }
+    return chosen.empty() ? stemOutputs(document) : chosen;
+}
+
+Fulfilment fulfil(const Order& order, const Document& document, const Progress& progress)
+{
+    const Index steps =
+        (order.stems ? 1 : 0) + (order.needsEvents() ? 1 : 0) + (order.clips ? 1 : 0);
+    const ExportOptions& options = order.options;
+    if (order.needsEvents()) {
+        requireEventsReplaceable(order, *document.recording());
+    }
+    Fulfilment result;
+    PendingFiles pending;
+    Index step = 0;
+    const std::vector<Output> outputs =
+        order.stems ? order.outputsOf(document) : std::vector<Output>();
+    if (order.stems) {
+        result.stems =
+            pending.addTracks(tracksOfOutputs(document, outputs), namesOf(outputs),
+                              *document.recording(), options, progress.step(step++, steps));
+        result.paths = result.stems.paths;
+    }
+    OwnFiles::Paths clips;
+    if (order.needsEvents()) {
+        result.events = eventsOf(order, document, progress.step(step++, steps));
+        if (order.clips) {
+            clips = addClips(pending, options, document, result.events, progress.step(step, steps));
+            result.paths.append_range(clips);
+        }
+        for (const auto& [name, text] :
+             {std::pair{eventTableNames[0], audacityLabels(result.events)},
+              {eventTableNames[1], ravenSelections(result.events)}}) {
+            pending.addText(result.paths.emplace_back(options.folder / name), text);
+        }
+    }
+    pending.commit();
+
+    if (order.stems && order.without.empty() && !order.remix) {
+        OwnFiles(options.folder)
+            .update(result.stems.paths, order.isOfAllSources()
+                                            ? staleStems(document, outputs, options)
+                                            : OwnFiles::Paths());
+    }
+    OwnFiles(options.folder / clipFolderName).update(clips, {});
+    return result;
+}
+
+} // namespace stemma

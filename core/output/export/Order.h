@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/output/events/EventTables.h"
+#include "core/output/export/Export.h"
+
+#include <array>
+
+namespace stemma {
+
+/// Audacity's labels and Raven's selection table.
+inline constexpr std::array eventTableNames{"events.labels.txt", "events.selections.txt"};
+
+inline constexpr const char* clipFolderName = "clips";
+
+/// What to write of a document into one folder.
+struct Order {
+    ExportOptions options;
+    bool stems = true;
+    bool events = false;
+    /// Each event's own sound, in a folder. It brings the tables of events with it.
+    bool clips = false;
+    double eventThreshold = defaultEventThreshold;
+
+    /// Names of sources. They narrow the events too.
+    std::vector<std::string> only = {};
+    std::vector<std::string> without = {};
+    bool remix = false;
+
+    bool needsEvents() const { return events || clips; }
+    /// Only such an order makes earlier files stale.
+    bool isOfAllSources() const { return only.empty() && without.empty() && !remix; }
+    /// Throws SettingsError if a name is no source's.
+    std::vector<Output> outputsOf(const Document& document) const;
+};
+
+struct Fulfilment {
+    ExportResult stems;
+    NamedEvents events;
+    /// Stems, tables and clips.
+    std::vector<std::filesystem::path> paths;
+};
+
+/// No file appears until all are complete. Earlier clips stay, unless a new one has their name.
+/// Throws FileError, SettingsError, or Cancelled.
+Fulfilment fulfil(const Order& order, const Document& document, const Progress& progress = {});
+
+} // namespace stemma

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/methods/points/Segments.h"
+#include "core/refine/hints/Box.h"
+
+namespace stemma {
+
+/// What a refit is to factors: inside each box that is still contradicted, the parts of points that
+/// it opposes go to the most akin segment that it does not.
+Segments reassignForBoxes(Segments segments, const std::vector<int>& groups,
+                          const std::vector<Box>& boxes);
+
+} // namespace stemma

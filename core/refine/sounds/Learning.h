@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/document/Document.h"
+#include "core/refine/sounds/SavedSound.h"
+
+namespace stemma {
+
+/// A sound in a part of a recording, at any rate and level.
+struct Example {
+    RecordingPtr recording;
+    Area area = Area::wholeOf(*recording);
+};
+
+// These throw SettingsError if there is only silence to learn from, or Cancelled.
+
+/// A steady background that goes on beside an example's area is taken out.
+SavedSound learnSound(const std::string& name, const std::vector<Example>& examples,
+                      const Progress& progress = {});
+/// From what a source holds of each region, and named as its stem is. The rest holds none.
+SavedSound soundOf(const Document& document, SourceId id, const Progress& progress = {});
+/// A source without a name takes the file's, since "source-2" says nothing in another recording.
+void saveSourceAsSound(const Document& document, SourceId id, const std::filesystem::path& path,
+                       const Progress& progress = {});
+
+} // namespace stemma

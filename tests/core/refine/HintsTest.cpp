@@ -1,0 +1,141 @@
+#include "core/document/Edits.h"
+#include "core/document/Graft.h"
+#include "core/document/project/Project.h"
+#include "core/dsp/Demo.h"
+#include "core/io/audio/AudioReader.h"
+#include "core/output/scores/Ceilings.h"
+#include "core/refine/hints/Hinting.h"
+#include "core/refine/hints/HintsFile.h"
+#include "tests/support/Fixtures.h"
+#include "tests/support/Registry.h"
+#include "tests/support/Sounds.h"
+#include "tests/support/Stems.h"
+
+using namespace stemma;
+using namespace stemma::test;
+
+namespace {
+
+constexpr int bird = 1;
+/// The demo's first song, of five.
+constexpr SampleRange firstSong{15'000, 35'000};
+
+} // namespace
+
+class HintsTest : public QObject {
+    Q_OBJECT
+
+    const Demo m_demo = synthesiseDemo();
+    const Document m_start{demoAnalysis()};
+    const SourceScore m_bird = scoreSources(m_start, m_demo.sounds)[bird];
+    const SourceId m_birdId = m_start.sources()[m_bird.estimates[0]].id;
+
+private slots:
+    void oneBoxAddsASourceThatTheCutMissed()
+    {
+        const Document missed = m_start.withSourceCount(1);
+        const Document next = corrected(missed, {{2, firstSong, 2400, 3400}});
+        QCOMPARE(next.sources().size(), 2U);
+        const SampleRange laterSong{96'000, 132'000};
+        COMPARE_NEAR(energyOf(stemOf(next, 2, laterSong)) /
+                         energyOf(stemOf(m_start, m_birdId, laterSong)),
+                     1.0, 0.1);
+        QCOMPARE_LT(sumError(next, laterSong), sumTolerance);
+    }
+
+    void theUsersPinsAreRespected()
+    {
+        const Document pinned = withName(m_start.withSourceCount(1), 1, "All");
+        QVERIFY(corrected(pinned, {{2, firstSong, 2400, 3400}}).source(2)->components.empty());
+    }
+
+    void aHintThatIsMetChangesNothing()
+    {
+        const Document next = corrected(m_start, {{m_birdId, firstSong, 2400, 3400}});
+        QVERIFY(next.layers() == m_start.layers());
+        QCOMPARE(next.source(m_birdId)->components, m_start.source(m_birdId)->components);
+    }
+
+    void silenceTurnsASourceDownThereAndErasingRestoresIt()
+    {
+        const Document named = withName(m_start, m_birdId, "Bird");
+        const Document next =
+            corrected(named, {{m_birdId, firstSong, 0, 22050, Hint::Kind::Silent}});
+        QCOMPARE_LT(energyOf(stemOf(next, m_birdId, firstSong)),
+                    energyOf(stemOf(named, m_birdId, firstSong)) / 10);
+        QVERIFY(corrected(next, {}) == named);
+        QVERIFY(next.withDissolved(m_birdId).hints().empty());
+    }
+
+    void hintsAndGraftsAreSavedInTheProject()
+    {
+        const Scratch folder;
+        save(*m_demo.mixture, folder / "demo.wav");
+        const Document start =
+            Document(analyse(readRecording(folder / "demo.wav"), {})).withSourceCount(1);
+        const Document hinted = corrected(start, {{2, firstSong, 2400, 3400, Hint::Kind::Alone}});
+        const Document saved = withGraft(hinted, graftOf(hinted.layers()[0].region, 5));
+        saveProject(saved, folder / "work.stemma");
+        const Document opened = openProject(folder / "work.stemma");
+        QVERIFY(opened.hints() == hinted.hints());
+        QVERIFY(opened.sources() == saved.sources());
+        QCOMPARE(energyOf(stemOf(opened, 2, firstSong)), energyOf(stemOf(saved, 2, firstSong)));
+    }
+
+    void aGraftAddsPartsUnderItsBranchAndKeepsTheSources()
+    {
+        const Document named = withName(m_start, m_birdId, "Bird");
+        const Layer& layer = named.layers()[0];
+        const std::vector<int>& parts = named.source(m_birdId)->components;
+        for (const NodeId branch : {commonBranch(layer, parts), parts[0], layer.tree().root()}) {
+            const Graft graft = graftOf(layer.region, branch);
+            const Document next = withGraft(named, graft);
+            const Tree& tree = next.layers()[0].tree();
+            QCOMPARE_GE(tree.leaves(graft.branch).size(), layer.tree().leaves(branch).size() + 12);
+            QCOMPARE(std::ranges::includes(next.source(m_birdId)->components,
+                                           next.layers()[0].componentsUnder(graft.branch)),
+                     branch != layer.tree().root());
+            QVERIFY(std::ranges::is_sorted(tree.merges(), {}, &Merge::height));
+            QCOMPARE(next.sources().size(), 3U);
+            QCOMPARE_GT(scoreSources(next, m_demo.sounds)[bird].improvement.siSdr, 25.0);
+        }
+    }
+
+    void aFileOfHintsLoadsAsEditorsSaveIt()
+    {
+        const Scratch folder;
+        saveBytes("\xEF\xBB\xBF{\"hints\": [\r\n{\"source\": \"Vögel\", \"start\": 0.35, \"end\": "
+                  "0.8, \"low\": 2400, \"high\": 3400},\r\n"
+                  "{\"source\": \"Vögel\", \"start\": 1, \"end\": 2, \"kind\": \"silent\"}]}\r\n",
+                  folder / "hints.json");
+        const Document next = HintsFile(folder / "hints.json", *m_start.recording())
+                                  .appliedTo(m_start.withSourceCount(1));
+        QCOMPARE(next.hints().size(), 2U);
+        QCOMPARE(next.hints()[1].highHz, 22050.0);
+        QCOMPARE(next.source(2)->style.name, "Vögel");
+        QVERIFY(next.source(2)->holdsSound());
+    }
+
+    void aWrongFieldIsNamed()
+    {
+        const Scratch folder;
+        for (const auto& [hint, cause] :
+             {std::pair{R"({"start": 0, "end": 1})", R"(hint 1: "source" is missing)"},
+              {R"({"source": "a", "start": "0", "end": 1})",
+               R"("start" is "0", but has to be a number of seconds)"},
+              {R"({"source": "a", "start": 2, "end": 1})", R"("end" is not after "start")"},
+              {R"({"source": "a", "start": 0, "end": 1, "hihg": 9})", R"("hihg" is not a field)"},
+              {R"({"source": "a", "start": 0, "end": 1, "kind": "loud"})", R"("kind" is none of)"},
+              {R"({"source": "a", "start": 90, "end": 91})", "outside the recording"},
+              {"{,", "cannot be parsed: parse error at line 1"}}) {
+            saveBytes(QByteArray(R"({"hints": [)") + hint + "]}", folder / "hints.json");
+            const QString message = refusalOf(
+                [&] { static_cast<void>(HintsFile(folder / "hints.json", *m_start.recording())); });
+            QVERIFY2(message.contains("hints.json: ") && message.contains(cause),
+                     qPrintable(message));
+        }
+    }
+};
+
+STEMMA_TEST(HintsTest)
+#include "HintsTest.moc"

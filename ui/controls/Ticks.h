@@ -1,0 +1,13 @@
+#pragma once
+
+#include "ui/controls/Plot.h"
+
+namespace stemma {
+
+/// Round times, far enough apart to read when `seconds` spans this many pixels.
+Ticks timeTicks(Span seconds, double pixels);
+
+/// Round frequencies, by their height on the axis, at least `spacing` pixels apart.
+Ticks frequencyTicks(const FrequencyAxis& axis, Span heights, double pixels, double spacing);
+
+} // namespace stemma

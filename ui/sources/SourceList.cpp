@@ -1,0 +1,233 @@
+#include "ui/sources/SourceList.h"
+
+#include "ui/controls/Commands.h"
+#include "ui/controls/Controls.h"
+#include "ui/session/Words.h"
+
+#include <QGuiApplication>
+#include <QLabel>
+#include <QMouseEvent>
+#include <QScopedValueRollback>
+#include <QToolButton>
+#include <QVBoxLayout>
+
+namespace stemma {
+
+SourceList::SourceList(Workspace& workspace)
+    : m_workspace(workspace), m_model(workspace), m_delegate(m_model, workspace)
+{
+    withRole(this, "bare");
+    setObjectName("sources");
+    setAccessibleName(tr("Sources"));
+    setModel(&m_model);
+    setItemDelegate(&m_delegate);
+    setSelectionMode(ExtendedSelection);
+    setEditTriggers(NoEditTriggers);
+    setUniformItemSizes(true);
+    setMouseTracking(true);
+    setVerticalScrollMode(ScrollPerPixel);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setMinimumSize(260, 124);
+    for (Worker* worker : {&workspace.opener.worker(), &workspace.analyser.worker(),
+                           &workspace.corrector.worker()}) {
+        worker->deferWhile([this] {
+            return state() == EditingState || QGuiApplication::mouseButtons() != Qt::NoButton;
+        });
+    }
+    connect(&workspace.analyser, &Analyser::analysed, this, &SourceList::showRegion);
+    connect(&workspace.focus, &Focus::selectionChanged, this, &SourceList::showSelection);
+    connect(&workspace.references, &References::tracksChanged, this, &QListView::doItemsLayout);
+}
+
+void SourceList::rename(SourceId id)
+{
+    for (QWidget* part = this; part != nullptr; part = part->parentWidget()) {
+        part->show();
+    }
+    scrollTo(m_model.indexOf(id));
+    edit(m_model.indexOf(id));
+}
+
+std::optional<SourceId> SourceList::targetAt(QPoint screenPoint) const
+{
+    const QPoint point = viewport()->mapFromGlobal(screenPoint);
+    if (!isVisible() || !viewport()->rect().contains(point)) {
+        return std::nullopt;
+    }
+    const QModelIndex index = indexAt(point);
+    const SourceId id =
+        index.isValid() ? m_model.sourceAt(index).id : m_workspace.session.document().freeId();
+    return id == restId ? std::nullopt : std::optional(id);
+}
+
+void SourceList::dragOver(QPoint point)
+{
+    if (!m_chip) {
+        m_chip = withRole(plainLabel({}), "chip");
+        m_chip->setParent(window());
+        m_chip->setAttribute(Qt::WA_TransparentForMouseEvents);
+    }
+    const std::optional<SourceId> target = targetAt(point);
+    const Source* source = target ? m_workspace.session.document().source(*target) : nullptr;
+    if (source != nullptr) {
+        m_chip->setText(tr("Put into %1").arg(Words::name(*source)));
+    } else {
+        m_chip->setText(target ? tr("Make a new source") : tr("Drop on a source"));
+    }
+    m_chip->adjustSize();
+    const QPoint place = window()->mapFromGlobal(point) + QPoint(14, 14);
+    m_chip->move(std::min(place.x(), window()->width() - m_chip->width() - 4), place.y());
+    m_chip->show();
+    m_chip->raise();
+    m_delegate.setDropTarget(source != nullptr ? m_model.indexOf(source->id) : QModelIndex());
+    viewport()->update();
+}
+
+void SourceList::drop(QPoint point)
+{
+    delete m_chip;
+    m_delegate.setDropTarget({});
+    viewport()->update();
+    if (const std::optional<SourceId> target = targetAt(point)) {
+        m_workspace.edits.assignTo(*target);
+    }
+}
+
+void SourceList::showRegion()
+{
+    const std::vector<int> rows =
+        groupingOf(m_workspace.session.document(), *m_workspace.focus.layer()).sources;
+    scrollTo(m_model.index(std::ranges::max(rows)));
+    scrollTo(m_model.index(std::ranges::min(rows)));
+}
+
+void SourceList::showSelection()
+{
+    const QScopedValueRollback showing(m_showingSelection, true);
+    QItemSelection rows;
+    for (const SourceId id : m_workspace.focus.sources()) {
+        rows.select(m_model.indexOf(id), m_model.indexOf(id));
+    }
+    if (selectionModel()->selectedIndexes().size() != rows.size() ||
+        !m_workspace.focus.isOnSources() || !hasFocus()) {
+        selectionModel()->select(rows, QItemSelectionModel::ClearAndSelect);
+    }
+    if (rows.size() == 1 && currentIndex() != rows.indexes().constFirst()) {
+        selectionModel()->setCurrentIndex(rows.indexes().constFirst(),
+                                          QItemSelectionModel::ClearAndSelect);
+    }
+}
+
+void SourceList::selectionChanged(const QItemSelection& selected, const QItemSelection& deselected)
+{
+    QListView::selectionChanged(selected, deselected);
+    if (!m_showingSelection && m_workspace.session.isOpen()) {
+        std::set<SourceId> ids;
+        for (const QModelIndex& index : selectedIndexes()) {
+            ids.insert(m_model.sourceAt(index).id);
+        }
+        m_workspace.focus.selectSources(ids);
+    }
+}
+
+void SourceList::mousePressEvent(QMouseEvent* event)
+{
+    const QModelIndex index = indexAt(event->pos());
+    const SourceRow row(visualRect(index));
+    m_pressedControl =
+        index.isValid() && event->button() == Qt::LeftButton &&
+        ((row.solo | row.mute).contains(event->pos()) || row.slider.contains(event->pos()));
+    if (!m_pressedControl) {
+        QListView::mousePressEvent(event);
+        // A row may look selected only because it holds the selected branch.
+        if (!m_workspace.focus.isOnSources()) {
+            selectionChanged({}, {});
+        }
+        return;
+    }
+    const Source source = m_model.sourceAt(index);
+    if (row.solo.contains(event->pos())) {
+        m_workspace.focus.setSoloed({source.id}, !m_workspace.focus.soloed().contains(source.id));
+    } else if (row.mute.contains(event->pos())) {
+        m_workspace.edits.setMuted({source.id}, !source.style.muted);
+    } else if (row.slider.contains(event->pos())) {
+        m_gainDrag = {source.id, m_workspace.session.newGesture()};
+        mouseMoveEvent(event);
+    }
+}
+
+void SourceList::mouseMoveEvent(QMouseEvent* event)
+{
+    if (m_gainDrag && m_model.indexOf(m_gainDrag->id).isValid()) {
+        m_workspace.edits.setGain(m_gainDrag->id, rowOf(m_gainDrag->id).gainDbAt(event->pos().x()),
+                                  m_gainDrag->gesture);
+    }
+    if (m_pressedControl) {
+        return;
+    }
+    QListView::mouseMoveEvent(event);
+    // Only the name lights the source up, so that the controls show their effect undimmed.
+    const QModelIndex index = indexAt(event->pos());
+    const SourceRow row(visualRect(index));
+    m_workspace.focus.point(index.isValid() &&
+                                    (row.badge | row.name | row.waveform).contains(event->pos())
+                                ? m_model.sourceAt(index).components
+                                : std::vector<int>());
+}
+
+void SourceList::mouseReleaseEvent(QMouseEvent* event)
+{
+    m_gainDrag.reset();
+    if (!std::exchange(m_pressedControl, false)) {
+        QListView::mouseReleaseEvent(event);
+    }
+}
+
+void SourceList::mouseDoubleClickEvent(QMouseEvent* event)
+{
+    const QModelIndex index = indexAt(event->pos());
+    const SourceRow row(visualRect(index));
+    if (!index.isValid() || event->button() != Qt::LeftButton ||
+        (row.solo | row.mute).contains(event->pos())) {
+        mousePressEvent(event);
+        return;
+    }
+    const SourceId id = m_model.sourceAt(index).id;
+    m_pressedControl = true;
+    if ((row.slider | row.gain).contains(event->pos())) {
+        m_workspace.edits.setGain(id, 0);
+    } else if (row.name.contains(event->pos())) {
+        rename(id);
+    } else {
+        m_workspace.focus.selectSources({id});
+        m_workspace.focus.listenTo(Listening::Selection);
+        m_workspace.player.play();
+    }
+}
+
+void SourceList::leaveEvent(QEvent* event)
+{
+    m_workspace.focus.point({});
+    QListView::leaveEvent(event);
+}
+
+QWidget* sourcesPanel(SourceList* list, const Commands& commands)
+{
+    auto* panel = new QFrame;
+    auto* buttons = new QHBoxLayout;
+    buttons->setContentsMargins(8, 4, 8, 6);
+    for (const char* name : {"new", "split", "merge"}) {
+        buttons->addWidget(commands.button(name, Qt::ToolButtonTextBesideIcon));
+    }
+    buttons->addStretch();
+    auto* column = new QVBoxLayout(panel);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->setSpacing(0);
+    column->addWidget(list, 1);
+    column->addLayout(buttons);
+    commands.offerIn(list, {"alone", "without", "", "rename", "recolour", "unity", "", "new",
+                            "split", "merge", "dissolve", "", "saveSound"});
+    return panel;
+}
+
+} // namespace stemma

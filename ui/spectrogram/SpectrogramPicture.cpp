@@ -1,0 +1,244 @@
+#include "ui/spectrogram/SpectrogramPicture.h"
+
+#include "ui/style/Theme.h"
+
+namespace stemma {
+namespace {
+
+constexpr Pixel unheardGrey = 0xFF70757D;
+/// -20 dB: what is not pointed at stays as context.
+constexpr float dimmed = 0.1F;
+
+/// A light branch owns little of any point, so its share is raised until it shows.
+float gainToShow(double weight)
+{
+    return static_cast<float>(std::clamp(0.25 / (weight + 1e-12), 1.0, 100.0));
+}
+
+} // namespace
+
+SpectrogramPicture::SpectrogramPicture(Workspace& workspace) : m_workspace(workspace)
+{
+    connect(&workspace.session, &Session::opened, this, &SpectrogramPicture::restart);
+    connect(&workspace.session, &Session::recordingGrew, this, &SpectrogramPicture::renewCache);
+    connect(&workspace.session, &Session::regionsChanged, this, [this] {
+        ++m_revision;
+        request();
+    });
+    connect(&workspace.references, &References::tracksChanged, this, [this] {
+        m_referenceCaches.clear();
+        for (const RecordingPtr& track : m_workspace.references.tracks()) {
+            m_referenceCaches.push_back(
+                std::make_shared<LevelCache>(track, m_workspace.session.recording().peak()));
+        }
+        ++m_revision;
+        request();
+    });
+    connect(&workspace.view, &View::lookChanged, this, &SpectrogramPicture::request);
+    connect(&workspace.focus, &Focus::hearingChanged, this, &SpectrogramPicture::recolour);
+    connect(&workspace.references, &References::scoresChanged, this, &SpectrogramPicture::recolour);
+    connect(&workspace.focus, &Focus::pointedChanged, this, &SpectrogramPicture::recolour);
+    connect(&workspace.focus, &Focus::selectionChanged, this, &SpectrogramPicture::recolour);
+    connect(&m_worker, &Worker::failed, &workspace.session, &Session::reportError,
+            Qt::SingleShotConnection);
+}
+
+void SpectrogramPicture::setViewport(const Viewport& viewport)
+{
+    if (!m_wanted || m_wanted->viewport != viewport) {
+        m_wanted = orderFor(viewport);
+        request();
+    }
+}
+
+const QImage& SpectrogramPicture::image()
+{
+    // Shares of earlier regions cannot take the inks of these, so the old image stays a moment.
+    const Viewport& viewport = m_ready.levels.viewport;
+    if (!m_ready.shares || !isCurrent(m_ready.order)) {
+        return m_image;
+    }
+    if (const Colouring wanted = colouring(); wanted != m_imageColouring) {
+        m_imageColouring = wanted;
+        if (m_image.size() != QSize(viewport.columns, viewport.rows)) {
+            m_image = QImage(viewport.columns, viewport.rows, QImage::Format_RGB32);
+        }
+        colour(m_ready.levels, *m_ready.shares, wanted,
+               {reinterpret_cast<Pixel*>(m_image.bits()), m_ready.levels.cells.cells().size()});
+    }
+    return m_image;
+}
+
+Ramp SpectrogramPicture::ramp() const
+{
+    return m_imageColouring && m_imageColouring->map ? rampOf(*m_imageColouring->map)
+                                                     : rampThrough(Theme::colourOf({}).rgb());
+}
+
+void SpectrogramPicture::renewCache()
+{
+    const RecordingPtr recording = m_workspace.session.document().recording();
+    m_cache = std::make_shared<LevelCache>(recording, recording->peak());
+}
+
+void SpectrogramPicture::restart()
+{
+    m_worker.cancel();
+    renewCache();
+    m_wanted.reset();
+    m_ready = {};
+    m_image = {};
+    emit changed();
+}
+
+// A running job is left to finish, or a steady zoom would never get a picture.
+void SpectrogramPicture::request()
+{
+    if (!m_wanted) {
+        return;
+    }
+    m_wanted = orderFor(m_wanted->viewport);
+    // Maxima of a recording that is still being read would soon be out of date.
+    const bool refines = m_ready.shares && m_ready.order == m_wanted;
+    if (m_worker.isBusy() ||
+        (refines && (m_ready.levels.complete || !m_workspace.session.isWhole()))) {
+        return;
+    }
+    // A new view comes first as it can be had at once, and then in all its detail.
+    const std::chrono::milliseconds patience{refines ? 20 : 0};
+    const auto make = [order = *m_wanted, patience, cache = m_cache, references = m_referenceCaches,
+                       document = m_workspace.session.document()](const Progress&) {
+        Ready ready{order, cache->picture(order.viewport, patience), nullptr};
+        if (!order.ideal && !order.overlay) {
+            ready.shares = std::make_shared<ComponentShares>(document, order.viewport);
+            return ready;
+        }
+        std::vector<Levels> levels;
+        for (const auto& reference : references) {
+            levels.push_back(reference->picture(order.viewport, patience));
+            ready.levels.complete = ready.levels.complete && levels.back().complete;
+        }
+        if (order.overlay) {
+            ready.shares = std::make_shared<OverlayShares>(
+                ComponentShares(document, order.viewport), order.overlay->chosen, std::move(levels),
+                order.overlay->reference);
+        } else {
+            ready.shares = std::make_shared<IdealShares>(std::move(levels), *order.ideal);
+        }
+        return ready;
+    };
+    m_worker.run({}, make, [this](const Ready& ready) {
+        if (isCurrent(ready.order)) {
+            m_ready = ready;
+            m_imageColouring.reset();
+            image();
+            emit changed();
+        }
+        request();
+    });
+}
+
+void SpectrogramPicture::recolour()
+{
+    if (m_wanted && m_wanted->overlay != overlay()) {
+        request();
+    }
+    if (colouring() != m_imageColouring) {
+        emit changed();
+    }
+}
+
+std::optional<IdealMask> SpectrogramPicture::idealMask() const
+{
+    const Picture picture = m_workspace.view.look().picture;
+    if (m_referenceCaches.empty() ||
+        (picture != Picture::IdealBinary && picture != Picture::IdealRatio)) {
+        return std::nullopt;
+    }
+    return picture == Picture::IdealBinary ? IdealMask::Binary : IdealMask::Ratio;
+}
+
+std::optional<SpectrogramPicture::Overlay> SpectrogramPicture::overlay() const
+{
+    if (m_referenceCaches.empty() || m_workspace.view.look().picture != Picture::Overlay) {
+        return std::nullopt;
+    }
+    const References::Comparison compared =
+        m_workspace.references.comparisonFor(m_workspace.focus.components());
+    Overlay overlay{std::vector<int>(m_workspace.session.document().componentCount() + 1),
+                    compared.track};
+    for (const int component : compared.components) {
+        overlay.chosen[component] = 1;
+    }
+    return overlay;
+}
+
+SpectrogramPicture::Order SpectrogramPicture::orderFor(const Viewport& viewport) const
+{
+    return {viewport, m_revision, idealMask(), overlay()};
+}
+
+Colouring SpectrogramPicture::colouring() const
+{
+    const Look& look = m_workspace.view.look();
+    Colouring colouring{look.rangeDb, look.map, {}};
+    if (overlay()) {
+        colouring.map.reset();
+        for (const QRgb colour : Theme::overlayColours) {
+            colouring.inks.push_back({colour});
+        }
+        return colouring;
+    }
+    if (idealMask()) {
+        colouring.map.reset();
+        for (int track = 0; track < std::ssize(m_referenceCaches); ++track) {
+            colouring.inks.push_back(
+                {Theme::colourOf(m_workspace.references.sourceOf(track)).rgb()});
+        }
+        return colouring;
+    }
+    colouring.inks = inksOfComponents();
+    if (m_workspace.session.isAnalysed() && look.picture != Picture::Mixture &&
+        look.picture != Picture::Selection) {
+        colouring.map.reset();
+    } else {
+        std::ranges::for_each(colouring.inks, [](Ink& ink) { ink.colour = unheardGrey; });
+    }
+    return colouring;
+}
+
+std::vector<Ink> SpectrogramPicture::inksOfComponents() const
+{
+    const Document& document = m_workspace.session.document();
+    const Focus& focus = m_workspace.focus;
+    const Gains heard = remixGains(document, focus.soloed());
+    const bool onlySelection =
+        m_workspace.view.look().picture == Picture::Selection && !focus.sources().empty();
+    const float lit = gainToShow(document.weight(focus.pointed()));
+    const auto inkOf = [&](std::size_t source, bool selected, bool pointed) {
+        Ink ink{Theme::colourOf(document.sources()[source]).rgb()};
+        const std::array<bool, 4> audible{true, heard[source] > 0, selected, !selected};
+        if (!audible.at(static_cast<std::size_t>(focus.listening())) && !pointed) {
+            ink.colour = unheardGrey;
+        }
+        if (!focus.pointed().empty()) {
+            ink.gain = pointed ? lit : dimmed;
+        } else if (onlySelection) {
+            ink.gain = selected ? 1 : 0;
+        }
+        return ink;
+    };
+
+    std::vector<Ink> inks;
+    for (const int source : document.sourceIndexOfComponents()) {
+        const auto component = static_cast<int>(inks.size());
+        inks.push_back(inkOf(source, std::ranges::binary_search(focus.components(), component),
+                             std::ranges::binary_search(focus.pointed(), component)));
+    }
+    inks.push_back(document.source(restId) != nullptr
+                       ? inkOf(0, focus.sources().contains(restId), false)
+                       : inks.back());
+    return inks;
+}
+
+} // namespace stemma
