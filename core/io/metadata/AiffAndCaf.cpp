@@ -11,7 +11,7 @@
 namespace stemma {
 namespace {
 
-constexpr std::endian order = std::endian::big;
+constexpr std::endian appleOrder = std::endian::big;
 
 /// Core Audio's AudioChannelLayout. Its first labels and bits are WAV's speakers, in WAV's order.
 void addLayout(Metadata& metadata, Fields fields)
@@ -92,7 +92,7 @@ public:
     {
         Fields strings = fieldsOf(chunks, "strg");
         const std::uint64_t count = strings.number(4);
-        for (Fields entries(strings.take(count * 12), order); entries.has(12);) {
+        for (Fields entries(strings.take(count * 12), appleOrder); entries.has(12);) {
             const std::uint64_t id = entries.number(4);
             m_nameOfId[id] =
                 Fields(strings.rest()).skip(entries.number(8)).rest().substr(0, longestName);
@@ -115,7 +115,7 @@ private:
     static Fields fieldsOf(const std::vector<Chunk>& chunks, std::string_view id)
     {
         const auto chunk = std::ranges::find(chunks, id, &Chunk::id);
-        return Fields(chunk != chunks.end() ? chunk->bytes : std::string_view(), order);
+        return Fields(chunk != chunks.end() ? chunk->bytes : std::string_view(), appleOrder);
     }
 
     /// From the first of these points to the last.
@@ -125,12 +125,12 @@ private:
             return;
         }
         const auto positionOf = [](std::string_view point) {
-            const auto samples = std::bit_cast<double>(Fields(point, order).skip(4).number(8));
+            const auto samples = std::bit_cast<double>(Fields(point, appleOrder).skip(4).number(8));
             return samples > 0 ? std::llround(std::min(samples, 1e15)) : 0;
         };
         const Index begin = positionOf(points);
         const Index end = positionOf(points.substr(points.size() - markerBytes));
-        const std::string_view name = m_nameOfId[Fields(points, order).skip(12).number(4)];
+        const std::string_view name = m_nameOfId[Fields(points, appleOrder).skip(12).number(4)];
         m_markers.push_back({static_cast<std::uint32_t>(m_markers.size() + 1), begin,
                              std::max(end - begin, Index{0}), asUtf8(Fields(name).text())});
     }
@@ -148,7 +148,7 @@ Metadata aiffMetadata(const std::vector<Chunk>& chunks)
     Metadata metadata;
     std::vector<Marker> markers;
     for (const Chunk& chunk : chunks) {
-        const Fields fields(chunk.bytes, order);
+        const Fields fields(chunk.bytes, appleOrder);
         if (tagOfId.contains(chunk.id)) {
             metadata.addTag(tagOfId.at(chunk.id), chunk.bytes);
         } else if (chunk.id == "COMT") {
@@ -169,9 +169,9 @@ Metadata cafMetadata(const std::vector<Chunk>& chunks)
     Metadata metadata;
     for (const Chunk& chunk : chunks) {
         if (chunk.id == "info") {
-            addCafTags(metadata, Fields(chunk.bytes, order));
+            addCafTags(metadata, Fields(chunk.bytes, appleOrder));
         } else if (chunk.id == "chan") {
-            addLayout(metadata, Fields(chunk.bytes, order));
+            addLayout(metadata, Fields(chunk.bytes, appleOrder));
         }
     }
     addBorrowedChunks(metadata, chunks);
