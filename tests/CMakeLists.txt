@@ -5,6 +5,8 @@ pkg_check_modules(sndfile REQUIRED IMPORTED_TARGET sndfile)
 set(CMAKE_AUTOMOC ON)
 # Tests spend their time in the libraries, and compile much faster like this.
 add_compile_options(-O1)
+# It takes each file of a folder for a header, whose anonymous types others could see.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 add_library(stemma-test-support STATIC

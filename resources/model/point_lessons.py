@@ -72,7 +72,7 @@ def share_lesson(scene: Scene, core: Core, random: Random, networks: list[Floats
                  scales: Floats) -> Lesson:
     """The first cluster's share of a point. Poor cuts are kept, so that it learns when to hedge."""
     shares, claims, features = core.step("share features", *scene.inputs, *networks,
-                                        scene.shares.shape[1], scales)
+                                         scene.shares.shape[1], scales)
     sources, _ = scene.match(shares.clip(0, 1))
     drawn = draw_loud(scene.energies, 1500, random)
     first, second = scene.shares[drawn, sources[claims[drawn].astype(int).T]] + 1e-3

@@ -86,8 +86,7 @@ AudioBlock Stream::Voice::render(Index count) const
         return {2, count};
     }
     return toStereo(
-        renderSources(performance->document, {performance->gains}, {position, position + count})
-            .front());
+        renderSources(heardMix->document, {heardMix->gains}, {position, position + count}).front());
 }
 
 } // namespace stemma

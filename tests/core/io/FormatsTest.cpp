@@ -12,7 +12,7 @@ using namespace stemma::test;
 
 namespace {
 
-constexpr Index length = Encodings::length;
+constexpr Index madeLength = Encodings::length;
 /// What a lossy codec may add at the ends.
 constexpr Index padding = 4096;
 
@@ -90,7 +90,7 @@ private slots:
         const RecordingPtr read = readRecording(m_files.encode(QTest::currentDataTag(), options));
         QCOMPARE(warningsOf(*read), "");
         QCOMPARE(read->channels(), 2);
-        COMPARE_NEAR(read->length(), length, padding);
+        COMPARE_NEAR(read->length(), madeLength, padding);
         QCOMPARE_LT(toneError(*read), 0.1);
     }
 
@@ -100,12 +100,12 @@ private slots:
             const RecordingPtr read =
                 m_files.read(bytesOf(m_files.encode(name)) + bytesOf(m_files.encode(name)));
             QCOMPARE(warningsOf(*read), "");
-            COMPARE_NEAR(read->length(), 2 * length, padding);
+            COMPARE_NEAR(read->length(), 2 * madeLength, padding);
         }
         const RecordingPtr mixed = m_files.read(
             bytesOf(m_files / "part.mp3") + bytesOf(m_files.encode("low.mp3", "-ac 1 -ar 22050")));
         QVERIFY(warningsOf(*mixed).contains("change midway"));
-        COMPARE_NEAR(mixed->length(), 2 * length, 2 * padding);
+        COMPARE_NEAR(mixed->length(), 2 * madeLength, 2 * padding);
     }
 
     void aFileThatWasCutShortSaysSo_data()
@@ -124,7 +124,7 @@ private slots:
         const RecordingPtr read =
             readRecording(m_files.cut(m_files.encode(QTest::currentDataTag(), options)));
         QVERIFY2(warningsOf(*read).contains("cut short"), qPrintable(warningsOf(*read)));
-        QCOMPARE_GT(read->length(), length / 3);
+        QCOMPARE_GT(read->length(), madeLength / 3);
         QCOMPARE_LT(toneError(*read), 0.1);
     }
 
@@ -150,7 +150,7 @@ private slots:
                                        withNumber("iXML...." + text, "iXML", 400)}) {
             const RecordingPtr read = m_files.read(bytesOf(m_files / "tones.wav") + tail);
             QCOMPARE(warningsOf(*read), "");
-            QCOMPARE(read->length(), length);
+            QCOMPARE(read->length(), madeLength);
         }
     }
 
@@ -167,7 +167,7 @@ private slots:
             qToBigEndian<quint32>(aiff.size() - 8, aiff.data() + 4);
             const RecordingPtr read = m_files.read(aiff);
             QCOMPARE(warningsOf(*read), "");
-            QCOMPARE(read->length(), length);
+            QCOMPARE(read->length(), madeLength);
         }
     }
 
@@ -179,7 +179,7 @@ private slots:
             "-i cover.jpg -map 0 -map 1 -c:v copy -write_id3v1 1 -metadata title=Dawn"));
         const RecordingPtr read = m_files.read(part + part);
         QVERIFY2(!warningsOf(*read).contains("damaged"), qPrintable(warningsOf(*read)));
-        COMPARE_NEAR(read->length(), 2 * length, 2 * padding);
+        COMPARE_NEAR(read->length(), 2 * madeLength, 2 * padding);
     }
 
     void aFolderIsSearchedByContentToo()
@@ -234,8 +234,8 @@ private slots:
         for (const char* name : {"hole.mp3", "hole.ogg", "hole.opus", "hole.flac"}) {
             QVERIFY2(warningsOf(*damaged(name)).contains("is damaged"), name);
         }
-        QVERIFY(damaged("hole.flac")->read({length - 999, length}) ==
-                m_tones.columnsIn({length - 999, length}));
+        QVERIFY(damaged("hole.flac")->read({madeLength - 999, madeLength}) ==
+                m_tones.columnsIn({madeLength - 999, madeLength}));
     }
 
     void whatIsNoRecordingIsRefused_data()

@@ -12,12 +12,12 @@ using namespace stemma::test;
 
 namespace {
 
-constexpr double seconds = 4;
+constexpr double sceneSeconds = 4;
 
 template <typename Wave>
 AudioBlock sampled(int rateHz, Wave wave)
 {
-    AudioBlock samples(1, std::llround(seconds * rateHz));
+    AudioBlock samples(1, std::llround(sceneSeconds * rateHz));
     for (Index n = 0; n < samples.columns(); ++n) {
         samples(0, n) = static_cast<float>(wave(static_cast<double>(n) / rateHz));
     }
@@ -120,7 +120,7 @@ private slots:
     void likeSoundsAreToldApartByTheirPlaces()
     {
         constexpr int rateHz = 16000;
-        const AudioBlock hiss = noise(1, std::llround(seconds * rateHz));
+        const AudioBlock hiss = noise(1, std::llround(sceneSeconds * rateHz));
         const auto bursts = [&](int first) {
             return sampled(rateHz, [&](double time) {
                 const bool on = static_cast<int>(time * 4) % 2 == first;
