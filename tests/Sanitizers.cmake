@@ -16,7 +16,7 @@ function(stemma_prepare_sanitized_targets)
         set(readers document project)
         list(TRANSFORM readers REPLACE ".+"
             "${PROJECT_BINARY_DIR}/core/CMakeFiles/stemma-core.dir/Unity/unity_\\0_cxx.cxx")
-        list(APPEND readers core/refine/hints/HintsFile.cpp core/refine/sounds/SavedSound.cpp)
+        list(APPEND readers core/refine/hints/HintsFile.cpp)
         set_source_files_properties(${readers} TARGET_DIRECTORY stemma-core PROPERTIES
             COMPILE_OPTIONS -fsanitize=fuzzer-no-link SKIP_PRECOMPILE_HEADERS ON)
         return()

@@ -58,8 +58,8 @@ void addWhatToWrite(CLI::App& command, Outputs& outputs)
         ->check(CLI::IsMember({"stems", "events", "clips"}))
         ->option_text("stems|events|clips")
         ->needs(folder);
-    addFraction(command, "--event-threshold", outputs.order.eventThreshold,
-                "The least score of an event, from 0 to 1");
+    limitToFractions(command.add_option("--event-threshold", outputs.order.eventThreshold,
+                                        "The least score of an event, from 0 to 1"));
     addFile(command, "--cleaned-copy", outputs.cleanedCopy,
             "Write the mix in the recording's own format, with its metadata");
     addFile(command, "--matrices", outputs.matrices,
@@ -181,7 +181,7 @@ void addIdeal(CLI::App& app, IdealCommand& ideal)
     addChoice<IdealMask>(command, "--mask",
                          {{"binary", IdealMask::Binary}, {"ratio", IdealMask::Ratio}}, ideal.mask,
                          "Binary by default");
-    addGridOptions(command, ideal.settings.components);
+    addGridOptions(command, ideal.settings);
     addOutputOptions(command, ideal.options)->required();
     command.callback([&ideal] { ideal.run(); });
 }

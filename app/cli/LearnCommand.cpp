@@ -1,9 +1,9 @@
 #include "app/cli/LearnCommand.h"
 
 #include "app/cli/Outputs.h"
+#include "core/document/SavedSound.h"
 #include "core/io/files/FileNames.h"
 #include "core/refine/sounds/Learning.h"
-#include "core/refine/sounds/SavedSound.h"
 
 #include <format>
 

@@ -64,33 +64,9 @@ CLI::Option* addChoice(CLI::App& command, const std::string& name,
     return limitTo(choices, command.add_option_function<std::string>(name, choose, help));
 }
 
-/// The choices of an enum, from their names in its order.
-template <typename Enum>
-std::map<std::string, Enum> choicesOf(std::span<const char* const> names)
+inline CLI::Option* limitToFractions(CLI::Option* option)
 {
-    std::map<std::string, Enum> choices;
-    for (const char* name : names) {
-        choices.emplace(name, static_cast<Enum>(choices.size()));
-    }
-    return choices;
-}
-
-template <typename Target>
-CLI::Option* addInteger(CLI::App& command, const std::string& name, Target& target, Limits limits,
-                        const std::string& help)
-{
-    const auto take = [&target](int value) { target = value; };
-    return limitTo(limits, command.add_option_function<int>(name, take, help));
-}
-
-template <typename Target>
-CLI::Option* addFraction(CLI::App& command, const std::string& name, Target& target,
-                         const std::string& help)
-{
-    const auto take = [&target](double fraction) { target = fraction; };
-    return limitToNumbers(1, "from 0 to 1, such as 0.5",
-                          command.add_option_function<double>(name, take, help))
-        ->option_text("0..1");
+    return limitToNumbers(1, "from 0 to 1, such as 0.5", option)->option_text("0..1");
 }
 
 inline CLI::Option* addFile(CLI::App& command, const std::string& name, std::filesystem::path& path,

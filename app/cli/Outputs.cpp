@@ -2,13 +2,13 @@
 
 #include "app/cli/LearnCommand.h"
 #include "core/document/Names.h"
+#include "core/document/SavedSound.h"
 #include "core/document/project/Project.h"
 #include "core/io/audio/SampleFormat.h"
 #include "core/io/files/FileNames.h"
 #include "core/output/export/CleanedCopy.h"
 #include "core/output/export/Matrices.h"
 #include "core/refine/sounds/Learning.h"
-#include "core/refine/sounds/SavedSound.h"
 
 #include <format>
 #include <print>
@@ -71,13 +71,14 @@ Fulfilment Outputs::write(const Document& document, ProgressLine& line) const
         }
         written.paths.push_back(cleanedCopy);
     }
-    for (std::size_t layer = 0; !matrices.empty() && layer < document.layers().size(); ++layer) {
+    const Stack stack = document.stack();
+    for (std::size_t step = 0; !matrices.empty() && step < stack.size(); ++step) {
         std::filesystem::path path = matrices;
-        if (document.layers().size() > 1) {
-            path.replace_filename(std::format("{}-{}{}", matrices.stem().string(), layer + 1,
+        if (stack.size() > 1) {
+            path.replace_filename(std::format("{}-{}{}", matrices.stem().string(), step + 1,
                                               matrices.extension().string()));
         }
-        exportMatrices(document, document.layers()[layer], path, options.overwrite);
+        exportMatrices(document, *stack[step], path, options.overwrite);
         written.paths.push_back(path);
     }
     if (!project.empty()) {

@@ -13,16 +13,16 @@ namespace {
 
 Json describe(const Document& document, const Fulfilment& written, double seconds)
 {
-    const Layer& layer = document.layers().front();
-    const Analysis& analysis = *layer.region->analysis;
+    const Step& step = document.steps().front();
+    const Analysis& analysis = *step.region()->analysis;
     Json grouping;
     for (const Source& source : document.sources()) {
         grouping[stemName(source)] = source.components;
     }
     return {
-        {"sources", document.sourceCount(0, layer.clusters)},
-        {"threshold", layer.cutHeight},
-        {"method", methodNames.at(static_cast<std::size_t>(analysis.settings.components.method))},
+        {"sources", step.sourceCount()},
+        {"threshold", step.cutHeight},
+        {"method", methodOf(analysis.settings).name},
         {"components", analysis.components().count()},
         {"iterations", analysis.settings.components.iterations},
         {"window", analysis.grid().windowSamples()},

@@ -5,7 +5,7 @@
 namespace stemma::cli {
 
 /// The window and the hop.
-void addGridOptions(CLI::App& command, ComponentSettings& components);
+void addGridOptions(CLI::App& command, Settings& settings);
 /// The preset, and all that overrides it.
 void addSettingsOptions(CLI::App& command, Settings& settings);
 

@@ -27,6 +27,14 @@ public:
     using std::invalid_argument::invalid_argument;
 };
 
+/// For what was read from a file. Throws std::invalid_argument, unless the condition holds.
+inline void require(bool holds, const char* otherwise)
+{
+    if (!holds) {
+        throw std::invalid_argument(otherwise);
+    }
+}
+
 /// Unwinds work that the user cancelled. It is an outcome, and never shown as an error.
 class Cancelled : public std::exception {};
 

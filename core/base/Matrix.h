@@ -20,6 +20,8 @@ public:
     Index rows() const { return m_rows; }
     Index columns() const { return m_columns; }
 
+    Index bytes() const { return m_rows * m_columns * Index{sizeof(T)}; }
+
     T& operator()(Index row, Index column) { return m_cells[row * m_columns + column]; }
     const T& operator()(Index row, Index column) const { return m_cells[row * m_columns + column]; }
 

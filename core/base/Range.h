@@ -26,6 +26,14 @@ struct Range {
         return {first, std::max(first, std::min(end, other.end))};
     }
 
+    /// The least range that holds both.
+    Range hull(Range other) const
+    {
+        return {std::min(begin, other.begin), std::max(end, other.end)};
+    }
+    Range shifted(Index by) const { return {begin + by, end + by}; }
+    Range widened(Index by) const { return {begin - by, end + by}; }
+
     Index chunkCount(Index chunkSize) const { return (size() + chunkSize - 1) / chunkSize; }
 
     /// The last chunk may be short.

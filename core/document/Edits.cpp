@@ -1,71 +1,51 @@
 #include "core/document/Edits.h"
 
-#include <iterator>
+#include <ranges>
 
 namespace stemma {
-
 namespace {
 
-/// Moves one end out of the other interval, if that takes less than half of either.
-template <typename T>
-bool trim(T& low, T& high, T otherLow, T otherHigh)
+/// Wherever an intake of that kind names one source, it then names the other too.
+Document withAlike(Document document, SourceId id, SourceId other, bool onlyIfTaken)
 {
-    const T shared = std::min(high, otherHigh) - std::max(low, otherLow);
-    if (2 * shared >= std::min(high - low, otherHigh - otherLow)) {
-        return false;
+    for (const Step& step : std::vector(document.steps())) {
+        if (step.intake.sources.contains(id) && (step.intake.isOnly || !onlyIfTaken)) {
+            document = document.withChanged(
+                step.id, [other](Step& next) { next.intake.sources.insert(other); });
+        }
     }
-    if (low < otherLow) {
-        high = otherLow;
-    } else {
-        low = otherHigh;
-    }
-    return true;
+    return document;
 }
 
 } // namespace
 
-Area besideRegions(const Document& document, Area area)
+Document splitOff(const Document& document, SourceId id, std::span<const int> components)
 {
-    for (const Layer& layer : document.layers()) {
-        const Area& other = layer.region->area;
-        if (area.overlaps(other) &&
-            !trim(area.samples.begin, area.samples.end, other.samples.begin, other.samples.end)) {
-            trim(area.lowHz, area.highHz, other.lowHz, other.highHz);
-        }
-    }
-    return area;
+    const SourceId added = document.freeId();
+    const SourceStyle& style = document.source(id)->style;
+    return withAlike(document.withAssigned(components, added)
+                         .withStyle(added, {.gainDb = style.gainDb, .muted = style.muted}),
+                     id, added, false);
 }
 
-bool losesPins(const Document& document, const Area& area)
-{
-    const auto isLost = [&](int component) {
-        const Area& other = document.layerOf(component).region->area;
-        return area.overlaps(other) && (other.samples.intersection(area.samples) != other.samples ||
-                                        other.lowHz < area.lowHz || other.highHz > area.highHz ||
-                                        !std::ranges::includes(area.channels, other.channels));
-    };
-    return std::ranges::any_of(document.sources(), [&](const Source& source) {
-        return source.pinned && std::ranges::any_of(source.components, isLost);
-    });
-}
-
-NodeId commonBranch(const Layer& layer, std::span<const int> components)
+NodeId commonBranch(const Step& step, std::span<const int> components)
 {
     std::vector<NodeId> leaves(components.size());
     std::ranges::transform(components, leaves.begin(),
-                           [&](int component) { return component - layer.firstComponent; });
-    return layer.tree().commonBranch(leaves);
+                           [&](int component) { return component - step.firstComponent(); });
+    return step.tree().commonBranch(leaves);
 }
 
 NodeId branchOwning(const Document& document, int component)
 {
-    const Layer& layer = document.layerOf(component);
-    const Source& source = document.sources()[document.sourceIndexOfComponents()[component]];
-    NodeId branch = component - layer.firstComponent;
-    while (branch != layer.tree().root() &&
-           std::ranges::includes(source.components,
-                                 layer.componentsUnder(layer.tree().node(branch).parent))) {
-        branch = layer.tree().node(branch).parent;
+    const Step& step = document.stepOf(component);
+    const auto isAlike = [&](NodeId leaf) {
+        return step.ownerOf(leaf) == document.ownerOf(component);
+    };
+    NodeId branch = component - step.firstComponent();
+    while (branch != step.tree().root() &&
+           std::ranges::all_of(step.tree().leaves(step.tree().node(branch).parent), isAlike)) {
+        branch = step.tree().node(branch).parent;
     }
     return branch;
 }
@@ -76,24 +56,17 @@ Document split(const Document& document, SourceId id)
     if (all.size() < 2) {
         return document;
     }
-    const Layer& layer = document.layerOf(all.back());
-    const NodeId side = all.front() < layer.firstComponent
-                            ? layer.tree().root()
-                            : layer.tree().node(commonBranch(layer, all)).right;
-    const std::vector<int> under = layer.componentsUnder(side);
+    const Step& step = document.stepOf(all.back());
+    const NodeId side = all.front() < step.firstComponent()
+                            ? step.tree().root()
+                            : step.tree().node(commonBranch(step, all)).right;
+    const std::vector<int> under = step.componentsUnder(side);
     std::vector<int> leaving;
     std::vector<int> staying;
     std::ranges::set_intersection(all, under, std::back_inserter(leaving));
     std::ranges::set_difference(all, under, std::back_inserter(staying));
-    if (document.weight(leaving) > document.weight(staying)) {
-        leaving.swap(staying);
-    }
-    // Both parts sound as the whole did.
-    SourceStyle style = document.source(id)->style;
-    const Document pinned = document.withStyle(id, style);
-    style.name.clear();
-    style.colour.reset();
-    return pinned.withAssigned(leaving, pinned.freeId()).withStyle(pinned.freeId(), style);
+    return splitOff(document.withAssigned({}, id), id,
+                    document.weight(leaving) > document.weight(staying) ? staying : leaving);
 }
 
 Document merge(const Document& document, const std::set<SourceId>& ids)
@@ -106,15 +79,27 @@ Document merge(const Document& document, const std::set<SourceId>& ids)
     const auto named = std::ranges::find_if(
         merged, [&](SourceId id) { return !document.source(id)->style.name.empty(); });
     const SourceId target = named == merged.end() ? *merged.begin() : *named;
+    merged.erase(target);
+    Document next = document;
     std::vector<int> components;
     for (const SourceId id : merged) {
-        std::ranges::copy(document.source(id)->components, std::back_inserter(components));
+        components.append_range(document.source(id)->components);
+        // A step that takes the source apart has to go on finding its sound.
+        const auto isTakenApart = [&](const Step& step) {
+            return step.intake.isOnly &&
+                   std::ranges::any_of(document.stack(step.id), [&](const Step* lower) {
+                       return std::ranges::any_of(
+                           document.source(id)->components,
+                           std::bind_front(&Range::contains, lower->components()));
+                   });
+        };
+        next = std::ranges::any_of(document.steps(), isTakenApart)
+                   ? withAlike(next, id, target, true)
+                   : next;
     }
-    Document next = document.withAssigned(components, target);
+    next = next.withAssigned(components, target);
     for (const SourceId id : merged) {
-        if (id != target && next.source(id) != nullptr) {
-            next = next.withDissolved(id);
-        }
+        next = next.source(id) != nullptr ? next.withDissolved(id) : next;
     }
     return next;
 }

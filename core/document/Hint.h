@@ -2,6 +2,7 @@
 
 #include "core/document/Source.h"
 #include "core/io/audio/Area.h"
+#include "core/methods/Box.h"
 
 #include <array>
 
@@ -9,17 +10,11 @@ namespace stemma {
 
 /// What the user says of a box of the spectrogram.
 struct Hint {
-    enum class Kind {
-        Mostly, ///< Nearly all of its sound is the source's.
-        Alone,  ///< All of it is.
-        Silent  ///< None of it is.
-    };
-
     SourceId source = 0;
     SampleRange samples;
     double lowHz = 0;
     double highHz = 0;
-    Kind kind = Kind::Mostly;
+    HintKind kind = HintKind::Mostly;
 
     bool touches(const Area& area) const
     {

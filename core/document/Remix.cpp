@@ -1,8 +1,10 @@
 #include "core/document/Remix.h"
 
+#include "core/document/StackRenderer.h"
 #include "core/dsp/VectorMath.h"
 
 #include <cmath>
+#include <ranges>
 
 namespace stemma {
 namespace {
@@ -28,43 +30,26 @@ Index keeperOf(const Document& document)
            document.sources().begin();
 }
 
-/// The whole recording is taken at the keeper's gain, so a region adds only what its sources
-/// differ by.
-Mix mixOf(const Document& document, const Layer& layer, const std::vector<Gains>& outputs,
-          Index keeper)
+std::vector<AudioBlock> remix(const Document& document, const std::vector<Gains>& outputs,
+                              SampleRange range, bool isWorthKeeping)
 {
-    const Grouping grouping = groupingOf(document, layer);
-    Mix mix{grouping.groupOfLeaf, Matrix(std::ssize(outputs), std::ssize(grouping.sources))};
-    for (Index output = 0; output < mix.gains.rows(); ++output) {
-        for (Index group = 0; group < mix.gains.columns(); ++group) {
-            mix.gains(output, group) =
-                outputs[output][grouping.sources[group]] - outputs[output][keeper];
-        }
-    }
-    return mix;
-}
-
-/// How much of a region's sound is taken at each sample of one channel. Where its fade meets that
-/// of a neighbour in its band, the two cross over, or the sound there would be taken twice.
-std::vector<float> fadeOf(const Document& document, const Region& region, int channel,
-                          SampleRange range)
-{
-    std::vector<float> own(range.size());
-    std::vector<float> all(range.size());
-    for (const Layer& layer : document.layers()) {
-        const Region& other = *layer.region;
-        const Area reached{other.reach(), other.area.lowHz, other.area.highHz, other.area.channels};
-        if (reached.overlaps({range, region.area.lowHz, region.area.highHz, {channel}})) {
-            for (Index sample = 0; sample < range.size(); ++sample) {
-                const float fade = other.fadeAt(range.begin + sample);
-                own[sample] += &other == &region ? fade : 0;
-                all[sample] += fade;
+    const Index keeper = keeperOf(document);
+    std::vector<GainOffsets> offsets(outputs.size());
+    for (std::size_t output = 0; output < outputs.size(); ++output) {
+        for (const auto& [source, gain] : std::views::zip(document.sources(), outputs[output])) {
+            if (gain != outputs[output][keeper]) {
+                offsets[output][source.id] = gain - outputs[output][keeper];
             }
         }
     }
-    std::ranges::transform(own, all, own.begin(),
-                           [](float part, float total) { return part / std::max(total, 1.0F); });
-    return own;
+    const Stack stack = document.stack();
+    std::vector<AudioBlock> blocks =
+        StackRenderer{*document.recording(), stack, isWorthKeeping}.render(offsets, range);
+    const AudioBlock input = document.recording()->read(range);
+    for (std::size_t output = 0; output < outputs.size(); ++output) {
+        addScaled(blocks[output].cells(), input.cells(), outputs[output][keeper]);
+    }
+    return blocks;
 }
 
 /// The output to find by subtraction, if the outputs add up to the recording.
@@ -107,52 +92,10 @@ Gains gainsWithout(const Document& document, const std::set<SourceId>& ids)
                    [&](const Source& source) { return ids.contains(source.id) ? 0.0F : 1.0F; });
 }
 
-Grouping groupingOf(const Document& document, const Layer& layer)
-{
-    const std::vector<int> owners = document.sourceIndexOfComponents();
-    Grouping grouping;
-    for (const int owner :
-         std::span(owners).subspan(layer.firstComponent, layer.components().size())) {
-        const auto group = std::ranges::find(grouping.sources, owner) - grouping.sources.begin();
-        if (group == std::ssize(grouping.sources)) {
-            grouping.sources.push_back(owner);
-        }
-        grouping.groupOfLeaf.push_back(static_cast<int>(group));
-    }
-    return grouping;
-}
-
 std::vector<AudioBlock> renderSources(const Document& document, const std::vector<Gains>& outputs,
                                       SampleRange range)
 {
-    const Index keeper = keeperOf(document);
-    const AudioBlock input = document.recording()->read(range);
-    std::vector blocks(outputs.size(), AudioBlock(input.rows(), input.columns()));
-    for (std::size_t output = 0; output < outputs.size(); ++output) {
-        addScaled(blocks[output].cells(), input.cells(), outputs[output][keeper]);
-    }
-    for (const Layer& layer : document.layers()) {
-        const Region& region = *layer.region;
-        const SampleRange part = range.intersection(region.reach());
-        if (part.empty()) {
-            continue;
-        }
-        std::vector<AudioBlock> parts =
-            region.renderer.render({part.begin - region.offset, part.end - region.offset},
-                                   mixOf(document, layer, outputs, keeper));
-        for (Index row = 0; row < std::ssize(region.area.channels); ++row) {
-            const int channel = region.area.channels[row];
-            const std::vector<float> fade = fadeOf(document, region, channel, part);
-            for (std::size_t output = 0; output < outputs.size(); ++output) {
-                const auto samples = parts[output].row(row);
-                std::ranges::transform(samples, fade, samples.begin(), std::multiplies());
-                addScaled(
-                    blocks[output].row(channel).subspan(part.begin - range.begin, part.size()),
-                    samples, 1);
-            }
-        }
-    }
-    return blocks;
+    return remix(document, outputs, range, true);
 }
 
 Tracks tracksOf(const Document& document, std::vector<Gains> outputs)
@@ -162,7 +105,7 @@ Tracks tracksOf(const Document& document, std::vector<Gains> outputs)
         outputs[*remainder] = gainsWithout(document, {});
     }
     const auto render = [=](SampleRange part) {
-        std::vector<AudioBlock> blocks = renderSources(document, outputs, part);
+        std::vector<AudioBlock> blocks = remix(document, outputs, part, false);
         for (std::size_t output = 0; remainder && output < blocks.size(); ++output) {
             if (output != *remainder) {
                 addScaled(blocks[*remainder].cells(), blocks[output].cells(), -1);

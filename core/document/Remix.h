@@ -14,14 +14,7 @@ Gains remixGains(const Document& document, const std::set<SourceId>& soloed = {}
 Gains gainsOfOnly(const Document& document, const std::set<SourceId>& ids);
 Gains gainsWithout(const Document& document, const std::set<SourceId>& ids);
 
-/// The sources that hold part of a layer.
-struct Grouping {
-    std::vector<int> sources;     ///< Their positions in the document's.
-    std::vector<int> groupOfLeaf; ///< Positions in `sources`.
-};
-Grouping groupingOf(const Document& document, const Layer& layer);
-
-/// One block for each set of gains. Outside the regions' reach, the samples are exactly the
+/// One block for each set of gains. Outside the steps' reach, the samples are exactly the
 /// recording's times the rest's gain. Safe to call from any thread.
 std::vector<AudioBlock> renderSources(const Document& document, const std::vector<Gains>& outputs,
                                       SampleRange range);

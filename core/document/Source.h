@@ -9,7 +9,7 @@ namespace stemma {
 
 /// A source's number, from 1. It lasts while the cut moves, and gives the source its colour.
 using SourceId = int;
-/// The source that holds whatever lies outside every region. It has no components.
+/// The source that holds whatever lies outside every step. It has no components.
 constexpr SourceId restId = 0;
 
 constexpr float lowestGainDb = -36;
@@ -17,10 +17,10 @@ constexpr float highestGainDb = 12;
 
 /// What the user can set on a source. Stems ignore the gain and the mute; the remix applies them.
 struct SourceStyle {
-    std::string name; ///< UTF-8; empty until the user names it.
+    std::string name{}; ///< UTF-8; empty until the user names it.
     float gainDb = 0;
     bool muted = false;
-    std::optional<std::uint32_t> colour; ///< 0xRRGGBB, if not the one that the id gives.
+    std::optional<std::uint32_t> colour{}; ///< 0xRRGGBB, if not the one that the id gives.
 
     bool operator==(const SourceStyle&) const = default;
 };
@@ -31,9 +31,6 @@ struct Source {
     /// The user decided what it holds, so the cut leaves it alone.
     bool pinned = false;
     std::vector<int> components = {}; ///< Ascending.
-
-    /// Pinned by hints alone, so other hints may still move its components.
-    bool onlyHinted = false;
 
     bool holdsSound() const { return id == restId || !components.empty(); }
 

@@ -53,14 +53,14 @@ private:
 
 } // namespace
 
-std::vector<AudioBlock> applyMasks(const Recording& recording, const FrameGrid& grid,
+std::vector<AudioBlock> applyMasks(const SoundReader& sound, const FrameGrid& grid,
                                    SampleRange range, const Matrix& gains,
                                    const MaskMaker& makeMasks)
 {
     const FrameRange frames = grid.framesOver(range);
     const SampleRange covered = grid.samplesUnder(frames);
     const Range wanted{range.begin - covered.begin, range.end - covered.begin};
-    const AudioBlock input = recording.read(covered);
+    const AudioBlock input = sound.read(covered);
 
     std::vector<Index> masked;
     std::vector<AudioBlock> outputs(gains.rows());
@@ -78,7 +78,7 @@ std::vector<AudioBlock> applyMasks(const Recording& recording, const FrameGrid& 
 
     FrameFilter filter(grid, input.rows());
     Matrix masks(gains.columns(), grid.bins());
-    const Index end = std::min(frames.end, grid.framesOver({0, recording.length()}).end);
+    const Index end = std::min(frames.end, grid.framesOver({0, sound.length}).end);
     for (Index frame = frames.begin; frame < end; ++frame) {
         filter.load(input, (frame - frames.begin) * grid.hopSamples());
         makeMasks(frame, masks);

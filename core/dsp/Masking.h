@@ -7,13 +7,29 @@
 
 namespace stemma {
 
+/// Sound that is read by range, as a recording is.
+struct SoundReader {
+    SoundReader(Index samples, std::function<AudioBlock(SampleRange)> reader)
+        : length(samples), read(std::move(reader))
+    {
+    }
+    /// Keeps a reference to it.
+    SoundReader(const Recording& recording)
+        : SoundReader(recording.length(), std::bind_front(&Recording::read, &recording))
+    {
+    }
+
+    Index length;
+    std::function<AudioBlock(SampleRange)> read;
+};
+
 /// Writes one frame's masks, into groups x bins. They sum to one over the groups.
 using MaskMaker = std::function<void(Index frame, Matrix& masks)>;
 
-/// One block per row of `gains` (outputs x groups): the recording under that mix of the masks.
+/// One block per row of `gains` (outputs x groups): the sound under that mix of the masks.
 /// Every channel gets the same mask. Any split of a range gives the same samples, and an output
-/// that takes all groups equally is an exact, scaled copy of the recording.
-std::vector<AudioBlock> applyMasks(const Recording& recording, const FrameGrid& grid,
+/// that takes all groups equally is an exact, scaled copy of the sound.
+std::vector<AudioBlock> applyMasks(const SoundReader& sound, const FrameGrid& grid,
                                    SampleRange range, const Matrix& gains,
                                    const MaskMaker& makeMasks);
 

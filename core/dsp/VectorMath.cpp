@@ -4,6 +4,7 @@
 #define HWY_TARGET_INCLUDE "core/dsp/VectorMath.cpp"
 #include <hwy/foreach_target.h>
 
+#include <hwy/contrib/dot/dot-inl.h>
 #include <hwy/contrib/math/math-inl.h>
 #include <hwy/highway.h>
 
@@ -37,6 +38,32 @@ void addScaledOnTarget(float* sum, const float* values, std::size_t count, float
         hn::StoreU(hn::MulAdd(hn::LoadU(d, values + i), hn::Set(d, scale), hn::LoadU(d, sum + i)),
                    d, sum + i);
     });
+}
+
+void addScaledRowsOnTarget(std::span<float> sum, std::span<const ScaledRow> terms)
+{
+    const hn::ScalableTag<float> d;
+    const std::size_t lanes = hn::Lanes(d);
+    for (std::size_t first = 0; first < sum.size(); first += 4 * lanes) {
+        std::array<decltype(hn::Zero(d)), 4> sums;
+        for (std::size_t part = 0; part < sums.size(); ++part) {
+            sums[part] = hn::LoadU(d, &sum[first + part * lanes]);
+        }
+        for (const auto& [values, scale] : terms) {
+            for (std::size_t part = 0; part < sums.size(); ++part) {
+                sums[part] = hn::MulAdd(hn::LoadU(d, values + first + part * lanes),
+                                        hn::Set(d, scale), sums[part]);
+            }
+        }
+        for (std::size_t part = 0; part < sums.size(); ++part) {
+            hn::StoreU(sums[part], d, &sum[first + part * lanes]);
+        }
+    }
+}
+
+float dotOnTarget(const float* values, const float* others, std::size_t count)
+{
+    return hn::Dot::Compute<0>(hn::ScalableTag<float>(), values, others, count);
 }
 
 void addMagnitudesOnTarget(float* sum, const float* pairs, std::size_t count, float scale)
@@ -89,6 +116,8 @@ HWY_AFTER_NAMESPACE();
 namespace stemma {
 
 HWY_EXPORT(addScaledOnTarget);
+HWY_EXPORT(addScaledRowsOnTarget);
+HWY_EXPORT(dotOnTarget);
 HWY_EXPORT(addMagnitudesOnTarget);
 HWY_EXPORT(raiseToPowerOnTarget);
 HWY_EXPORT(takeLogarithmOnTarget);
@@ -97,6 +126,16 @@ HWY_EXPORT(largestMagnitudeOnTarget);
 void addScaled(std::span<float> sum, std::span<const float> values, float scale)
 {
     HWY_DYNAMIC_DISPATCH(addScaledOnTarget)(sum.data(), values.data(), sum.size(), scale);
+}
+
+void addScaledRows(std::span<float> sum, std::span<const ScaledRow> terms)
+{
+    HWY_DYNAMIC_DISPATCH(addScaledRowsOnTarget)(sum, terms);
+}
+
+float dot(std::span<const float> values, std::span<const float> others)
+{
+    return HWY_DYNAMIC_DISPATCH(dotOnTarget)(values.data(), others.data(), values.size());
 }
 
 void addMagnitudes(std::span<float> sum, std::span<const std::complex<float>> spectrum, float scale)

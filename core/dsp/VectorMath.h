@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/Range.h"
+
 #include <complex>
 #include <span>
 
@@ -21,5 +23,21 @@ void raiseToPower(std::span<float> values, float exponent);
 void takeLogarithm(std::span<float> values, float floor);
 
 float largestMagnitude(std::span<const float> values);
+float dot(std::span<const float> values, std::span<const float> others);
+
+/// A picture's columns have their length rounded up like this.
+constexpr Index paddedRows(Index rows)
+{
+    constexpr Index block = 64;
+    return (rows + block - 1) / block * block;
+}
+
+struct ScaledRow {
+    const float* values;
+    float scale;
+};
+
+/// Adds all the terms to `sum` in one pass. Its length is a padded one.
+void addScaledRows(std::span<float> sum, std::span<const ScaledRow> terms);
 
 } // namespace stemma

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/methods/Decomposition.h"
+#include "core/methods/Methods.h"
 #include "core/methods/tree/Tree.h"
 
 namespace stemma {
@@ -8,7 +8,7 @@ namespace stemma {
 /// All that is computed from a recording before the user edits anything.
 struct Analysis {
     Settings settings;
-    std::shared_ptr<const Decomposition> decomposition;
+    DecompositionPtr decomposition;
     Tree tree;
     /// The learned chance that two components share a source, as components x components.
     /// Empty in an analysis that was read from a project.
@@ -30,11 +30,7 @@ AnalysisPtr analyse(const RecordingPtr& recording, const Settings& settings,
 
 /// The second half of analyse(): the tree and the likely count. Affinities are computed unless they
 /// are given.
-AnalysisPtr arrange(const std::shared_ptr<const Decomposition>& decomposition,
-                    const Settings& settings, const Progress& progress = {},
-                    Matrix affinities = {});
-
-/// What Analysis::affinities holds. Runs on all threads.
-Matrix affinitiesOf(const Decomposition& decomposition, const Progress& progress = {});
+AnalysisPtr arrange(const DecompositionPtr& decomposition, const Settings& settings,
+                    const Progress& progress = {}, Matrix affinities = {});
 
 } // namespace stemma

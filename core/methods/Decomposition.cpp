@@ -1,196 +1,104 @@
 #include "core/methods/Decomposition.h"
 
-#include "core/base/Memory.h"
-#include "core/base/Parallel.h"
-#include "core/dsp/Magnitudes.h"
 #include "core/dsp/Rows.h"
 #include "core/dsp/VectorMath.h"
-#include "core/methods/nmf/VariedFrames.h"
-
-#include <chrono>
-#include <numeric>
+#include "core/methods/learned/Affinities.h"
+#include "core/methods/learned/SourceCount.h"
 
 namespace stemma {
-namespace {
 
-using Clock = std::chrono::steady_clock;
-
-/// Turns bases with this layout into spectra in bins, with their sides added.
-Components componentsFrom(Factors factors, const RowLayout& layout)
+Index Fit::frameAt(double sample) const
 {
-    const Index bands = layout.bands.count();
-    Matrix spectra(factors.bases.rows(), layout.bands.bins());
-    std::vector<float> balances;
-    for (Index component = 0; component < spectra.rows(); ++component) {
-        const auto first = factors.bases.row(component).first(bands);
-        if (layout.sides == 2) {
-            const auto second = factors.bases.row(component).last(bands);
-            addScaled(first, second, 1);
-            balances.push_back(std::reduce(second.begin(), second.end()) /
-                               std::reduce(first.begin(), first.end()));
-        }
-        layout.bands.spread(first, spectra.row(component));
-    }
-    return Components({std::move(factors.activations), std::move(spectra)}, std::move(balances));
+    return std::clamp<Index>(std::llround(grid.frameAt(sample / grid.rateHz())), 0,
+                             components.frames() - 1);
 }
 
-/// Takes the last rows off the activations, and returns them as for bases that sum to 1.
-Matrix takeLastRows(Factors& factors, Index count)
+std::vector<AudioBlock> Decomposition::render(const SoundReader& sound, SampleRange range,
+                                              const Mix& mix) const
 {
-    const Matrix all = std::move(factors.activations);
-    factors.activations = all.rowsIn({0, all.rows() - count});
-    Matrix last(count, all.columns());
-    for (Index component = 0; component < all.columns(); ++component) {
-        const auto basis = factors.bases.row(component);
-        const float sum = std::reduce(basis.begin(), basis.end());
-        for (Index row = 0; row < count; ++row) {
-            last(row, component) = sum * all(all.rows() - count + row, component);
+    const std::uint64_t grouping = cache::hashOf(std::span(mix.groupOfComponent));
+    return applyMasks(sound, grid, range, mix.gains, [&](Index frame, Matrix& out) {
+        const cache::Key key{m_cacheOwner, grouping + out.rows(), frame};
+        if (const auto known = cache::find(key)) {
+            out = *std::static_pointer_cast<const Matrix>(known);
+            return;
         }
-    }
-    return last;
+        masks(frame, mix.groupOfComponent, out);
+        if (mix.isWorthKeeping) {
+            cache::keep(key, std::make_shared<const Matrix>(out), out.bytes());
+        }
+    });
 }
 
-/// How many frames the bases are learned from.
-Index sampleSize(Index frames, Index columns, const ComponentSettings& settings)
+void Decomposition::masks(Index frame, std::span<const int> groupOfComponent, Matrix& masks) const
 {
-    const Index least = std::max<Index>(settings.leastCellsToLearnFrom / columns, 1);
-    const Index most = std::max<Index>(settings.cellsInMemory / columns, 1);
-    // A sample of more than half would save nothing, since every frame is then fitted again.
-    return std::min(frames <= 2 * least ? frames : std::max(least, frames / 8), most);
+    model(frame, groupOfComponent, masks);
+    normaliseColumns(masks);
 }
 
-/// Fits the components of one recording, holding a bounded part of its spectrogram at a time.
-class Decomposer {
-public:
-    Decomposer(const RecordingPtr& recording, const ComponentSettings& settings)
-        : m_recording(recording), m_settings(settings), m_grid(settings.grid(recording->rateHz())),
-          m_frames(m_grid.framesOver({0, recording->length()})),
-          m_layout{{m_grid.bins(), settings.bandResolution},
-                   settings.channelCue && recording->channels() > 1 ? 2 : 1},
-          m_framesInMemory(sampleSize(m_frames.size(), m_layout.columns(), settings))
-    {
-        requireMemory(bytesNeeded(), recording->path());
-    }
-
-    Decomposition run(const Progress& progress, const Matrix& examples = {})
-    {
-        const bool whole = m_framesInMemory == m_frames.size();
-        // A frame with fixed bases takes about a third as long as one that they are learned from.
-        const double samples =
-            static_cast<double>(m_frames.size()) / static_cast<double>(m_framesInMemory);
-        const double surveyEnd = whole ? 0 : 0.1 * samples / (3 + samples);
-        const double learningEnd = whole ? 1 : surveyEnd + 3 / (3 + samples);
-        const std::vector<Index> sample =
-            whole
-                ? m_frames.indices()
-                : variedSample(*m_recording, m_grid, m_framesInMemory, progress.part(0, surveyEnd));
-        NmfResult result = learnBases(sample, examples, progress.part(surveyEnd, learningEnd));
-        m_exampleActivations = takeLastRows(result.factors, examples.rows());
-        if (!whole) {
-            result = fitEveryFrame(std::move(result.factors.bases), progress.part(learningEnd, 1));
-        }
-        return {m_recording, m_grid, componentsFrom(std::move(result.factors), m_layout),
-                result.divergence, m_nmfTime.count()};
-    }
-
-    const Matrix& exampleActivations() const { return m_exampleActivations; }
-
-private:
-    /// At the peak of the whole analysis, with the copies that each step makes.
-    double bytesNeeded() const
-    {
-        constexpr double fixedBytes = 20e6;
-        constexpr double valuesPerPair = 120;
-        const auto count = static_cast<double>(m_settings.count);
-        const double perComponent = 2.0 * static_cast<double>(m_frames.size()) +
-                                    6.0 * m_grid.bins() + valuesPerPair * count;
-        const double perRow = 3.0 * static_cast<double>(m_layout.columns()) + 6 * count;
-        return fixedBytes + sizeof(float) * (count * perComponent +
-                                             static_cast<double>(m_framesInMemory) * perRow);
-    }
-
-    NmfResult learnBases(std::span<const Index> frames, const Matrix& examples,
-                         const Progress& progress)
-    {
-        // Reading a frame costs about as much as two iterations on it.
-        const double readingShare = 2.0 / (2 + m_settings.iterations);
-        Matrix data = read(frames, progress.part(0, readingShare));
-        const auto began = Clock::now();
-        const auto cells = data.cells();
-        const double mean = sumOf(data) / static_cast<double>(cells.size());
-        m_scale = mean > 0 ? static_cast<float>(1 / mean) : 1;
-        const double total = mean * static_cast<double>(cells.size());
-        if (examples.rows() > 0) {
-            data = stacked(data, scaled(examples, static_cast<float>(total)));
-        }
-        const Factors start = randomFactors(data.rows(), data.columns(), m_settings.count,
-                                            m_settings.seed, m_settings.start);
-        NmfResult result = fit(std::move(data), start, 0, progress.part(readingShare, 1));
-        m_nmfTime += Clock::now() - began;
-        return result;
-    }
-
-    /// With the bases fixed, frames are independent. So blocks can be small enough to stay in the
-    /// cache, and their edges leave no trace.
-    NmfResult fitEveryFrame(Matrix bases, const Progress& progress)
-    {
-        constexpr Index blockFrames = 384;
-        const auto began = Clock::now();
-        Factors all{Matrix(m_frames.size(), m_settings.count), std::move(bases)};
-        std::vector<double> divergences(m_frames.chunkCount(blockFrames));
-        const auto fitBlock = [&](Index number) {
-            const FrameRange block = m_frames.chunk(number, blockFrames);
-            const NmfResult part =
-                fit(read(block.indices(), {}),
-                    {Matrix(block.size(), m_settings.count, 1), all.bases}, m_settings.count, {});
-            std::ranges::copy(part.factors.activations.cells(), &all.activations(block.begin, 0));
-            divergences[number] = part.divergence;
-        };
-        parallelFor(std::ssize(divergences), fitBlock, progress);
-        m_nmfTime += Clock::now() - began;
-        return {std::move(all), std::accumulate(divergences.begin(), divergences.end(), 0.0)};
-    }
-
-    Matrix read(std::span<const Index> frames, const Progress& progress) const
-    {
-        return magnitudeSpectrogram(*m_recording, m_grid, frames, m_layout, progress);
-    }
-
-    NmfResult fit(Matrix data, const Factors& start, Index fixedBases,
-                  const Progress& progress) const
-    {
-
-        // With the bases fixed the problem is convex, and more iterations gain nothing.
-        const int iterations =
-            fixedBases > 0 ? (m_settings.iterations + 1) / 2 : m_settings.iterations;
-        return factorise(scaled(std::move(data), m_scale), start,
-                         {iterations, m_settings.solver, fixedBases, m_settings.fits()}, progress);
-    }
-
-    RecordingPtr m_recording;
-    ComponentSettings m_settings;
-    FrameGrid m_grid;
-    FrameRange m_frames;
-    RowLayout m_layout;
-    Index m_framesInMemory;
-    float m_scale = 1;
-    Matrix m_exampleActivations;
-    std::chrono::duration<double> m_nmfTime{};
-};
-
-} // namespace
-
-Decomposition decompose(const RecordingPtr& recording, const ComponentSettings& settings,
-                        const Progress& progress)
+void Decomposition::model(Index frame, std::span<const int> groupOfComponent, Matrix& models) const
 {
-    return Decomposer(recording, settings).run(progress);
+    std::ranges::fill(models.cells(), 0.0F);
+    for (int component = 0; component < components.count(); ++component) {
+        addScaled(models.row(groupOfComponent[component]), components.spectra().row(component),
+                  components.activations()(frame, component));
+    }
 }
 
-JointFit decomposeWithExamples(const RecordingPtr& recording, const ComponentSettings& settings,
-                               const Matrix& examples, const Progress& progress)
+std::vector<float> Decomposition::sumsUnder(Index frame, std::span<const float> values,
+                                            Index firstBin) const
 {
-    Decomposer decomposer(recording, settings);
-    return {decomposer.run(progress, examples), decomposer.exampleActivations()};
+    std::vector<float> sums(components.count());
+    for (int component = 0; component < components.count(); ++component) {
+        sums[component] = components.activations()(frame, component) *
+                          dot(values, components.spectra().row(component).subspan(firstBin));
+    }
+    return sums;
+}
+
+PatchPtr Decomposition::patchFor(const PatchPlace& place) const
+{
+    const auto& [viewport, columns, rows] = place;
+    const std::vector<double> numbers{
+        viewport.firstSample,         viewport.endSample,     viewport.hzAt(0),   viewport.hzAt(1),
+        viewport.hzAt(viewport.rows), 1.0 * viewport.columns, 1.0 * viewport.rows};
+    // No frame has this place. The area is the same for as long as the decomposition lives.
+    const cache::Key key{m_cacheOwner, cache::hashOf(std::span(numbers)), -1};
+    auto patch = std::static_pointer_cast<const Patch>(cache::find(key));
+    if (!patch) {
+        patch = makePatch(place);
+        cache::keep(key, patch, patch->bytes());
+    }
+    return patch;
+}
+
+PatchPtr Decomposition::makePatch(const PatchPlace& place) const
+{
+    return patchOfFactors(*this, place);
+}
+
+Matrix Decomposition::affinities(const Progress& progress) const
+{
+    // In any few excerpts of a long recording, some sounds coincide by chance.
+    const Index draws = outlineDraws(components, grid);
+    Matrix mean(components.count(), components.count());
+    for (Index draw = 0; draw < draws; ++draw) {
+        const Matrix drawn =
+            learnedAffinities(outlinesOf(components, grid, draw), progress.step(draw, draws));
+        addScaled(mean.cells(), drawn.cells(), 1 / static_cast<float>(draws));
+    }
+    return mean;
+}
+
+int Decomposition::likelySources(const Matrix& affinities, std::span<const double> saliences) const
+{
+    return likelySourceCount(affinities, saliences);
+}
+
+Index Decomposition::bytes() const
+{
+    // The spectra are held in bands too.
+    return components.activations().bytes() + 2 * components.spectra().bytes();
 }
 
 } // namespace stemma

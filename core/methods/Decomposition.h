@@ -1,33 +1,105 @@
 #pragma once
 
-#include "core/io/audio/Recording.h"
+#include "core/base/SharedCache.h"
+#include "core/dsp/Masking.h"
+#include "core/io/files/Archive.h"
+#include "core/methods/Box.h"
 #include "core/methods/Components.h"
-#include "core/methods/Settings.h"
+#include "core/methods/Patch.h"
+#include "core/methods/learned/Weights.h"
 
 namespace stemma {
 
-/// A recording taken into components.
-struct Decomposition {
+/// What to render: components in groups, and how much of each group every output takes.
+struct Mix {
+    std::vector<int> groupOfComponent;
+    Matrix gains; ///< outputs x groups
+    /// False for one long pass, which would only push everything else out of the cache.
+    bool isWorthKeeping = false;
+};
+
+/// A recording, and the spectrum and activation of each of its components.
+struct Fit {
     RecordingPtr recording;
     FrameGrid grid;
     Components components;
     /// The KL cost of the final factors, on magnitudes scaled to a mean of 1.
     double divergence = 0;
     double nmfSeconds = 0;
+
+    Fit with(Components others) const
+    {
+        return {recording, grid, std::move(others), divergence, nmfSeconds};
+    }
+    /// The frame nearest to a position.
+    Index frameAt(double sample) const;
 };
 
-/// Runs on all threads. Throws SettingsError, or Cancelled.
-Decomposition decompose(const RecordingPtr& recording, const ComponentSettings& settings,
-                        const Progress& progress = {});
-
-struct JointFit {
-    Decomposition decomposition;
-    Matrix exampleActivations; ///< The examples' rows x components.
+/// A further sound in some frames: its mask, as frames x bands, and its components.
+struct AddedSound {
+    Matrix mask;
+    Factors factors;
 };
 
-/// Fits further rows along with the spectrogram, so that components form for the sounds in them.
-/// They are in the settings' bands, as shares of the whole spectrogram's sum.
-JointFit decomposeWithExamples(const RecordingPtr& recording, const ComponentSettings& settings,
-                               const Matrix& examples, const Progress& progress = {});
+class Decomposition;
+using DecompositionPtr = std::shared_ptr<const Decomposition>;
+
+/// Whatever shares sound out. Every method gives one, and nothing after it asks which that was.
+/// The defaults go by the spectra and activations. It may be used from any number of threads.
+class Decomposition : public Fit {
+public:
+    explicit Decomposition(Fit fit) : Fit(std::move(fit)) {}
+    Decomposition(const Decomposition&) = delete;
+    virtual ~Decomposition() = default;
+
+    /// One block for each output of the mix, with the channels of `sound`, which stands in for the
+    /// recording. The groups add up to it, and any split of a range gives the same samples.
+    virtual std::vector<AudioBlock> render(const SoundReader& sound, SampleRange range,
+                                           const Mix& mix) const;
+    /// How far beyond its range render() reads.
+    virtual Index contextSamples() const { return grid.windowSamples(); }
+
+    /// Writes each group's share of one frame, into groups x bins.
+    virtual void masks(Index frame, std::span<const int> groupOfComponent, Matrix& masks) const;
+    /// Writes each group's magnitudes in the same way.
+    virtual void model(Index frame, std::span<const int> groupOfComponent, Matrix& models) const;
+    /// For each component, the dot product of its model in one frame with a value for each bin
+    /// from `firstBin` on.
+    virtual std::vector<float> sumsUnder(Index frame, std::span<const float> values,
+                                         Index firstBin) const;
+    /// Cheap shares for a picture, from the cache if they are there.
+    PatchPtr patchFor(const PatchPlace& place) const;
+
+    /// About the chance that two components share a source, as components x components.
+    virtual Matrix affinities(const Progress& progress) const;
+    /// If the method has found clusters of its own, each component's.
+    virtual std::span<const int> families() const { return {}; }
+    virtual int likelySources(const Matrix& affinities, std::span<const double> saliences) const;
+
+    /// One with as many components, which contradict the boxes less in these groups. Null if the
+    /// method cannot do that.
+    virtual DecompositionPtr heldBack(const std::vector<Box>& /*boxes*/, const Bands& /*bands*/,
+                                      const std::vector<int>& /*groups*/,
+                                      const Progress& /*progress*/) const
+    {
+        return nullptr;
+    }
+    /// One with these components: its own, and then those of each sound in these frames.
+    virtual DecompositionPtr grown(Components all, std::span<const AddedSound> sounds,
+                                   std::span<const Index> frames) const = 0;
+
+    /// What a project has to keep beyond the components, as .npy files by name.
+    virtual Archive arrays() const { return {}; }
+    /// The weights that its sound depends on.
+    virtual WeightIds weightIds() const { return {}; }
+    /// About how much memory it holds, without the recording.
+    virtual Index bytes() const;
+
+protected:
+    virtual PatchPtr makePatch(const PatchPlace& place) const;
+
+private:
+    std::uint64_t m_cacheOwner = cache::newOwner();
+};
 
 } // namespace stemma

@@ -7,7 +7,6 @@
 #include "core/methods/tree/Linkage.h"
 #include "core/methods/tree/Mfcc.h"
 
-#include <array>
 #include <optional>
 
 namespace stemma {
@@ -18,7 +17,7 @@ enum class Preset {
     Slides ///< Vinyes, as published.
 };
 
-/// What the components are.
+/// What the components are. addMethod() gives further values.
 enum class Method {
     Nmf,     ///< Spectra with activations.
     Spectral ///< Segments: sets of points of the spectrogram, from spectral clustering.
@@ -30,30 +29,13 @@ enum class Distance {
     Activation  ///< One minus the cosine of their activations.
 };
 
-/// The range of a setting, declared once for the window and the command line.
 struct Limits {
     int lowest;
     int highest;
 };
 
 constexpr Limits componentLimits{1, 1000};
-constexpr Limits iterationLimits{1, 100'000};
 constexpr Limits windowLimits{16, 1 << 18};
-constexpr Limits hopLimits{1, windowLimits.highest / 2};
-constexpr Limits bandResolutionLimits{0, windowLimits.highest};
-constexpr Limits seedLimits{0, 2'147'483'647};
-constexpr Limits melBandLimits{mfccCount + 1, 256};
-constexpr Limits melFloorDbLimits{-200, -10};
-constexpr Limits firstCoefficientLimits{0, 1};
-
-// What the command line and projects call each choice, in the order of its enum.
-inline constexpr std::array presetNames{"default", "paper", "slides"};
-inline constexpr std::array methodNames{"nmf", "spectral"};
-inline constexpr std::array affinityNames{"learned", "neighbours"};
-inline constexpr std::array solverNames{"plain", "accelerated"};
-inline constexpr std::array startNames{"uniform", "sparse"};
-inline constexpr std::array distanceNames{"learned", "mfcc", "activation"};
-inline constexpr std::array linkageNames{"ward", "average", "complete"};
 
 /// How a recording becomes components. The spectral method takes its timbre feature from an NMF
 /// with these settings and the default count.
@@ -112,7 +94,7 @@ struct CutSettings {
     bool operator==(const CutSettings&) const = default;
 };
 
-/// A value-initialised Settings is the default preset.
+/// A value-initialised Settings is the default preset. SettingTable.cpp gives the ranges.
 struct Settings {
     ComponentSettings components;
     TreeSettings tree;
@@ -125,13 +107,6 @@ struct Settings {
     bool findsRareSounds = true;
 
     static Settings of(Preset preset);
-
-    /// The spectral method's depend on the number of sources too.
-    bool givesSameComponents(const Settings& other) const
-    {
-        return components == other.components &&
-               (components.method == Method::Nmf || cut.sources == other.cut.sources);
-    }
 
     bool operator==(const Settings&) const = default;
 };

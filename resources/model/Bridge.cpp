@@ -2,10 +2,10 @@
 
 #include "core/dsp/Magnitudes.h"
 #include "core/dsp/Rows.h"
-#include "core/methods/Renderer.h"
 #include "core/methods/learned/Affinities.h"
 #include "core/methods/learned/MaskFeatures.h"
 #include "core/methods/learned/SourceCount.h"
+#include "core/methods/nmf/Fitting.h"
 #include "core/refine/sounds/JointAnalysis.h"
 #include "core/refine/sounds/Learning.h"
 #include "core/refine/sounds/Likeness.h"
@@ -22,13 +22,14 @@ Tables renderGroups(const Tables& inputs)
     const std::vector<int> groups(inputs[2].cells().begin(), inputs[2].cells().end());
     const int count = std::ranges::max(groups) + 1;
     const Mix mix{groups, identity(count)};
-    return Renderer(analyse(recordingFrom(inputs), {})).render({0, inputs[0].columns()}, mix);
+    const RecordingPtr recording = recordingFrom(inputs);
+    return analyse(recording, {})->decomposition->render(*recording, {0, recording->length()}, mix);
 }
 
 /// Takes a recording. Returns the tables of a Case.
 Tables decomposeSamples(const Tables& inputs)
 {
-    const Decomposition decomposition = decompose(recordingFrom(inputs), {});
+    const Fit decomposition = decompose(recordingFrom(inputs), {});
     const Components& components = decomposition.components;
     return {components.activations(),
             components.spectra(),

@@ -1,11 +1,19 @@
 # Each file of little-endian floats becomes a list of words for core/methods/learned/Weights.cpp.
-foreach(name direct context count mask member presence pitch harmonic track link share scales)
-    set(file ${CMAKE_CURRENT_SOURCE_DIR}/${name}.weights)
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+# NAME.weights is current. NAME-ID.weights is retired, and stays for the projects that depend on it.
+file(GLOB files CONFIGURE_DEPENDS *.weights)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+foreach(file IN LISTS files)
     file(READ ${file} bytes HEX)
     string(REGEX REPLACE "(..)(..)(..)(..)" "0x\\4\\3\\2\\1,\n" words "${bytes}")
-    file(CONFIGURE OUTPUT weights/${name}.inc CONTENT "${words}")
+    file(SHA256 ${file} id)
+    string(SUBSTRING ${id} 0 8 id)
+    cmake_path(GET file STEM stem)
+    string(REGEX REPLACE "-.*" "" name ${stem})
+    string(COMPARE EQUAL ${name} ${stem} current)
+    string(APPEND lists "const std::initializer_list<std::uint32_t> words${id}{${words}};\n")
+    string(APPEND rows "File{\"${name}\", \"${id}\", ${current} == 1, words${id}},\n")
 endforeach()
+file(CONFIGURE OUTPUT Weights.inc CONTENT "${lists}const std::array files{${rows}};\n")
 target_include_directories(stemma-core PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 # What fit.py loads, so that it fits on the very features that the programs compute.

@@ -68,7 +68,7 @@ struct Stages {
         saveProject(*document, folder / "saved.stemma");
     }
 
-    const Analysis& analysis() const { return *document->layers().front().region->analysis; }
+    const Analysis& analysis() const { return *document->steps().front().region()->analysis; }
 
     Scratch folder;
     Settings settings;
@@ -99,8 +99,8 @@ void clusterPoints(const Stages& at)
 void correct(const Stages& at)
 {
     const Document hinted = at.document->withHints(
-        {{2, {0, at.recording->rateHz() / 2}, 500, 4000, Hint::Kind::Mostly}}, "");
-    correctionOf(hinted, hinted.layers().front());
+        {{2, {0, at.recording->rateHz() / 2}, 500, 4000, HintKind::Mostly}}, "");
+    correctionOf(hinted, hinted.steps().front());
 }
 
 /// All of the recording at 1920 x 600, with the maxima made anew.

@@ -102,7 +102,7 @@ QPoint cutAtStep(const WindowDriver& ui, int step)
 {
     constexpr int mostSources = 20;
     const int place = std::abs(step % (2 * mostSources - 4) - (mostSources - 2));
-    return ui.cutAt(ui.focus.layer()->tree().fractionFor(mostSources - place));
+    return ui.cutAt(ui.focus.step()->tree().fractionFor(mostSources - place));
 }
 
 void analyseInto(WindowDriver& ui, int components)
@@ -118,22 +118,22 @@ void analyseInto(WindowDriver& ui, int components)
 void timeCutMoves(WindowDriver& ui)
 {
     std::vector<double> times;
-    ui.grab(ui.cutAt(ui.focus.layer()->cutHeight));
+    ui.grab(ui.cutAt(ui.focus.step()->cutHeight));
     for (int step = 0; step < 360; ++step) {
-        const int before = ui.focus.layer()->clusters;
+        const int before = ui.focus.step()->clusters;
         const double time = millisecondsOf([&] {
             ui.point(cutAtStep(ui, step));
             // The plots draw into their buffers, and then the window is painted.
             QApplication::processEvents();
             QApplication::processEvents();
         });
-        if (ui.focus.layer()->clusters != before) {
+        if (ui.focus.step()->clusters != before) {
             times.push_back(time);
         }
         QTest::qWait(5);
     }
     ui.release(cutAtStep(ui, 0));
-    report(std::format("cut redrawn, K = {}", ui.document().componentCount()), times);
+    report(std::format("cut redrawn, K = {}", ui.document().components().size()), times);
 }
 
 void timeEditsHeard(WindowDriver& ui, Microphone& microphone)
@@ -156,7 +156,7 @@ void timeEditsHeard(WindowDriver& ui, Microphone& microphone)
 
 void timeSelectionHeard(WindowDriver& ui, Microphone& microphone)
 {
-    ui.choose("removeRegion");
+    ui.choose("removeStep");
     const double middle = ui.session.recording().seconds() / 2;
     ui.workspace.view.show({middle - 5, middle + 5}, {});
     ui.workspace.edits.setMuted({restId}, true);
@@ -181,11 +181,11 @@ void timeHint(WindowDriver& ui)
     ui.focus.selectSources({ui.document().sources().back().id});
     area.samples = {2L * recording.rateHz(), 3L * recording.rateHz()};
     const double time = millisecondsOf([&] {
-        ui.workspace.corrector.addHints({area}, Hint::Kind::Mostly);
-        spinUntil([&] { return !ui.workspace.corrector.worker().isBusy(); });
+        ui.workspace.analyser.addHints({area}, HintKind::Mostly);
+        spinUntil([&] { return !ui.workspace.analyser.worker().isBusy(); });
     });
     std::println("hint on 10 s, {:<20} {:.0f} ms",
-                 ui.focus.layer()->region->unhinted ? "refitted" : "met without a refit", time);
+                 ui.focus.step()->region()->unhinted ? "refitted" : "met without a refit", time);
 }
 
 /// Runs of digital silence, which a real recording does not have.
@@ -209,7 +209,7 @@ void playUnderLoad(WindowDriver& ui, Microphone& microphone)
     ui.focus.selectSources({2});
     ui.press("[");
     Settings endless;
-    endless.components.iterations = iterationLimits.highest;
+    endless.components.iterations = 100'000;
     ui.analyser.setSettings(endless);
     microphone.listen(0.1);
 
@@ -225,7 +225,7 @@ void playUnderLoad(WindowDriver& ui, Microphone& microphone)
     sinceBeat.start();
     heartbeat.start(1);
     ui.press("Ctrl+R");
-    ui.grab(ui.cutAt(ui.focus.layer()->cutHeight));
+    ui.grab(ui.cutAt(ui.focus.step()->cutHeight));
     hand.start(33);
     const QDeadlineTimer end(60'000);
     spinUntil([&] { return end.hasExpired(); });

@@ -8,10 +8,10 @@ using namespace stemma::fuzz;
 // NOLINTBEGIN(readability-identifier-naming): libFuzzer's names
 extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/)
 {
-    saveProject(scene().withHints({{1, {10, 90}, 5, 50, Hint::Kind::Mostly}}, ""),
+    saveProject(scene().withHints({{1, {10, 90}, 5, 50, HintKind::Mostly}}, ""),
                 scratchPath("seed"));
     addSeeds(scratchPath("seed"), "nmf");
-    const Region& region = *scene().layers().front().region;
+    const Region& region = *scene().steps().front().region();
     Settings settings = region.analysis->settings;
     settings.components.method = Method::Spectral;
     saveProject(separate(scene().recording(), {settings}), scratchPath("seed"));

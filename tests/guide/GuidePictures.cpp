@@ -68,7 +68,7 @@ void showHint(WindowDriver& ui)
 
 void showRegion(WindowDriver& ui)
 {
-    ui.choose("removeRegion");
+    ui.choose("removeStep");
     ui.press("B");
     ui.settle();
     ui.drag(ui.inSpectrogram(2, 1800), ui.inSpectrogram(4.5, 5000));

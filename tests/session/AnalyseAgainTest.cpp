@@ -66,7 +66,7 @@ double barkDb(const Document& document)
 /// In a new source, the parts that sound mostly at the time and the pitch of the bark.
 Document withBarkMuted(const Document& document)
 {
-    const Region& region = *document.layers().back().region;
+    const Region& region = *document.steps().back().region();
     const Components& components = region.analysis->components();
     const auto bin = std::llround(barkHz / region.analysis->grid().binWidthHz());
     const FrameRange frames{region.frameAt(bark.begin) - 3, region.frameAt(bark.end) + 3};
@@ -125,7 +125,7 @@ private slots:
         workspace.opener.open(textOf(m_folder / "long.wav"));
         settle(workspace);
         m_first = workspace.session.document();
-        QCOMPARE_GT(m_first->componentCount(), commonCount);
+        QCOMPARE_GT(m_first->components().size(), commonCount);
         QCOMPARE_LT(barkDb(withBarkMuted(*m_first)), -25);
     }
 
@@ -164,7 +164,7 @@ private slots:
         }
         analyseAgain(workspace, settings);
         const Document& next = workspace.session.document();
-        QVERIFY(next.layers()[0].region->analysis->settings == settings);
+        QVERIFY(next.steps()[0].settings() == settings);
         QCOMPARE_LT(barkDb(next), -20);
         QCOMPARE_LT(sumError(next, bark), sumTolerance);
         // Nothing else has gone with it.
@@ -221,7 +221,7 @@ private slots:
             reopen(workspace, document);
             analyseAgain(workspace, quick([=](Settings& s) { s.tree.linkage = linkage; }));
             document = workspace.session.document();
-            QCOMPARE_LE(document.componentCount(), commonCount + Episode::componentCount);
+            QCOMPARE_LE(document.components().size(), commonCount + Episode::componentCount);
             QCOMPARE_LT(barkDb(document), -20);
         }
     }
@@ -230,27 +230,27 @@ private slots:
     {
         Workspace workspace;
         begin(workspace);
-        workspace.corrector.addHints({{{0, 8000}, 200, 400, {}}}, Hint::Kind::Alone);
+        workspace.analyser.addHints({{{0, 8000}, 200, 400, {}}}, HintKind::Alone);
         settle(workspace);
         analyseAgain(workspace, quick([](Settings& s) { s.tree.linkage = Linkage::Average; }));
         QCOMPARE_LE(
-            workspace.session.document().componentCount(),
-            separate(m_first->recording(), {workspace.analyser.settings()}).componentCount());
+            workspace.session.document().components().size(),
+            separate(m_first->recording(), {workspace.analyser.settings()}).components().size());
 
         workspace.focus.selectBranch(0);
-        workspace.corrector.takeApart();
+        workspace.analyser.takeApart();
         settle(workspace);
-        const int grafted = workspace.session.document().componentCount();
+        const int grafted = workspace.session.document().components().size();
         Settings settings = workspace.analyser.settings();
         settings.tree.linkage = Linkage::Complete;
         analyseAgain(workspace, settings);
-        QCOMPARE(workspace.session.document().componentCount(), grafted);
+        QCOMPARE(workspace.session.document().components().size(), grafted);
     }
 
     void aProjectThatHasGrownShrinksAgain()
     {
         // As version 1.0 made them: rare sounds over rare sounds.
-        const Region& first = *m_first->layers()[0].region;
+        const Region& first = *m_first->steps()[0].region();
         AnalysisPtr grown = first.analysis;
         while (grown->components().count() <= 100) {
             grown = withRareSounds(grown);
@@ -258,7 +258,7 @@ private slots:
         Workspace workspace;
         reopen(workspace, withBarkMuted(Document(grown)));
         analyseAgain(workspace, workspace.analyser.settings());
-        QCOMPARE_LE(workspace.session.document().componentCount(), m_first->componentCount());
+        QCOMPARE_LE(workspace.session.document().components().size(), m_first->components().size());
         QCOMPARE_LT(barkDb(workspace.session.document()), -20);
     }
 };

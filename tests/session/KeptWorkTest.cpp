@@ -54,7 +54,7 @@ QString crashWith(const Document& document)
 /// Another region like the document's, whose activations take 50 MB.
 RegionPtr heavyRegionLike(const Document& document)
 {
-    const Region& region = *document.layers()[0].region;
+    const Region& region = *document.steps()[0].region();
     Decomposition decomposition = *region.analysis->decomposition;
     const Matrix spectra = decomposition.components.spectra();
     decomposition.components =
@@ -121,7 +121,7 @@ private slots:
         workspace.session.grow(reading);
         QVERIFY(workspace.analyser.resume());
         settle(workspace);
-        QCOMPARE(workspace.session.document().layers().size(), 2U);
+        QCOMPARE(workspace.session.document().steps().size(), 2U);
     }
 
     void aProjectSavedJustAfterAHintHasItsEffect()
@@ -216,7 +216,7 @@ private slots:
         for (int step = 0; step < 101; ++step) {
             session.history().undo();
         }
-        QVERIFY(session.document().layers()[0].region == regions[10].lock());
+        QVERIFY(session.document().steps()[0].region() == regions[10].lock());
 
         // What was saved is out of reach, so no undoing gets back to it.
         session.history().setIndex(0);
@@ -228,9 +228,9 @@ private slots:
         Workspace workspace;
         openNoise(workspace, m_folder);
         workspace.focus.selectBranch(0);
-        workspace.corrector.takeApart();
+        workspace.analyser.takeApart();
         settle(workspace);
-        const std::weak_ptr<const Region> undone = workspace.focus.layer()->region;
+        const std::weak_ptr<const Region> undone = workspace.focus.step()->region();
         workspace.session.history().undo();
         workspace.edits.rename(1, "Other");
         QTRY_VERIFY_WITH_TIMEOUT(undone.expired(), 2000);

@@ -23,7 +23,7 @@ bool meetsItsHints(Workspace& workspace)
 void takeApart(Workspace& workspace, NodeId branch)
 {
     workspace.focus.selectBranch(branch);
-    workspace.corrector.takeApart();
+    workspace.analyser.takeApart();
 }
 
 } // namespace
@@ -168,7 +168,7 @@ private slots:
                                : takeApart(workspace, step);
         }
         QVERIFY(meetsItsHints(workspace));
-        QCOMPARE(workspace.session.document().componentCount(), 6 + 12 * order.count('T'));
+        QCOMPARE(workspace.session.document().components().size(), 6 + 12 * order.count('T'));
         QCOMPARE(workspace.session.history().count(), order.size());
     }
 

@@ -117,17 +117,17 @@ double sumError(const Document& document, SampleRange range)
     const AudioBlock sum = sumOf(renderSources(document, stems, range));
     double error = relativeError(sum.cells(), document.recording()->read(range).cells());
     // That sum holds whatever the masks are, since one source takes what the others leave.
-    for (const Layer& layer : document.layers()) {
-        const Grouping grouping = groupingOf(document, layer);
-        const SampleRange start{0, 2L * layer.region->analysis->grid().windowSamples()};
+    for (const Step& step : document.steps()) {
+        const Grouping grouping = groupingOf(document, step);
+        const SampleRange start{0, 2L * step.region()->analysis->grid().windowSamples()};
         Mix mix{grouping.groupOfLeaf,
                 Matrix(std::ssize(grouping.sources), std::ssize(grouping.sources))};
         for (Index group = 0; group < mix.gains.rows(); ++group) {
             mix.gains(group, group) = 1;
         }
-        const AudioBlock excerpt = layer.region->analysis->recording().read(start);
+        const AudioBlock excerpt = step.region()->analysis->recording().read(start);
         const double layerError = relativeError(
-            sumOf(layer.region->renderer.render(start, mix)).cells(), excerpt.cells());
+            sumOf(step.region()->renderer.render(start, mix)).cells(), excerpt.cells());
         // std::max would drop a NaN.
         if (std::isnan(layerError) || layerError > error) {
             error = layerError;

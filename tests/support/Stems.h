@@ -37,7 +37,7 @@ inline double worstImprovementDb(const Document& document, const std::vector<Rec
 inline Document corrected(const Document& document, const Hints& hints)
 {
     const Document hinted = document.withHints(hints);
-    return withCorrection(hinted, correctionOf(hinted, hinted.layers().front()));
+    return withCorrection(hinted, correctionOf(hinted, hinted.steps().front()));
 }
 
 } // namespace stemma::test

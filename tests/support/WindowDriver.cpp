@@ -145,7 +145,7 @@ QColor WindowDriver::colourAt(Spot spot)
 
 QPoint WindowDriver::onBranch(NodeId node) const
 {
-    const Tree& branches = focus.layer()->tree();
+    const Tree& branches = focus.step()->tree();
     const double height =
         branches.node(node).isLeaf() ? -0.5 : TreeDrawing::levelOf(branches.relativeHeight(node));
     const QPointF at(tree.xPixel(tree.treeLayout().place(node).x), tree.yPixel(height));

@@ -55,8 +55,8 @@ private slots:
     {
         WindowDriver ui;
         ui.openDemo();
-        const NodeId branch = ui.focus.layer()->tree().cutInto(3).back();
-        const QPoint badge(ui.onBranch(branch).x(), ui.cutAt(ui.focus.layer()->cutHeight).y());
+        const NodeId branch = ui.focus.step()->tree().cutInto(3).back();
+        const QPoint badge(ui.onBranch(branch).x(), ui.cutAt(ui.focus.step()->cutHeight).y());
         ui.drag(badge, ui.onSource(1, &SourceRow::name));
         QCOMPARE(ui.session.history().undoText(), "Assign to Source 1");
     }
@@ -65,7 +65,7 @@ private slots:
     {
         WindowDriver ui;
         ui.openDemo();
-        const RegionPtr first = ui.focus.layer()->region;
+        const RegionPtr first = ui.focus.step()->region();
         ui.click(ui.onSource(2, &SourceRow::name));
         ui.press("F2");
         Settings reseeded;
@@ -73,10 +73,10 @@ private slots:
         ui.workspace.analyser.setSettings(reseeded);
         ui.choose("analyse");
         QTest::qWait(1000);
-        QVERIFY(ui.focus.layer()->region == first);
+        QVERIFY(ui.focus.step()->region() == first);
         WindowDriver::enter("Mine");
         ui.settle();
-        QVERIFY(ui.focus.layer()->region != first);
+        QVERIFY(ui.focus.step()->region() != first);
         QCOMPARE(ui.document().source(2)->style.name, "Mine");
     }
 
@@ -111,8 +111,8 @@ private slots:
         ui.drag(ui.inSpectrogram(5, 2000), ui.inSpectrogram(7, 5000));
         ui.press("Ctrl+Return");
         ui.settle();
-        QCOMPARE(ui.document().layers().size(), 2U);
-        COMPARE_NEAR(ui.focus.layer()->region->area.lowHz, 2000.0, 50.0);
+        QCOMPARE(ui.document().steps().size(), 2U);
+        COMPARE_NEAR(ui.focus.step()->area().lowHz, 2000.0, 50.0);
 
         ui.exportTo(folder / "");
         QCOMPARE_LT(sumError(folder / "", ui.session.recording()), sumTolerance);
@@ -127,7 +127,7 @@ private slots:
     {
         WindowDriver ui;
         Settings endless;
-        endless.components.iterations = iterationLimits.highest;
+        endless.components.iterations = 100'000;
         ui.analyser.setSettings(endless);
         ui.click("tryDemo");
         waitUntil(
@@ -136,28 +136,28 @@ private slots:
         ui.drag(ui.inSpectrogram(1, 500), ui.inSpectrogram(3, 500));
         ui.press("Ctrl+Return");
         ui.settle();
-        QVERIFY(ui.focus.layer()->region->area == ui.focus.area());
+        QVERIFY(ui.focus.step()->area() == ui.focus.area());
     }
 
     void anotherLinkageRebuildsOnlyTheTreeAndOtherPartsKeepNames()
     {
         WindowDriver ui;
         ui.openDemo();
-        const AnalysisPtr first = ui.focus.layer()->region->analysis;
+        const AnalysisPtr first = ui.focus.step()->region()->analysis;
         ui.doubleClick(ui.onSource(2, &SourceRow::name));
         WindowDriver::enter("Mine");
         ui.click("advanced");
         WindowDriver::select(ui.window, "linkage", 1);
         ui.settle();
         const Document second = ui.document();
-        QCOMPARE(ui.focus.layer()->region->analysis->settings.tree.linkage, Linkage::Average);
-        QVERIFY(ui.focus.layer()->region->analysis->decomposition == first->decomposition);
+        QCOMPARE(ui.focus.step()->settings().tree.linkage, Linkage::Average);
+        QVERIFY(ui.focus.step()->region()->analysis->decomposition == first->decomposition);
 
         ui.click("components");
         WindowDriver::enter("40");
         ui.click("analyseButton");
         ui.settle();
-        QCOMPARE(ui.document().componentCount(), 40);
+        QCOMPARE(ui.document().components().size(), 40);
         QCOMPARE(ui.document().source(2)->style.name, "Mine");
         COMPARE_NEAR(ui.document().weight(ui.document().source(2)->components),
                      second.weight(second.source(2)->components), 0.05);

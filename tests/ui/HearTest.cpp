@@ -112,7 +112,7 @@ private slots:
 
         ui.click(ui.onSource(1, &SourceRow::solo));
         QCOMPARE(tonesIn(microphone.listen(1)), low == 1 ? "low" : "high");
-        ui.drag(ui.cutAt(ui.focus.layer()->cutHeight), ui.cutAt(1.05));
+        ui.drag(ui.cutAt(ui.focus.step()->cutHeight), ui.cutAt(1.05));
         QCOMPARE(tonesIn(microphone.listen(1)), "low high");
     }
 

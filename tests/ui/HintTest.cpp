@@ -32,7 +32,7 @@ private slots:
     {
         WindowDriver ui;
         ui.openDemo();
-        const RegionPtr start = ui.focus.layer()->region;
+        const RegionPtr start = ui.focus.step()->region();
         ui.click(ui.inSpectrogram(bird));
         ui.press("F2");
         WindowDriver::enter("Bird");
@@ -45,13 +45,13 @@ private slots:
         ui.drag(ui.inSpectrogram(2, 500), ui.inSpectrogram(3, 500));
         ui.choose("hintSilent");
         QVERIFY(darkCorner() != plain);
-        QVERIFY(ui.focus.layer()->region != start);
+        QVERIFY(ui.focus.step()->region() != start);
 
         ui.press("Q");
         ui.click(ui.inSpectrogram(2.5, 500));
         QCOMPARE(darkCorner(), plain);
         QVERIFY(ui.document().hints().empty());
-        QVERIFY(ui.focus.layer()->region == start);
+        QVERIFY(ui.focus.step()->region() == start);
     }
 
     void aSavedSourceIsFoundAgainUnderItsName()
@@ -83,7 +83,7 @@ private slots:
         ui.press("Shift+X");
         ui.settle();
         QCOMPARE(ui.focus.components().size(), 13U);
-        QCOMPARE(ui.document().componentCount(), start.componentCount() + 12);
+        QCOMPARE(ui.document().components().size(), start.components().size() + 12);
         ui.press("Ctrl+Z");
         QVERIFY(ui.document() == start);
     }

@@ -112,7 +112,7 @@ private slots:
         waitUntil([&] { return !ui.window.isVisible(); });
         QVERIFY(std::filesystem::exists(file("work 2.stemma")));
         QVERIFY(openProject(file("work 2.stemma")).source(2)->style.muted);
-        QVERIFY(openProject(file("work.stemma")).layers().empty());
+        QVERIFY(openProject(file("work.stemma")).steps().empty());
     }
 
     void workDoneWhileAnotherFileLoadsIsAskedAbout()
@@ -213,7 +213,7 @@ private slots:
         ui.settle();
         QVERIFY(std::filesystem::exists(file("first.npz")));
 
-        QTimer::singleShot(0, this, [&] { ui.workspace.edits.removeRegion(); });
+        QTimer::singleShot(0, this, [&] { ui.workspace.edits.removeStep(); });
         ui.expectFileDialog(textOf(file("second.npz")));
         ui.choose("matrices");
         ui.settle();

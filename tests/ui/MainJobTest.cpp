@@ -32,8 +32,8 @@ private slots:
         QCOMPARE(ui.sources.model()->rowCount(), 3);
         QVERIFY(ui.notice().startsWith("Found 3 sources"));
 
-        const Layer layer = *ui.focus.layer();
-        ui.drag(ui.cutAt(layer.cutHeight), ui.cutAt(0.1));
+        const Step step = *ui.focus.step();
+        ui.drag(ui.cutAt(step.cutHeight), ui.cutAt(0.1));
         const Document cut = ui.document();
         QCOMPARE_GT(cut.sources().size(), 3U);
         QCOMPARE(ui.child<QSpinBox>("sourceCount").value(), std::ssize(cut.sources()));
@@ -84,7 +84,7 @@ private slots:
     {
         WindowDriver ui;
         Settings endless;
-        endless.components.iterations = iterationLimits.highest;
+        endless.components.iterations = 100'000;
         const auto startEndless = [&] {
             ui.analyser.setSettings(endless);
             ui.window.files().open(textOf(m_folder / "long.wav"));

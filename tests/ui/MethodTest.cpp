@@ -13,7 +13,7 @@ namespace {
 
 const Segments* segmentsIn(const WindowDriver& ui)
 {
-    return ui.document().layers()[0].region->analysis->components().segments();
+    return ui.document().steps()[0].region()->analysis->components().segments();
 }
 
 void openWithSegments(WindowDriver& ui)
@@ -80,7 +80,7 @@ private slots:
         COMPARE_NEAR(ui.colourAt(bird).hue(), hueOf(OverlayShares::Both), 10);
 
         // All of the recording holds sound that its first component's reference lacks.
-        ui.focus.selectBranch(ui.document().layers()[0].tree().root());
+        ui.focus.selectBranch(ui.document().steps()[0].tree().root());
         const int track = ui.workspace.references.comparisonFor(ui.focus.components()).track;
         COMPARE_NEAR(ui.colourAt(track == 1 ? marimba : bird).hue(),
                      hueOf(OverlayShares::OnlyChosen), 10);

@@ -13,7 +13,7 @@ namespace {
 
 bool isPartition(const Document& document)
 {
-    std::vector<int> owners(document.componentCount());
+    std::vector<int> owners(document.components().size());
     for (const Source& source : document.sources()) {
         for (const int component : source.components) {
             ++owners[component];
@@ -46,9 +46,9 @@ public:
         } else if (below(20) == 0) {
             correctSomething();
         } else if (below(30) == 0) {
-            m_ui.choose("removeRegion");
+            m_ui.choose("removeStep");
         } else {
-            m_ui.drag(m_ui.cutAt(m_ui.focus.layer()->cutHeight), m_ui.cutAt(below(100) / 99.0));
+            m_ui.drag(m_ui.cutAt(m_ui.focus.step()->cutHeight), m_ui.cutAt(below(100) / 99.0));
         }
     }
 
@@ -60,8 +60,8 @@ private:
             m_ui.focus.selectSources(
                 {sources[below(std::ssize(sources))].id, sources[below(std::ssize(sources))].id});
         } else {
-            m_ui.focus.setLayer(below(std::ssize(m_ui.document().layers())));
-            m_ui.click(m_ui.onBranch(below(m_ui.focus.layer()->tree().root())),
+            m_ui.focus.setLayer(below(std::ssize(m_ui.document().steps())));
+            m_ui.click(m_ui.onBranch(below(m_ui.focus.step()->tree().root())),
                        below(4) == 0 ? Qt::ControlModifier : Qt::NoModifier);
         }
     }

@@ -104,7 +104,7 @@ private slots:
     {
         WindowDriver ui;
         ui.openDemo();
-        const Tree& tree = ui.focus.layer()->tree();
+        const Tree& tree = ui.focus.step()->tree();
         ui.press("Down, Down");
         const NodeId branch = tree.node(tree.root()).left;
         QCOMPARE(ui.focus.branch(), branch);

@@ -2,8 +2,10 @@
 
 #include "ui/style/Theme.h"
 
+#include <QFrame>
 #include <QMenu>
 #include <QToolButton>
+#include <QVBoxLayout>
 
 namespace stemma {
 
@@ -75,6 +77,7 @@ void Command::loadIcon() const
 Commands::Commands(Workspace& workspace, QWidget& window) : m_window(window)
 {
     connect(&workspace.focus, &Focus::hearingChanged, this, &Commands::refresh);
+    connect(&workspace.focus, &Focus::stepChanged, this, &Commands::refresh);
     connect(&workspace.focus, &Focus::areaChanged, this, &Commands::refresh);
     connect(&workspace.session, &Session::recordingGrew, this, &Commands::refresh);
     connect(&workspace.player, &Player::stateChanged, this, &Commands::refresh);
@@ -112,6 +115,23 @@ QToolButton* Commands::button(const QString& name, Qt::ToolButtonStyle style) co
     button->setIconSize({16, 16});
     button->setFocusPolicy(Qt::TabFocus);
     return button;
+}
+
+QWidget* Commands::overButtons(QWidget* list, const QStringList& names) const
+{
+    auto* panel = new QFrame;
+    auto* buttons = new QHBoxLayout;
+    buttons->setContentsMargins(8, 4, 8, 6);
+    for (const QString& name : names) {
+        buttons->addWidget(button(name, Qt::ToolButtonTextBesideIcon));
+    }
+    buttons->addStretch();
+    auto* column = new QVBoxLayout(panel);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->setSpacing(0);
+    column->addWidget(list, 1);
+    column->addLayout(buttons);
+    return panel;
 }
 
 void Commands::offerIn(QWidget* widget, const QStringList& names) const

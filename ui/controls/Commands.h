@@ -52,6 +52,8 @@ public:
     QAction* operator[](const QString& name) const { return m_commands.at(name).action(); }
     QToolButton* button(const QString& name,
                         Qt::ToolButtonStyle style = Qt::ToolButtonIconOnly) const;
+    /// A list, with buttons for these commands under it.
+    QWidget* overButtons(QWidget* list, const QStringList& names) const;
     /// Opens a menu of these commands on a right click. An empty name is a separator, and a
     /// menu's object name gives that menu.
     void offerIn(QWidget* widget, const QStringList& names) const;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/refine/sounds/SavedSound.h"
+#include "core/document/SavedSound.h"
 
 #include <QCoreApplication>
 

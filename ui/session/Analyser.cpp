@@ -1,24 +1,21 @@
 #include "ui/session/Analyser.h"
 
-#include "core/document/BriefSounds.h"
-#include "core/document/Edits.h"
-#include "core/refine/Separate.h"
 #include "ui/session/Words.h"
 
 namespace stemma {
 namespace {
 
-/// Only NMF can look for saved sounds.
+/// Not every method can look for saved sounds.
 Settings settingsFor(const std::vector<SavedSound>& sounds, const Settings& chosen)
 {
-    return sounds.empty() || chosen.components.method == Method::Nmf ? chosen : Settings();
+    return sounds.empty() || methodOf(chosen).isFactorised ? chosen : Settings();
 }
 
-QStringList absentIn(const Search& search)
+QStringList absentIn(const Separation& separation)
 {
     QStringList names;
-    for (const Search::Finding& finding : search.findings) {
-        if (finding.components.empty()) {
+    for (const Finding& finding : separation.findings) {
+        if (finding.leaves.empty()) {
             names << QString::fromStdString(finding.name);
         }
     }
@@ -39,14 +36,6 @@ QStringList emptiedBy(const Document& after, const Document& before)
     return names;
 }
 
-/// Null if no region has just this area.
-RegionPtr regionOver(const Document& document, const Area& area)
-{
-    const auto layer = std::ranges::find(document.layers(), area,
-                                         [](const Layer& each) { return each.region->area; });
-    return layer == document.layers().end() ? nullptr : layer->region;
-}
-
 } // namespace
 
 Analyser::Analyser(Session& session, Focus& focus) : m_session(session), m_focus(focus)
@@ -55,7 +44,8 @@ Analyser::Analyser(Session& session, Focus& focus) : m_session(session), m_focus
     connect(&m_worker, &Worker::cancelled, this, [this] { m_waiting.clear(); });
     connect(&m_worker, &Worker::busyChanged, this, &Analyser::startNext);
     connect(&session, &Session::opened, this, &Analyser::restart);
-    connect(&focus, &Focus::layerChanged, this, &Analyser::followLayer);
+    connect(&session.history(), &History::changed, this, &Analyser::startNext);
+    connect(&focus, &Focus::stepChanged, this, &Analyser::followStep);
 }
 
 void Analyser::setSettings(const Settings& settings)
@@ -83,16 +73,61 @@ void Analyser::analyse(Area area, const std::vector<SavedSound>& sounds)
         return;
     }
     area.channels = m_channels;
-    const QString stepName = regionOver(m_session.document(), area)
-                                 ? tr("Analyse Again")
-                                 : tr("Separate %1").arg(Words::area(area, m_session.recording()));
-    std::erase_if(m_waiting, [&](const Request& request) { return request.area.overlaps(area); });
-    m_waiting.push_back({area, settingsFor(sounds, m_settings), sounds,
-                         sounds.empty() ? stepName : tr("Look for Saved Sounds")});
-    if (m_running.overlaps(area)) {
-        m_worker.makeWay();
+    enqueue({{area, settingsFor(sounds, m_settings), sounds},
+             sounds.empty() ? tr("Separate %1").arg(Words::area(area, m_session.recording()))
+                            : tr("Look for Saved Sounds")});
+}
+
+void Analyser::redo()
+{
+    if (m_focus.chosenStep() == nullptr) {
+        analyse(Area::wholeOf(m_session.recording()));
+        return;
     }
-    startNext();
+    Request request = Request::toRedo(*m_focus.chosenStep());
+    request.area.channels = m_channels;
+    request.settings = settingsFor(request.sounds, m_settings);
+    enqueue({request, tr("Analyse Again")});
+}
+
+void Analyser::takeApart()
+{
+    const Step& step = *m_focus.step();
+    Request request = Request::toTakeApart(step, m_focus.components());
+    if (const auto& selection = m_focus.area(); selection && selection->overlaps(step.area())) {
+        request.area = {selection->samples, selection->lowHz, selection->highHz,
+                        step.area().channels};
+    }
+    enqueue({request, tr("Take Apart Further"), step.analysed});
+}
+
+SourceId Analyser::hintTarget() const
+{
+    const std::set<SourceId>& ids = m_focus.sources();
+    return ids.size() == 1 && !ids.contains(restId) ? *ids.begin() : m_session.document().freeId();
+}
+
+void Analyser::addHints(const std::vector<Area>& areas, HintKind kind)
+{
+    const SourceId id = hintTarget();
+    Document next = m_session.document();
+    for (const Area& area : areas) {
+        next = withHint(next, {id, area.samples, area.lowHz, area.highHz, kind});
+    }
+    if (next == m_session.document()) {
+        emit m_session.noticed(
+            {Notice::Kind::Hint, tr("A hint has to lie in a separated region.")});
+        return;
+    }
+    edit(tr("Hint for %1").arg(Words::name(*next.source(id))), next);
+    m_focus.selectSources({id});
+}
+
+void Analyser::eraseHints(const std::vector<Area>& areas)
+{
+    edit(tr("Erase Hints"), withoutHints(m_session.document(), [&](const Hint& hint) {
+             return std::ranges::any_of(areas, std::bind_front(&Hint::touches, hint));
+         }));
 }
 
 bool Analyser::resume()
@@ -111,70 +146,98 @@ void Analyser::restart()
     }
     m_settings = m_chosenSettings;
     m_channels = Area::wholeOf(m_session.recording()).channels;
+    m_tried = m_session.document();
     m_worker.cancel();
+    m_tried.reset();
     emit settingsChanged();
 }
 
-void Analyser::followLayer()
+void Analyser::followStep()
 {
-    if (const Layer* layer = m_focus.layer()) {
-        m_settings = layer->region->analysis->settings;
-        m_channels = layer->region->area.channels;
+    if (const Step* step = m_focus.chosenStep()) {
+        m_settings = step->settings();
+        m_channels = step->area().channels;
         emit settingsChanged();
     }
 }
 
+void Analyser::enqueue(const Job& job)
+{
+    // Nor does a selection wait for the first analysis of a long recording.
+    const auto givesWay = [&](const Request& other) {
+        const bool isFirst = m_session.document().steps().empty() &&
+                             other.area == Area::wholeOf(m_session.recording());
+        return isFirst ||
+               (other.area == job.request.area && other.components == job.request.components &&
+                other.sounds == job.request.sounds);
+    };
+    std::erase_if(m_waiting, [&](const Job& other) { return givesWay(other.request); });
+    m_waiting.push_back(job);
+    if (m_running && givesWay(*m_running)) {
+        m_worker.makeWay();
+    }
+    startNext();
+}
+
 void Analyser::startNext()
 {
-    if (!m_worker.isBusy() && !m_waiting.empty()) {
-        const Request request = m_waiting.front();
+    if (m_worker.isBusy() || !m_session.isOpen()) {
+        return;
+    }
+    // A result that came after an undo would end what can be redone.
+    const Step* unfollowed = unfollowedIn(m_session.document());
+    if (unfollowed != nullptr && !m_session.history().canRedo() &&
+        m_tried != m_session.document()) {
+        follow(*unfollowed);
+    }
+    while (!m_worker.isBusy() && !m_waiting.empty()) {
+        const Job job = m_waiting.front();
         m_waiting.pop_front();
-        start(request);
+        start(job);
     }
 }
 
-void Analyser::start(const Request& request, const std::optional<Search>& earlier)
+void Analyser::start(const Job& job, const std::optional<Separation>& earlier)
 {
-    const auto work = [request, earlier, before = m_session.document()](const Progress& progress) {
-        const std::vector<KeptSound> kept = pinnedBriefSounds(before, request.area);
-        const Search search =
-            earlier && earlier->kept == kept
-                ? *earlier
-                : separateRegion(
-                      before.recording(), request.area, request.settings, request.sounds, progress,
-                      earlier ? earlier->region : regionOver(before, request.area), kept);
-        return Outcome{before, search, RegionSummary::of(*search.region),
-                       withSearch(before, search)};
+    if (job.takenFrom &&
+        !std::ranges::contains(m_session.document().stack(), job.takenFrom, &Step::analysed)) {
+        emit m_session.noticed(
+            {Notice::Kind::Warning,
+             tr("The branch was not taken apart, since its tree has been replaced meanwhile.")});
+        return;
+    }
+    const auto work = [request = job.request, earlier,
+                       before = m_session.document()](const Progress& progress) {
+        const Separation separation = separationOf(before, request, progress, earlier);
+        return Outcome{before, separation, RegionSummary::of(*separation.region),
+                       withSeparation(before, separation)};
     };
-    m_running = request.area;
+    m_running = job.request;
     m_worker.run(tr("Finding the sounds"), work,
-                 [this, request](const Outcome& outcome) { take(request, outcome); });
+                 [this, job](const Outcome& outcome) { take(job, outcome); });
 }
 
-void Analyser::take(const Request& request, const Outcome& outcome)
+void Analyser::take(const Job& job, const Outcome& outcome)
 {
-    const auto& [before, search, summary, after] = outcome;
-    const Area& area = search.region->area;
-    if (search.region == regionOver(before, area)) {
+    const auto& [before, separation, summary, after] = outcome;
+    if (before != m_session.document()) {
+        start(job, separation);
+        return;
+    }
+    if (after == before) {
         emit m_session.noticed({Notice::Kind::Hint, tr("These settings give the same sounds as "
                                                        "before. Change one for another result.")});
         return;
     }
-    if (before != m_session.document()) {
-        start(request, search);
-        return;
-    }
-    m_session.addSummary(search.region, summary);
-    const auto touches = [&](const Hint& hint) { return hint.touches(area); };
+    m_session.addSummary(separation.region, summary);
     // What opening a file does by itself is not the user's work, to be undone or saved.
-    if (search.findings.empty() && m_session.history().count() == 0 && before.layers().empty() &&
-        before.hints().empty() && area == Area::wholeOf(m_session.recording())) {
+    if (separation.findings.empty() && m_session.history().count() == 0 && before.steps().empty() &&
+        after.takesEverything(after.steps().front())) {
         m_session.setDocument(after);
-    } else if (std::ranges::any_of(after.hints(), touches)) {
-        m_session.edit(request.stepName, after, std::span(&area, 1));
     } else {
-        m_session.edit(request.stepName, after);
+        edit(separation.request.redone ? tr("Analyse Again") : job.undoName, after);
     }
+    m_focus.chooseStep(separation.request.redone.value_or(before.freeStepId()));
     emit analysed();
     reportOn(outcome);
 }
@@ -182,24 +245,45 @@ void Analyser::take(const Request& request, const Outcome& outcome)
 void Analyser::reportOn(const Outcome& outcome)
 {
     History& history = m_session.history();
-    const auto warn = [&](const QString& text) {
-        emit m_session.noticed(
-            {Notice::Kind::Warning, text, tr("Undo"), [&history, index = history.index() - 1] {
-                 history.setIndex(std::min(index, history.index()));
-             }});
-    };
-    if (losesPins(outcome.before, outcome.search.region->area)) {
-        warn(tr("This region replaced one that you had edited. Outside the new one, those edits no "
-                "longer apply."));
-    } else if (const QStringList absent = absentIn(outcome.search); !absent.isEmpty()) {
+    if (const QStringList absent = absentIn(outcome.separation); !absent.isEmpty()) {
         emit m_session.noticed(
             {Notice::Kind::Hint, tr("Not found here: %1.").arg(absent.join(", "))});
     } else if (const QStringList emptied = emptiedBy(outcome.after, outcome.before);
                !emptied.isEmpty()) {
-        warn(
-            tr("Nothing in the new analysis sounds like %1, so that sound is now in other sources.")
-                .arg(emptied.join(", ")));
+        emit m_session.noticed({Notice::Kind::Warning,
+                                tr("Nothing in the new analysis sounds like %1, so that sound is "
+                                   "now in other sources.")
+                                    .arg(emptied.join(", ")),
+                                tr("Undo"), [&history, index = history.index() - 1] {
+                                    history.setIndex(std::min(index, history.index()));
+                                }});
     }
+}
+
+void Analyser::follow(const Step& step)
+{
+    const auto work = [step, document = m_session.document()](const Progress& progress) {
+        const Following following = followingOf(document, step, progress);
+        return std::pair(following, following.refitted ? RegionSummary::of(*following.refitted)
+                                                       : RegionSummary());
+    };
+    m_tried = m_session.document();
+    m_running.reset();
+    m_worker.run(
+        tr("Following the hints"), work, [this](const std::pair<Following, RegionSummary>& result) {
+            m_tried.reset();
+            if (!m_session.history().canRedo()) {
+                m_session.addSummary(result.first.refitted, result.second);
+                m_session.edit(tr("Follow Hints"),
+                               withFollowing(m_session.document(), result.first), m_gesture);
+            }
+        });
+}
+
+void Analyser::edit(const QString& name, const Document& next)
+{
+    m_gesture = m_session.newGesture();
+    m_session.edit(name, next, m_gesture);
 }
 
 } // namespace stemma

@@ -1,13 +1,16 @@
 #pragma once
 
-#include "core/refine/sounds/FindSounds.h"
+#include "core/refine/Separate.h"
+#include "core/refine/hints/Hinting.h"
 #include "ui/session/Focus.h"
 #include "ui/session/Worker.h"
 
 namespace stemma {
 
-/// The settings of the next analysis, and the job that makes a region with them. They follow the
-/// region in focus, but only those that the user chose carry on to the next recording.
+/// The settings of the next analysis, and the jobs that make steps and follow hints. They take
+/// turns on one worker, and each result is spliced into the document as that is when it arrives.
+/// The settings follow the step in focus, but only those that the user chose carry on to the next
+/// recording.
 class Analyser : public QObject {
     Q_OBJECT
 
@@ -23,12 +26,26 @@ public:
     void setSettings(const Settings& settings);
     void setChannels(const std::vector<int>& channels);
 
-    /// Takes over from the analyses that it overlaps, and follows the others. It covers channels(),
-    /// not the area's own.
+    /// It covers channels(), not the area's own, and takes over from any analysis of the same area.
     /// While the recording is not whole, it is postponed. Needs an open session.
     void analyse(Area area, const std::vector<SavedSound>& sounds = {});
+    /// Does the chosen step again with these settings, or else analyses the whole recording.
+    void redo();
+    /// The selected branches, within the selected area if there is one.
+    void takeApart();
     /// Starts the analyses that were postponed. Returns false if there are none.
     bool resume();
+
+    /// The source that a hint is for: the selected one if there is just one, or else a new one.
+    SourceId hintTarget() const;
+    /// These show at once. Their effect joins the same undo step, unless another has come since.
+    void addHints(const std::vector<Area>& areas, HintKind kind);
+    void eraseHints(const std::vector<Area>& areas);
+    /// Whether hints have yet to take effect, and will.
+    bool owesHints() const
+    {
+        return m_worker.isBusy() && unfollowedIn(m_session.document()) != nullptr;
+    }
 
 signals:
     void settingsChanged();
@@ -36,27 +53,31 @@ signals:
     void analysed();
 
 private:
-    struct Request {
-        Area area;
-        Settings settings;
-        std::vector<SavedSound> sounds;
-        QString stepName;
+    struct Job {
+        Request request;
+        QString undoName;
+        /// The region whose components the request names, if it names any.
+        RegionPtr takenFrom{};
     };
-    /// What a request makes of one document.
+    /// What a job makes of one document.
     struct Outcome {
         Document before;
-        Search search;
+        Separation separation;
         RegionSummary summary;
         Document after;
     };
 
     void restart();
-    void followLayer();
+    void followStep();
+    void enqueue(const Job& job);
     void startNext();
-    /// `earlier` is what the request has found for a document that has been edited since.
-    void start(const Request& request, const std::optional<Search>& earlier = {});
-    void take(const Request& request, const Outcome& outcome);
+    /// `earlier` is what the job has found for a document that has been edited since.
+    void start(const Job& job, const std::optional<Separation>& earlier = {});
+    void take(const Job& job, const Outcome& outcome);
     void reportOn(const Outcome& outcome);
+    void follow(const Step& step);
+    /// An edit that the effect of its hints may join.
+    void edit(const QString& name, const Document& next);
 
     Session& m_session;
     Focus& m_focus;
@@ -65,8 +86,11 @@ private:
     std::vector<int> m_channels;
     bool m_isFromProject = false;
     std::vector<std::function<void()>> m_postponed;
-    std::deque<Request> m_waiting;
-    Area m_running; ///< While the worker is busy.
+    std::deque<Job> m_waiting;
+    std::optional<Request> m_running; ///< While the worker is busy with more than hints.
+    /// The last whose hints were started on, so that a cancelled job is not started again.
+    std::optional<Document> m_tried;
+    int m_gesture = History::noGesture;
     Worker m_worker;
 };
 

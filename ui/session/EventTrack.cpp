@@ -11,7 +11,8 @@ bool groupsAlike(const Document& a, const Document& b)
     const auto same = [](const Source& x, const Source& y) {
         return x.id == y.id && x.components == y.components;
     };
-    return a.hasRegionsOf(b) && std::ranges::equal(a.sources(), b.sources(), same);
+    return a.hasRegionsOf(b) && takenParts(a) == takenParts(b) &&
+           std::ranges::equal(a.sources(), b.sources(), same);
 }
 
 } // namespace

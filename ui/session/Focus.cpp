@@ -9,7 +9,8 @@ namespace stemma {
 Focus::Focus(Session& session) : m_session(session)
 {
     connect(&session, &Session::opened, this, [this] {
-        m_regionAreas.clear();
+        m_stepsOn.clear();
+        m_step = -1;
         m_soloed.clear();
         m_area.reset();
         m_audition.reset();
@@ -25,34 +26,41 @@ Focus::Focus(Session& session) : m_session(session)
     });
     connect(&session, &Session::regionsChanged, this, [this] {
         followRegions();
-        emit layerChanged();
+        emit stepChanged();
     });
     connect(&session, &Session::documentChanged, this, &Focus::followDocument);
 }
 
-const Layer* Focus::layer() const
+const Step* Focus::chosenStep() const
 {
-    return m_session.isAnalysed() ? &m_session.document().layers()[m_layer] : nullptr;
-}
-
-void Focus::setLayer(int index)
-{
-    if (index != m_layer) {
-        m_layer = index;
-        m_branch = noNode;
-        emit layerChanged();
+    if (!m_session.isOpen() || m_session.document().steps().empty()) {
+        return nullptr;
     }
+    const Step* chosen = m_session.document().step(m_step);
+    return chosen != nullptr ? chosen : &m_session.document().steps().back();
 }
 
-void Focus::setLayerOf(int component)
+const Step* Focus::step() const
 {
-    const Document& document = m_session.document();
-    setLayer(static_cast<int>(&document.layerOf(component) - document.layers().data()));
+    if (!m_session.isAnalysed()) {
+        return nullptr;
+    }
+    return chosenStep()->isOn ? chosenStep() : m_session.document().stack().back();
+}
+
+void Focus::chooseStep(StepId id, bool itsHints)
+{
+    if (std::pair(id, itsHints) != std::pair(m_step, m_onHints)) {
+        m_step = id;
+        m_onHints = itsHints;
+        m_branch = noNode;
+        emit stepChanged();
+    }
 }
 
 void Focus::selectBranch(NodeId node, bool toggle)
 {
-    const std::vector<int> under = layer()->componentsUnder(node);
+    const std::vector<int> under = step()->componentsUnder(node);
     const std::vector<int> kept = toggle ? m_components : std::vector<int>();
     m_components.clear();
     if (std::ranges::includes(kept, under)) {
@@ -72,8 +80,8 @@ void Focus::selectSources(const std::set<SourceId>& ids)
     const Document& document = m_session.document();
     if (ids.size() == 1 && !document.source(*ids.begin())->components.empty()) {
         const std::vector<int>& held = document.source(*ids.begin())->components;
-        if (std::ranges::none_of(held, [&](int c) { return layer()->components().contains(c); })) {
-            setLayerOf(held.back());
+        if (std::ranges::none_of(held, [&](int c) { return step()->components().contains(c); })) {
+            chooseStep(document.stepOf(held.back()).id);
         }
     }
     announceSelection();
@@ -134,20 +142,25 @@ HeardMix Focus::heardMix() const
         return {document, gainsOf(document, m_sources)};
     }
     // As a source of its own, so that a branch sounds like the stem that it would give.
-    const Document apart = document.withAssigned(m_components, document.freeId());
+    Document apart = document.withAssigned(m_components, document.freeId());
+    // Later steps would take it, and leave holes.
+    for (const Step* later : document.stack()) {
+        if (m_listening == Listening::Selection && later > step()) {
+            apart = apart.withChanged(later->id, [](Step& off) { off.isOn = false; });
+        }
+    }
     return {apart, gainsOf(apart, {document.freeId()})};
 }
 
 void Focus::followRegions()
 {
     const Document& document = m_session.document();
-    std::vector<Area> areas;
-    for (const Layer& layer : document.layers()) {
-        areas.push_back(layer.region->area);
+    std::set<StepId> on;
+    for (const Step* step : document.stack()) {
+        on.insert(step->id);
     }
-    // If only the components have changed, the user is still at the same region and sources.
-    if (std::exchange(m_regionAreas, areas) != areas || areas.empty()) {
-        m_layer = std::max(0, static_cast<int>(areas.size()) - 1);
+    // If only the components have changed, the user is still at the same sources.
+    if (std::exchange(m_stepsOn, on) != on || on.empty()) {
         m_sources.clear();
     }
     std::erase_if(m_sources, [&](SourceId id) { return document.source(id) == nullptr; });
@@ -175,16 +188,16 @@ void Focus::announceSelection()
         }
         std::ranges::sort(m_components);
         std::vector<int> shown = m_components;
-        std::erase_if(shown, [this](int c) { return !layer()->components().contains(c); });
-        m_branch = shown.empty() ? noNode : commonBranch(*layer(), shown);
+        std::erase_if(shown, [this](int c) { return !step()->components().contains(c); });
+        m_branch = shown.empty() ? noNode : commonBranch(*step(), shown);
     } else {
-        const std::vector<int> owners = document.sourceIndexOfComponents();
         m_sources.clear();
         for (const int component : m_components) {
-            m_sources.insert(document.sources()[owners[component]].id);
+            m_sources.insert(document.ownerOf(component));
         }
+        std::erase_if(m_sources, [&](SourceId id) { return document.source(id) == nullptr; });
     }
-    if (m_sources.empty() && m_listening != Listening::Original) {
+    if (m_sources.empty() && m_components.empty() && m_listening != Listening::Original) {
         m_listening = Listening::Mix;
     }
     emit selectionChanged();

@@ -13,7 +13,7 @@ struct HeardMix {
     Gains gains;
 };
 
-/// What the user attends to: the region shown, the selection, the pointer and what is heard. The
+/// What the user attends to: the step shown, the selection, the pointer and what is heard. The
 /// views are linked through it. None of it is saved or undone.
 class Focus : public QObject {
     Q_OBJECT
@@ -21,16 +21,21 @@ class Focus : public QObject {
 public:
     explicit Focus(Session& session);
 
-    int layerIndex() const { return m_layer; }
-    /// Null until there is an analysis.
-    const Layer* layer() const;
-    void setLayer(int index);
-    void setLayerOf(int component);
+    /// The step that commands act on, which may be off. Null if there is none.
+    const Step* chosenStep() const;
+    /// Whether it is that step's hints that are chosen.
+    bool isOnHints() const
+    {
+        return m_onHints && chosenStep() != nullptr && !chosenStep()->correction.hints.empty();
+    }
+    /// The step whose tree shows: the chosen one if that is on, or else the highest that is.
+    const Step* step() const;
+    void chooseStep(StepId id, bool itsHints = false);
 
     /// Selecting branches selects the sources that they are in, and the other way round.
     const std::vector<int>& components() const { return m_components; }
     const std::set<SourceId>& sources() const { return m_sources; }
-    /// The branch of the layer from which the keys walk, or noNode.
+    /// The branch of the step from which the keys walk, or noNode.
     NodeId branch() const { return m_branch; }
     bool isOnSources() const { return m_onSources; }
     /// With `toggle`, the branch joins or leaves what is selected.
@@ -55,7 +60,7 @@ public:
     HeardMix heardMix() const;
 
 signals:
-    void layerChanged();
+    void stepChanged();
     void selectionChanged();
     void pointedChanged();
     void areaChanged();
@@ -68,8 +73,9 @@ private:
     void announceSelection();
 
     Session& m_session;
-    std::vector<Area> m_regionAreas;
-    int m_layer = 0;
+    std::set<StepId> m_stepsOn;
+    StepId m_step = 0;
+    bool m_onHints = false;
     std::vector<int> m_components;
     std::set<SourceId> m_sources;
     bool m_onSources = false;

@@ -14,8 +14,6 @@ public:
 
 private:
     Index add(const Region* region);
-    Index add(const Analysis* analysis);
-    Index add(const Decomposition* decomposition);
     bool isNew(const void* part) { return part != nullptr && m_seen.insert(part).second; }
 
     std::unordered_set<const void*> m_seen;

@@ -7,42 +7,29 @@ namespace stemma {
 
 void History::begin(const Document& document)
 {
-    m_steps = {Step{{}, {document}}};
+    m_entries = {Entry{{}, document}};
     m_forgotten = m_index = 0;
     m_cleanIndex = 0;
     m_budgetBytes = std::min<Index>(400'000'000, availableMemory() / 8);
 }
 
-void History::push(const QString& name, State next, int gesture)
+void History::push(const QString& name, Document next, int gesture)
 {
-    m_steps.erase(m_steps.begin() + (m_index - m_forgotten) + 1, m_steps.end());
+    m_entries.erase(m_entries.begin() + (m_index - m_forgotten) + 1, m_entries.end());
     if (m_cleanIndex > m_index) {
         m_cleanIndex.reset();
     }
     const bool joins =
-        gesture != noGesture && gesture == m_steps.back().gesture && canUndo() && !isClean();
-    const Step step{joins ? m_steps.back().name : name, std::move(next), gesture};
+        gesture != noGesture && gesture == m_entries.back().gesture && canUndo() && !isClean();
+    const Entry entry{joins ? m_entries.back().name : name, std::move(next), gesture};
     if (joins) {
-        m_steps.pop_back();
+        m_entries.pop_back();
     }
     // A drag may end where it began.
-    if (step.state.document != m_steps.back().state.document) {
-        m_steps.push_back(step);
+    if (entry.document != m_entries.back().document) {
+        m_entries.push_back(entry);
     }
     m_index = count();
-    forgetOldest();
-    emit changed();
-}
-
-void History::amend(const std::function<void(State&)>& change)
-{
-    for (int index = m_forgotten; Step& step : m_steps) {
-        const Document before = step.state.document;
-        change(step.state);
-        if (index++ == m_cleanIndex && step.state.document != before) {
-            m_cleanIndex.reset();
-        }
-    }
     forgetOldest();
     emit changed();
 }
@@ -70,15 +57,15 @@ void History::resetClean()
 void History::forgetOldest()
 {
     Footprint footprint;
-    footprint.add(m_steps.back().state.document);
+    footprint.add(m_entries.back().document);
     bool hasSpared = false;
     Index bytes = 0;
     int oldest = count();
     for (; oldest > m_forgotten; --oldest) {
-        const Document& earlier = stepAt(oldest - 1).state.document;
+        const Document& earlier = entryAt(oldest - 1).document;
         const Index more = footprint.add(earlier);
         // One analysis of an hour's recording can outweigh the whole budget.
-        if (!hasSpared && !earlier.hasRegionsOf(stepAt(oldest).state.document)) {
+        if (!hasSpared && !earlier.hasRegionsOf(entryAt(oldest).document)) {
             hasSpared = true;
             continue;
         }
@@ -88,7 +75,7 @@ void History::forgetOldest()
         }
     }
     for (; m_forgotten < std::min(oldest, m_index); ++m_forgotten) {
-        m_steps.pop_front();
+        m_entries.pop_front();
     }
 }
 

@@ -14,11 +14,6 @@ class History : public QObject {
     Q_OBJECT
 
 public:
-    struct State {
-        Document document;
-        /// Where hints have changed, and the components have yet to follow.
-        std::vector<Area> unfitted{};
-    };
     static constexpr int noGesture = -1;
 
     /// In place of all states. It emits nothing, and what it starts from counts as saved.
@@ -26,19 +21,17 @@ public:
     /// One step, in place of those that were undone. Those of one gesture join into a single one.
     /// The oldest are forgotten once their documents take too much memory, but never the last step
     /// that changed a region.
-    void push(const QString& name, State next, int gesture = noGesture);
-    /// Lets `change` at every state, undone or not. It makes no step, so what can be redone stays.
-    void amend(const std::function<void(State&)>& change);
+    void push(const QString& name, Document next, int gesture = noGesture);
 
     /// Needs begin().
-    const State& state() const { return stepAt(m_index).state; }
+    const Document& document() const { return entryAt(m_index).document; }
     /// The steps that are in effect, and all steps. Both count those that are forgotten.
     int index() const { return m_index; }
-    int count() const { return m_forgotten + std::max(static_cast<int>(m_steps.size()) - 1, 0); }
+    int count() const { return m_forgotten + std::max(static_cast<int>(m_entries.size()) - 1, 0); }
     bool canUndo() const { return m_index > m_forgotten; }
     bool canRedo() const { return m_index < count(); }
-    QString undoText() const { return canUndo() ? stepAt(m_index).name : QString(); }
-    QString redoText() const { return canRedo() ? stepAt(m_index + 1).name : QString(); }
+    QString undoText() const { return canUndo() ? entryAt(m_index).name : QString(); }
+    QString redoText() const { return canRedo() ? entryAt(m_index + 1).name : QString(); }
 
     /// Goes as far as it can.
     void setIndex(int index);
@@ -54,17 +47,17 @@ signals:
     void changed();
 
 private:
-    struct Step {
+    struct Entry {
         QString name;
-        State state; ///< What it led to.
+        Document document; ///< What it led to.
         int gesture = noGesture;
     };
 
-    const Step& stepAt(int index) const { return m_steps[index - m_forgotten]; }
+    const Entry& entryAt(int index) const { return m_entries[index - m_forgotten]; }
     void forgetOldest();
 
     /// The first only gives the state to start from.
-    std::deque<Step> m_steps;
+    std::deque<Entry> m_entries;
     int m_forgotten = 0;
     int m_index = 0;
     std::optional<int> m_cleanIndex = 0;

@@ -40,8 +40,12 @@ void Opener::read(const QString& path, const QString& recording)
                                   : Document(readRecording(toPath(absolute), progress, watcher)),
             .isProject = isProject,
             .stamp = stamp};
-        for (const Layer& layer : reading.document.layers()) {
-            reading.summaries.emplace(layer.region, RegionSummary::of(*layer.region));
+        for (const Step& step : reading.document.steps()) {
+            for (const RegionPtr& region :
+                 std::set{step.analysed,
+                          step.correction.refitted ? step.correction.refitted : step.analysed}) {
+                reading.summaries.emplace(region, RegionSummary::of(*region));
+            }
         }
         return reading;
     };

@@ -43,16 +43,15 @@ References::Comparison References::comparisonFor(const std::vector<int>& selecte
 {
     const Document& document = m_session.document();
     // Just after an edit, the selection may still be that of the document before.
-    if (selected.empty() || selected.back() >= document.componentCount()) {
+    if (selected.empty() || !std::ranges::contains(document.components(), selected.front())) {
         return {sourceOf(0).components, 0};
     }
-    const Source& source = document.sources()[document.sourceIndexOfComponents()[selected.front()]];
-    return {selected, trackOf(source.id).value_or(0)};
+    return {selected, trackOf(document.ownerOf(selected.front())).value_or(0)};
 }
 
 FrameGrid References::grid() const
 {
-    return m_session.isAnalysed() ? m_session.document().layers().back().region->analysis->grid()
+    return m_session.isAnalysed() ? m_session.document().stack().back()->region()->analysis->grid()
                                   : Settings().components.grid(m_session.recording().rateHz());
 }
 

@@ -14,11 +14,10 @@
 
 namespace stemma {
 
-Saver::Saver(Session& session, Corrector& corrector)
-    : m_session(session), m_corrections(corrector.worker())
+Saver::Saver(Session& session, Analyser& analyser) : m_session(session), m_analyser(analyser)
 {
     connect(&m_worker, &Worker::failed, &session, &Session::reportError);
-    connect(&m_corrections, &Worker::busyChanged, this, &Saver::saveWaiting);
+    connect(&analyser.worker(), &Worker::busyChanged, this, &Saver::saveWaiting);
     connect(&session, &Session::opened, this, [this] { m_hasSaved = false; });
 }
 
@@ -44,7 +43,7 @@ bool Saver::isSavedWorkReplaced() const
 
 void Saver::saveWaiting()
 {
-    if (m_corrections.isBusy()) {
+    if (m_waiting.empty() || m_analyser.owesHints()) {
         return;
     }
     for (const Request& request : std::exchange(m_waiting, {})) {
@@ -139,11 +138,11 @@ void Saver::saveSound(SourceId id, const QString& path)
     });
 }
 
-void Saver::exportMatrices(const Layer& layer, const QString& path)
+void Saver::exportMatrices(const Step& step, const QString& path)
 {
     const auto write = [file = toPath(path), document = m_session.document(),
-                        layer](const Progress&) {
-        stemma::exportMatrices(document, layer, file, true);
+                        step](const Progress&) {
+        stemma::exportMatrices(document, step, file, true);
         return file;
     };
     m_worker.run(tr("Exporting"), write, [this](const std::filesystem::path& file) {

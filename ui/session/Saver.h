@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/output/export/Export.h"
-#include "ui/session/Corrector.h"
+#include "ui/session/Analyser.h"
 
 namespace stemma {
 
@@ -11,7 +11,7 @@ class Saver : public QObject {
     Q_OBJECT
 
 public:
-    Saver(Session& session, Corrector& corrector);
+    Saver(Session& session, Analyser& analyser);
 
     Worker& worker() { return m_worker; }
 
@@ -26,7 +26,7 @@ public:
     void exportSound(const std::function<ExportResult(const Progress&)>& write);
     void saveCleanedCopy(const Gains& gains, const QString& path);
     void saveSound(SourceId id, const QString& path);
-    void exportMatrices(const Layer& layer, const QString& path);
+    void exportMatrices(const Step& step, const QString& path);
 
 signals:
     /// Nothing was saved, since that would have replaced the work of another window or program.
@@ -46,7 +46,7 @@ private:
     void announce(Notice::Kind kind, const QString& text, const std::filesystem::path& file);
 
     Session& m_session;
-    const Worker& m_corrections;
+    const Analyser& m_analyser;
     std::vector<Request> m_waiting;
     bool m_hasSaved = false;
     /// Only for the worker's thread: a save may be asked for before the last is known to be done.

@@ -58,16 +58,8 @@ void Session::grow(const Reading& reading)
 
 void Session::edit(const QString& name, const Document& next, int gesture)
 {
-    edit(name, next, std::span<const Area>(), gesture);
-}
-
-void Session::edit(const QString& name, const Document& next, std::span<const Area> unfitted,
-                   int gesture)
-{
     if (isWhole() && next != document()) {
-        History::State state{next, m_history.state().unfitted};
-        state.unfitted.append_range(unfitted);
-        m_history.push(Words::literal(name.simplified()), std::move(state), gesture);
+        m_history.push(Words::literal(name.simplified()), next, gesture);
     }
 }
 
@@ -86,10 +78,10 @@ void Session::addSummary(const RegionPtr& region, const RegionSummary& summary)
 
 void Session::followHistory()
 {
-    if (!isOpen() || document() == m_history.state().document) {
+    if (!isOpen() || document() == m_history.document()) {
         return;
     }
-    const Document before = std::exchange(*m_document, m_history.state().document);
+    const Document before = std::exchange(*m_document, m_history.document());
     if (!before.hasRegionsOf(document())) {
         emit regionsChanged();
     }

@@ -33,11 +33,11 @@ public:
     /// False while a long recording is still being read. It can be seen and heard by then, but not
     /// edited or saved.
     bool isWhole() const { return m_isWhole; }
-    bool isAnalysed() const { return isOpen() && !m_document->layers().empty(); }
+    bool isAnalysed() const { return isOpen() && !m_document->stack().empty(); }
     /// Needs isOpen().
     const Document& document() const { return *m_document; }
     const Recording& recording() const { return *document().recording(); }
-    const RegionSummary& summary(const Layer& layer) const { return m_summaries.at(layer.region); }
+    const RegionSummary& summary(const Step& step) const { return m_summaries.at(step.region()); }
     History& history() { return m_history; }
 
     /// Where Stemma keeps files of its own.
@@ -58,9 +58,6 @@ public:
     int newGesture() { return ++m_lastGesture; }
     /// One undo step. Edits of one gesture, such as a drag, join into a single step.
     void edit(const QString& name, const Document& next, int gesture = History::noGesture);
-    /// One undo step, after which the components have yet to follow the hints in some areas.
-    void edit(const QString& name, const Document& next, std::span<const Area> unfitted,
-              int gesture = History::noGesture);
     /// With no undo step, so only while the history is empty.
     void setDocument(const Document& document);
     /// Before an edit that brings in a new region.

@@ -7,25 +7,25 @@ namespace stemma {
 
 void SourceEdits::moveCut(double height, int gesture)
 {
-    m_session.edit(tr("Move Cut"), document().withCutHeight(height, m_focus.layerIndex()), gesture);
+    m_session.edit(tr("Move Cut"), document().withCutHeight(height, m_focus.step()->id), gesture);
 }
 
 void SourceEdits::setSourceCount(int count)
 {
     if (count != sourceCount()) {
-        m_session.edit(tr("Move Cut"), document().withSourceCount(count, m_focus.layerIndex()));
+        m_session.edit(tr("Move Cut"), document().withSourceCount(count, m_focus.step()->id));
     }
 }
 
 int SourceEdits::sourceCount() const
 {
-    return document().sourceCount(m_focus.layerIndex(), m_focus.layer()->clusters);
+    return m_focus.step()->sourceCount();
 }
 
 Limits SourceEdits::sourceCountLimits() const
 {
-    return {document().sourceCount(m_focus.layerIndex(), 1),
-            document().sourceCount(m_focus.layerIndex(), m_focus.layer()->tree().leafCount())};
+    return {m_focus.step()->sourceCount(1),
+            m_focus.step()->sourceCount(m_focus.step()->tree().leafCount())};
 }
 
 void SourceEdits::assignTo(SourceId id)
@@ -117,9 +117,27 @@ void SourceEdits::setMuted(const std::set<SourceId>& ids, bool muted)
     m_focus.listenTo(Listening::Mix);
 }
 
-void SourceEdits::removeRegion()
+void SourceEdits::switchStep(StepId id, bool itsHints)
 {
-    m_session.edit(tr("Remove Region"), document().withoutLayer(m_focus.layerIndex()));
+    QString name;
+    const Document next = document().withChanged(id, [&](Step& step) {
+        bool& isOn = itsHints ? step.correction.isOn : step.isOn;
+        isOn = !isOn;
+        name = (isOn ? tr("Switch %1 On") : tr("Switch %1 Off"))
+                   .arg(itsHints ? tr("Hints") : tr("Step"));
+    });
+    m_session.edit(name, next);
+}
+
+void SourceEdits::removeStep()
+{
+    const StepId id = m_focus.chosenStep()->id;
+    if (m_focus.isOnHints()) {
+        m_session.edit(tr("Erase Hints"),
+                       document().withChanged(id, [](Step& step) { step.correction = {}; }));
+    } else {
+        m_session.edit(tr("Remove Step"), document().withoutStep(id));
+    }
 }
 
 QString SourceEdits::nameOf(const std::set<SourceId>& ids) const

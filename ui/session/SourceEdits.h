@@ -13,7 +13,7 @@ class SourceEdits {
 public:
     SourceEdits(Session& session, Focus& focus) : m_session(session), m_focus(focus) {}
 
-    /// These act on the region in focus.
+    /// These act on the step that shows.
     void moveCut(double height, int gesture = -1);
     void setSourceCount(int count);
     int sourceCount() const;
@@ -33,7 +33,10 @@ public:
     void setGain(SourceId id, float gainDb, int gesture = -1);
     void setMuted(const std::set<SourceId>& ids, bool muted);
 
-    void removeRegion();
+    /// Off if it is on, and the other way round.
+    void switchStep(StepId id, bool itsHints);
+    /// The chosen one, or its hints.
+    void removeStep();
 
 private:
     const Document& document() const { return m_session.document(); }

@@ -14,6 +14,25 @@ QString Words::name(const Source& source)
     return source.id == restId ? tr("Rest") : tr("Source %1").arg(source.id);
 }
 
+QString Words::step(const Step& step, const Document& document)
+{
+    QStringList names;
+    for (const SavedSound& sound : step.analysed->sounds) {
+        names << QString::fromStdString(sound.name);
+    }
+    names.removeDuplicates();
+    if (!names.isEmpty()) {
+        return tr("Look for %1").arg(names.join(", "));
+    }
+    for (const SourceId id : step.intake.sources) {
+        names << name(document.knownSources().at(id));
+    }
+    if (step.intake.isOnly) {
+        return tr("Take apart %1").arg(names.join(", "));
+    }
+    return document.takesEverything(step) ? tr("Whole recording") : tr("Selection");
+}
+
 QString Words::time(double seconds, int decimals)
 {
     const auto perSecond = std::llround(std::pow(10, decimals));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/document/Source.h"
+#include "core/document/Document.h"
 #include "core/io/audio/Area.h"
 
 #include <QCoreApplication>
@@ -14,6 +14,7 @@ class Words {
 
 public:
     static QString name(const Source& source);
+    static QString step(const Step& step, const Document& document);
     /// As 1:03.2, or 1:01:03.2.
     static QString time(double seconds, int decimals = 1);
     static QString frequency(double hz);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "ui/session/Corrector.h"
 #include "ui/session/EventTrack.h"
 #include "ui/session/Focus.h"
 #include "ui/session/Opener.h"
@@ -22,19 +21,18 @@ struct Workspace {
     Analyser analyser{session, focus};
     Opener opener{session, analyser};
     SourceEdits edits{session, focus};
-    Corrector corrector{session, focus};
     View view{session};
     Player player{session, focus};
     EventTrack events{session, focus, view, player};
     References references{session};
-    Saver saver{session, corrector};
+    Saver saver{session, analyser};
     Recovery recovery{session};
 
     /// Those whose jobs the user waits for and can cancel, the most pressing first.
     QList<Worker*> workers()
     {
-        return {&opener.worker(),   &saver.worker(),     &references.reader(),
-                &analyser.worker(), &corrector.worker(), &events.worker()};
+        return {&opener.worker(), &saver.worker(), &references.reader(), &analyser.worker(),
+                &events.worker()};
     }
 };
 

@@ -137,9 +137,11 @@ void SourceDelegate::paintName(QPainter& painter, const SourceRow& row, const So
         room.adjust(pinSize, 0, 0, 0);
     }
     const Document& document = m_workspace.session.document();
-    if (document.layers().size() > 1 && !source.components.empty()) {
-        const Span seconds = m_workspace.view.secondsOf(
-            document.layerOf(source.components.front()).region->area.samples);
+    if (!source.components.empty() &&
+        document.stepOf(source.components.front()).area().samples.size() <
+            document.recording()->length()) {
+        const Span seconds =
+            m_workspace.view.secondsOf(document.layerOf(source.components.front()).area().samples);
         painter.setFont(smallFont(painter.font()));
         painter.setPen(Theme::colours().quietText);
         painter.drawText(

@@ -8,8 +8,6 @@
 #include <QLabel>
 #include <QMouseEvent>
 #include <QScopedValueRollback>
-#include <QToolButton>
-#include <QVBoxLayout>
 
 namespace stemma {
 
@@ -28,8 +26,7 @@ SourceList::SourceList(Workspace& workspace)
     setVerticalScrollMode(ScrollPerPixel);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setMinimumSize(260, 124);
-    for (Worker* worker : {&workspace.opener.worker(), &workspace.analyser.worker(),
-                           &workspace.corrector.worker()}) {
+    for (Worker* worker : {&workspace.opener.worker(), &workspace.analyser.worker()}) {
         worker->deferWhile([this] {
             return state() == EditingState || QGuiApplication::mouseButtons() != Qt::NoButton;
         });
@@ -95,10 +92,9 @@ void SourceList::drop(QPoint point)
 
 void SourceList::showRegion()
 {
-    const std::vector<int> rows =
-        groupingOf(m_workspace.session.document(), *m_workspace.focus.layer()).sources;
-    scrollTo(m_model.index(std::ranges::max(rows)));
-    scrollTo(m_model.index(std::ranges::min(rows)));
+    const auto [lowest, highest] = std::ranges::minmax(Grouping(*m_workspace.focus.step()).sources);
+    scrollTo(m_model.indexOf(highest));
+    scrollTo(m_model.indexOf(lowest));
 }
 
 void SourceList::showSelection()
@@ -213,21 +209,9 @@ void SourceList::leaveEvent(QEvent* event)
 
 QWidget* sourcesPanel(SourceList* list, const Commands& commands)
 {
-    auto* panel = new QFrame;
-    auto* buttons = new QHBoxLayout;
-    buttons->setContentsMargins(8, 4, 8, 6);
-    for (const char* name : {"new", "split", "merge"}) {
-        buttons->addWidget(commands.button(name, Qt::ToolButtonTextBesideIcon));
-    }
-    buttons->addStretch();
-    auto* column = new QVBoxLayout(panel);
-    column->setContentsMargins(0, 0, 0, 0);
-    column->setSpacing(0);
-    column->addWidget(list, 1);
-    column->addLayout(buttons);
     commands.offerIn(list, {"alone", "without", "", "rename", "recolour", "unity", "", "new",
                             "split", "merge", "dissolve", "", "saveSound"});
-    return panel;
+    return commands.overButtons(list, {"new", "split", "merge"});
 }
 
 } // namespace stemma

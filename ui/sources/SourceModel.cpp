@@ -71,9 +71,9 @@ double SourceModel::share(const Source& source) const
     return m_energy > 0 ? energyOfSource(source, 1).front() / m_energy : 0;
 }
 
-std::vector<double> SourceModel::waveform(const Source& source, int steps) const
+std::vector<double> SourceModel::waveform(const Source& source, int points) const
 {
-    std::vector<double> values = energyOfSource(source, steps);
+    std::vector<double> values = energyOfSource(source, points);
     const double highest = std::ranges::max(values) + 1e-300;
     std::ranges::transform(values, values.begin(),
                            [&](double energy) { return std::sqrt(energy / highest); });
@@ -114,61 +114,51 @@ void SourceModel::refreshRows()
     }
 }
 
-std::vector<double> SourceModel::energyOf(const std::vector<int>& components, SampleRange span,
-                                          int steps) const
+std::vector<double> SourceModel::energyOfSource(const Source& source, int points) const
 {
     const Document& document = m_workspace.session.document();
-    const auto length = static_cast<double>(span.size());
-    std::vector<double> energy(steps);
-    for (const Layer& layer : document.layers()) {
-        const SampleRange samples = layer.region->area.samples;
+    const Recording& recording = *document.recording();
+    // Over its own steps only: in the whole of a long recording, it would be one spike.
+    SampleRange span =
+        source.id == restId ? Range{0, recording.length()} : Range{recording.length(), 0};
+    for (const int component : source.components) {
+        span = span.hull(document.stepOf(component).area().samples);
+    }
+    std::vector<double> energy(points);
+    for (Index point = 0; source.id == restId && point < points; ++point) {
+        energy[point] =
+            recording.energyIn({span.end * point / points, span.end * (point + 1) / points});
+    }
+    for (const Step* step : document.stack()) {
+        const SampleRange samples = step->area().samples;
         if (samples.intersection(span) != samples) {
             continue;
         }
-        const Table<double>& overTime = m_workspace.session.summary(layer).energyOverTime;
+        // It gains what the step gives it, and loses what the step took from it.
         std::vector<double> moments(RegionSummary::moments);
-        for (const int component : components) {
-            if (layer.components().contains(component)) {
-                std::ranges::transform(moments, overTime.row(component - layer.firstComponent),
-                                       moments.begin(), std::plus());
+        for (NodeId leaf = 0; leaf < std::ssize(step->leaves); ++leaf) {
+            const bool gains = step->ownerOf(leaf) == source.id;
+            if (gains != (step->leaves[leaf].origin == source.id)) {
+                std::ranges::transform(
+                    moments, m_workspace.session.summary(*step).energyOverTime.row(leaf),
+                    moments.begin(),
+                    [gains](double sum, double part) { return gains ? sum + part : sum - part; });
             }
         }
-        // A moment's energy is shared between the two steps that it may lie across.
+        // A moment's energy is shared between the two points that it may lie across.
+        const double perSample = points / static_cast<double>(span.size());
         const double width =
-            static_cast<double>(samples.size()) / RegionSummary::moments / length * steps;
-        double start = static_cast<double>(samples.begin - span.begin) / length * steps;
+            static_cast<double>(samples.size()) / RegionSummary::moments * perSample;
+        double start = static_cast<double>(samples.begin - span.begin) * perSample;
         for (const double moment : moments) {
-            const int step = std::min(static_cast<int>(start), steps - 1);
-            const double inStep = std::clamp((step + 1 - start) / width, 0.0, 1.0);
-            energy[step] += inStep * moment;
-            energy[std::min(step + 1, steps - 1)] += (1 - inStep) * moment;
+            const int point = std::min(static_cast<int>(start), points - 1);
+            const double inPoint = std::clamp((point + 1 - start) / width, 0.0, 1.0);
+            energy[point] += inPoint * moment;
+            energy[std::min(point + 1, points - 1)] += (1 - inPoint) * moment;
             start += width;
         }
     }
-    return energy;
-}
-
-std::vector<double> SourceModel::energyOfSource(const Source& source, int steps) const
-{
-    const Recording& recording = m_workspace.session.recording();
-    if (source.id != restId) {
-        // Over its own regions only: in the whole of a long recording, it would be one spike.
-        SampleRange span{recording.length(), 0};
-        for (const int component : source.components) {
-            const SampleRange samples =
-                m_workspace.session.document().layerOf(component).region->area.samples;
-            span = {std::min(span.begin, samples.begin), std::max(span.end, samples.end)};
-        }
-        return energyOf(source.components, span, steps);
-    }
-    std::vector<int> all(m_workspace.session.document().componentCount());
-    std::ranges::iota(all, 0);
-    std::vector<double> energy = energyOf(all, {0, recording.length()}, steps);
-    for (Index step = 0; step < steps; ++step) {
-        const SampleRange samples{recording.length() * step / steps,
-                                  recording.length() * (step + 1) / steps};
-        energy[step] = std::max(0.0, recording.energyIn(samples) - energy[step]);
-    }
+    std::ranges::replace_if(energy, [](double value) { return value < 0; }, 0);
     return energy;
 }
 

@@ -23,18 +23,15 @@ public:
 
     /// Of the recording's energy.
     double share(const Source& source) const;
-    /// The source's loudness at even steps through its regions, from 0 to 1.
-    std::vector<double> waveform(const Source& source, int steps) const;
+    /// The source's loudness at even points through its regions, from 0 to 1.
+    std::vector<double> waveform(const Source& source, int points) const;
     /// How it does against the references; empty without any.
     QString score(const Source& source) const;
 
 private:
     void follow();
     void refreshRows();
-    /// The energy of some components at even steps through a span that holds their regions.
-    std::vector<double> energyOf(const std::vector<int>& components, SampleRange span,
-                                 int steps) const;
-    std::vector<double> energyOfSource(const Source& source, int steps) const;
+    std::vector<double> energyOfSource(const Source& source, int points) const;
 
     Workspace& m_workspace;
     std::vector<Source> m_sources;

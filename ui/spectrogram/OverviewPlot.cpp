@@ -47,9 +47,9 @@ void OverviewPlot::paintContent(QPainter& painter)
     painter.fillRect(area(), Theme::colours().control);
     drawEnvelope(painter, QRectF(area()).adjusted(0, 2, 0, -2), peaks, Theme::colours().quietText,
                  true);
-    for (const Layer& layer : document.layers()) {
-        if (document.source(restId) != nullptr) {
-            QRectF mark = stripOf(layer.region->area.samples);
+    for (const Step* step : document.stack()) {
+        if (step->area() != Area::wholeOf(recording)) {
+            QRectF mark = stripOf(step->area().samples);
             mark.setTop(mark.bottom() - 3);
             painter.fillRect(mark, Theme::colours().warning);
         }

@@ -9,11 +9,11 @@
 namespace stemma {
 namespace {
 
-void paintHint(QPainter& painter, const QRectF& box, const QColor& colour, Hint::Kind kind)
+void paintHint(QPainter& painter, const QRectF& box, const QColor& colour, HintKind kind)
 {
     const QRect pixels(box.topLeft().toPoint(), box.bottomRight().toPoint() - QPoint(1, 1));
     const QRect shown(pixels.topLeft(), pixels.size().expandedTo({1, 1}));
-    const bool silent = kind == Hint::Kind::Silent;
+    const bool silent = kind == HintKind::Silent;
     painter.fillRect(shown, withAlpha(colour, silent ? 20 : 60));
     painter.fillRect(shown, QBrush(withAlpha(colour, silent ? 110 : 200),
                                    silent ? Qt::DiagCrossPattern : Qt::BDiagPattern));
@@ -96,13 +96,12 @@ void SpectrogramMarks::paintEvents(QPainter& painter) const
 void SpectrogramMarks::paintRegions(QPainter& painter) const
 {
     const Document& document = m_workspace.session.document();
-    if (document.source(restId) == nullptr) {
-        return;
-    }
-    for (const Layer& layer : document.layers()) {
-        const bool current = &layer == m_workspace.focus.layer();
-        painter.setPen(QPen(withAlpha(Qt::white, current ? 210 : 110), 1, Qt::DashLine));
-        painter.drawRect(boxOf(layer.region->area).adjusted(0, 0, -1, -1));
+    for (const Step* step : document.stack()) {
+        if (step->area() != Area::wholeOf(*document.recording())) {
+            painter.setPen(QPen(withAlpha(Qt::white, step == m_workspace.focus.step() ? 210 : 110),
+                                1, Qt::DashLine));
+            painter.drawRect(boxOf(step->area()).adjusted(0, 0, -1, -1));
+        }
     }
 }
 
@@ -117,7 +116,7 @@ void SpectrogramMarks::paintSelection(QPainter& painter, const Area& selection) 
 void SpectrogramMarks::paintStroke(QPainter& painter, const Stroke& stroke)
 {
     for (const QRectF& box : stroke.boxes()) {
-        paintHint(painter, box, Qt::white, Hint::Kind::Mostly);
+        paintHint(painter, box, Qt::white, HintKind::Mostly);
     }
 }
 

@@ -140,7 +140,7 @@ void SpectrogramPicture::request()
 
 void SpectrogramPicture::recolour()
 {
-    if (m_wanted && m_wanted->overlay != overlay()) {
+    if (m_wanted && !isCurrent(*m_wanted)) {
         request();
     }
     if (colouring() != m_imageColouring) {
@@ -165,17 +165,19 @@ std::optional<SpectrogramPicture::Overlay> SpectrogramPicture::overlay() const
     }
     const References::Comparison compared =
         m_workspace.references.comparisonFor(m_workspace.focus.components());
-    Overlay overlay{std::vector<int>(m_workspace.session.document().componentCount() + 1),
-                    compared.track};
-    for (const int component : compared.components) {
-        overlay.chosen[component] = 1;
+    Overlay overlay{{}, compared.track};
+    for (const int component : m_workspace.session.document().components()) {
+        overlay.chosen.push_back(std::ranges::binary_search(compared.components, component) ? 1
+                                                                                            : 0);
     }
+    overlay.chosen.push_back(0);
     return overlay;
 }
 
 SpectrogramPicture::Order SpectrogramPicture::orderFor(const Viewport& viewport) const
 {
-    return {viewport, m_revision, idealMask(), overlay()};
+    return {viewport, m_revision, idealMask(), overlay(),
+            takenParts(m_workspace.session.document())};
 }
 
 Colouring SpectrogramPicture::colouring() const
@@ -215,9 +217,11 @@ std::vector<Ink> SpectrogramPicture::inksOfComponents() const
     const bool onlySelection =
         m_workspace.view.look().picture == Picture::Selection && !focus.sources().empty();
     const float lit = gainToShow(document.weight(focus.pointed()));
-    const auto inkOf = [&](std::size_t source, bool selected, bool pointed) {
-        Ink ink{Theme::colourOf(document.sources()[source]).rgb()};
-        const std::array<bool, 4> audible{true, heard[source] > 0, selected, !selected};
+    const auto inkOf = [&](SourceId id, bool selected, bool pointed) {
+        Ink ink{Theme::colourOf(document.knownSources().at(id)).rgb()};
+        const Source* source = document.source(id);
+        const bool isInMix = source == nullptr || heard[source - document.sources().data()] > 0;
+        const std::array<bool, 4> audible{true, isInMix, selected, !selected};
         if (!audible.at(static_cast<std::size_t>(focus.listening())) && !pointed) {
             ink.colour = unheardGrey;
         }
@@ -230,13 +234,13 @@ std::vector<Ink> SpectrogramPicture::inksOfComponents() const
     };
 
     std::vector<Ink> inks;
-    for (const int source : document.sourceIndexOfComponents()) {
-        const auto component = static_cast<int>(inks.size());
-        inks.push_back(inkOf(source, std::ranges::binary_search(focus.components(), component),
+    for (const int component : document.components()) {
+        inks.push_back(inkOf(document.ownerOf(component),
+                             std::ranges::binary_search(focus.components(), component),
                              std::ranges::binary_search(focus.pointed(), component)));
     }
     inks.push_back(document.source(restId) != nullptr
-                       ? inkOf(0, focus.sources().contains(restId), false)
+                       ? inkOf(restId, focus.sources().contains(restId), false)
                        : inks.back());
     return inks;
 }

@@ -41,6 +41,7 @@ private:
         int revision = 0; ///< Of the regions and references.
         std::optional<IdealMask> ideal;
         std::optional<Overlay> overlay;
+        std::vector<std::vector<bool>> takenParts;
 
         bool operator==(const Order&) const = default;
     };

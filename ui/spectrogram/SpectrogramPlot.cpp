@@ -25,7 +25,7 @@ SpectrogramPlot::SpectrogramPlot(Workspace& workspace)
     connect(&workspace.view, &View::lookChanged, this, changed);
     connect(&workspace.session, &Session::documentChanged, this, changed);
     connect(&workspace.events, &EventTrack::changed, this, changed);
-    connect(&workspace.focus, &Focus::layerChanged, this, changed);
+    connect(&workspace.focus, &Focus::stepChanged, this, changed);
     connect(&workspace.focus, &Focus::areaChanged, this, changed);
     connect(&workspace.player, &Player::moved, this, &SpectrogramPlot::followPlayhead);
 }
@@ -114,14 +114,14 @@ void SpectrogramPlot::placeSelectionWidget()
         m_selectionWidget->move(
             std::max(area().left() + 4, std::min(box.center().x() - size.width() / 2, right)),
             std::min(box.bottom() + 6, area().bottom() - size.height() - 6));
-        const auto isSelection = [&](const Layer& layer) {
-            Area covered = layer.region->area;
+        const auto isSelection = [&](const Step* step) {
+            Area covered = step->area();
             covered.channels = selection->channels;
             return covered == selection;
         };
         m_selectionWidget->setVisible(
             !box.isEmpty() &&
-            std::ranges::none_of(m_workspace.session.document().layers(), isSelection));
+            std::ranges::none_of(m_workspace.session.document().stack(), isSelection));
     }
 }
 
@@ -211,8 +211,8 @@ void SpectrogramPlot::mouseReleaseEvent(QMouseEvent* event)
         finishStroke(std::exchange(m_stroke, std::nullopt).value(), drag->tool);
         redrawOverlay();
     } else if (drag && m_dragged && drag->tool == Tool::HintBox) {
-        m_workspace.corrector.addHints({std::exchange(m_dragged, std::nullopt).value()},
-                                       Hint::Kind::Mostly);
+        m_workspace.analyser.addHints({std::exchange(m_dragged, std::nullopt).value()},
+                                      HintKind::Mostly);
         redrawOverlay();
     } else if (m_dragged) {
         m_workspace.focus.selectArea(std::exchange(m_dragged, std::nullopt));
@@ -232,9 +232,9 @@ void SpectrogramPlot::finishStroke(const Stroke& stroke, Tool tool)
         }
     }
     if (tool == Tool::Eraser) {
-        m_workspace.corrector.eraseHints(areas);
+        m_workspace.analyser.eraseHints(areas);
     } else {
-        m_workspace.corrector.addHints(areas, Hint::Kind::Mostly);
+        m_workspace.analyser.addHints(areas, HintKind::Mostly);
     }
 }
 
@@ -247,7 +247,7 @@ void SpectrogramPlot::click(QPointF point, Qt::KeyboardModifiers modifiers)
         focus.selectArea(std::nullopt);
     }
     m_workspace.player.seek(std::llround(sample));
-    if (!area().contains(point.toPoint()) || document.layers().empty()) {
+    if (!area().contains(point.toPoint()) || !m_workspace.session.isAnalysed()) {
         return;
     }
     const std::optional<int> component = componentAt(document, sample, hzAt(point.y()));
@@ -256,9 +256,9 @@ void SpectrogramPlot::click(QPointF point, Qt::KeyboardModifiers modifiers)
                                                                : std::set<SourceId>());
         return;
     }
-    focus.setLayerOf(*component);
+    focus.chooseStep(document.stepOf(*component).id);
     focus.selectBranch(modifiers.testFlag(Qt::AltModifier)
-                           ? *component - focus.layer()->firstComponent
+                           ? *component - focus.step()->firstComponent()
                            : branchOwning(document, *component),
                        modifiers.testFlag(Qt::ControlModifier));
 }
@@ -296,7 +296,7 @@ QString SpectrogramPlot::describe(QPointF point) const
     }
     const Document& document = m_workspace.session.document();
     if (const auto component = componentAt(document, sampleAt(point.x()), hzAt(point.y()))) {
-        parts << Words::name(document.sources()[document.sourceIndexOfComponents()[*component]]);
+        parts << Words::name(document.knownSources().at(document.ownerOf(*component)));
     }
     return parts.join("   ·   ");
 }

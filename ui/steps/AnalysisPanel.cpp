@@ -70,7 +70,7 @@ AnalysisPanel::AnalysisPanel(Workspace& workspace, QAction* analyse)
 
     connect(&workspace.analyser, &Analyser::settingsChanged, this, &AnalysisPanel::showState);
     connect(&workspace.analyser.worker(), &Worker::busyChanged, this, &AnalysisPanel::showState);
-    connect(&workspace.focus, &Focus::layerChanged, this, &AnalysisPanel::showState);
+    connect(&workspace.focus, &Focus::stepChanged, this, &AnalysisPanel::showState);
     showState();
 }
 
@@ -82,7 +82,7 @@ QSize AnalysisPanel::sizeHint() const
 QSize AnalysisPanel::minimumSizeHint() const
 {
     // On a low screen the settings scroll, and leave the other docks their room.
-    constexpr int othersHeight = 520;
+    constexpr int othersHeight = 600;
     return {260, std::min(sizeHint().height(), std::max(90, window()->height() - othersHeight))};
 }
 
@@ -112,21 +112,19 @@ void AnalysisPanel::showState()
 {
     const Session& session = m_workspace.session;
     Analyser& analyser = m_workspace.analyser;
-    m_presets->setPlaceholderText(analyser.settings().components.method == Method::Nmf
-                                      ? tr("Your own settings (NMF)")
-                                      : tr("Your own settings (spectral)"));
+    m_presets->setPlaceholderText(
+        tr("Your own settings (%1)").arg(methodOf(analyser.settings()).name));
     const std::vector<Offer> all = offers();
     const auto found = std::ranges::find(all, analyser.settings(), &Offer::settings);
     m_presets->setCurrentIndex(found == all.end() ? -1 : static_cast<int>(found - all.begin()));
     if (m_form->isVisible()) {
         fitHeight();
     }
-    const Layer* layer = m_workspace.focus.layer();
-    m_button->setText(layer != nullptr ? tr("Analyse Again") : tr("Analyse"));
+    const Step* step = m_workspace.focus.chosenStep();
+    m_button->setText(step != nullptr ? tr("Analyse Again") : tr("Analyse"));
     m_button->setEnabled(session.isWhole() && !analyser.worker().isBusy() &&
-                         (layer == nullptr ||
-                          layer->region->analysis->settings != analyser.settings() ||
-                          layer->region->area.channels != analyser.channels()));
+                         (step == nullptr || step->settings() != analyser.settings() ||
+                          step->area().channels != analyser.channels()));
 }
 
 } // namespace stemma

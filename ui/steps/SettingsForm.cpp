@@ -1,6 +1,5 @@
 #include "ui/steps/SettingsForm.h"
 
-#include "core/methods/points/Segmentation.h"
 #include "ui/controls/Controls.h"
 
 #include <QComboBox>
@@ -17,73 +16,22 @@ SettingsForm::SettingsForm(Workspace& workspace)
 {
     m_form->setContentsMargins(0, 4, 0, 0);
     m_form->setVerticalSpacing(5);
-    addSpectralRows();
-    addTreeRows();
-    addComponentRows();
+    for (const Setting& setting : settingTable()) {
+        if (setting.label == nullptr) {
+            continue;
+        }
+        QWidget* control = setting.key == std::string_view("window") ? windowBox()
+                           : setting.choices.empty()                 ? numberBox(setting)
+                                                                     : choiceBox(setting);
+        addRow(setting.key + QString("Setting"), tr(setting.label), tr(setting.help), control);
+        follow([this, control, applies = setting.applies](const Settings& settings) {
+            m_form->setRowVisible(control, applies == nullptr || applies(settings));
+        });
+    }
     addChannels();
 }
 
-void SettingsForm::addSpectralRows()
-{
-    addSpinBox(
-        "clusters", tr("Clusters"),
-        tr("The number of sounds, if you know it. That separates better than moving the cut"),
-        {0, mostClusters},
-        [](const Settings& settings) { return settings.cut.sources.value_or(0); },
-        [](Settings& settings, int value) {
-            settings.cut = {value > 0 ? std::optional(value) : std::nullopt, std::nullopt};
-        })
-        ->setSpecialValueText(tr("Automatic"));
-    addChoice<bool>("pointMasks", tr("Masks"),
-                    tr("Soft masks share a doubtful point between two sounds, which usually "
-                       "separates better"),
-                    {tr("Binary"), tr("Soft")}, [](Settings& settings) -> auto& {
-                        return settings.components.points.softMasks;
-                    });
-    showOnlyIf({"clusters", "pointMasks"}, [](const Settings& settings) {
-        return settings.components.method == Method::Spectral;
-    });
-}
-
-void SettingsForm::addTreeRows()
-{
-    addChoice<Distance>(
-        "distance", tr("Distance"),
-        tr("What makes two parts belong together: all the cues that Stemma has learned,\n"
-           "only their timbre, or only when they sound"),
-        {tr("Learned"), tr("Timbre (MFCC cosine)"), tr("Timing (activation)")},
-        [](Settings& settings) -> auto& { return settings.tree.distance; });
-    addChoice<Linkage>("linkage", tr("Linkage"),
-                       tr("How branches join. Weighted Ward keeps faint, odd parts from becoming "
-                          "sources of their own"),
-                       {tr("Weighted Ward"), tr("Average"), tr("Complete")},
-                       [](Settings& settings) -> auto& { return settings.tree.linkage; });
-}
-
-void SettingsForm::addComponentRows()
-{
-    addNumber("components", tr("Parts"),
-              tr("The components that the sound is taken into. More give finer control over a busy "
-                 "recording, and take longer"),
-              componentLimits,
-              [](Settings& settings) -> auto& { return settings.components.count; });
-    addWindow();
-    addNumber("iterations", tr("Iterations"),
-              tr("More fit the recording more closely, which does not always separate it better"),
-              iterationLimits,
-              [](Settings& settings) -> auto& { return settings.components.iterations; });
-    addChoice<Solver>("solver", tr("Solver"),
-                      tr("Accelerated reaches the same fit in about a quarter of the iterations"),
-                      {tr("Plain"), tr("Accelerated")},
-                      [](Settings& settings) -> auto& { return settings.components.solver; });
-    addNumber("seed", tr("Seed"),
-              tr("The random start. If two sounds will not come apart, another may do it"),
-              seedLimits, [](Settings& settings) -> auto& { return settings.components.seed; });
-    showOnlyIf({"iterations", "solver"},
-               [](const Settings& settings) { return settings.components.usesNmf(); });
-}
-
-void SettingsForm::addWindow()
+QWidget* SettingsForm::windowBox()
 {
     auto* box = new QComboBox;
     connect(box, &QComboBox::activated, this, [this, box] {
@@ -111,9 +59,7 @@ void SettingsForm::addWindow()
         }
         box->setCurrentIndex(box->findData(chosen));
     });
-    addRow("window", tr("Window"),
-           tr("A long window tells close pitches apart; a short one keeps clicks and chirps sharp"),
-           box);
+    return box;
 }
 
 void SettingsForm::addChannels()
@@ -153,51 +99,46 @@ void SettingsForm::addChannels()
     });
 }
 
-QSpinBox* SettingsForm::addSpinBox(const char* name, const QString& label, const QString& tip,
-                                   Limits limits, const std::function<int(Settings)>& get,
-                                   const std::function<void(Settings&, int)>& set)
+QWidget* SettingsForm::numberBox(const Setting& setting)
 {
+    // One step under the lowest stands for no value.
+    const int none = static_cast<int>(setting.lowest) - 1;
     auto* box = new QSpinBox;
-    box->setRange(limits.lowest, limits.highest);
+    box->setRange(setting.defaultValue() ? none + 1 : none, static_cast<int>(setting.highest));
+    box->setSpecialValueText(setting.defaultValue() ? "" : tr("Automatic"));
     typeThenReturnFocus(box);
     // As it is typed, so that the button never runs with the number before.
     box->setKeyboardTracking(true);
-    connect(box, &QSpinBox::valueChanged, this,
-            [this, set](int value) { change([&](Settings& settings) { set(settings, value); }); });
-    follow([box, get](const Settings& settings) {
-        if (box->value() != get(settings)) {
+    connect(box, &QSpinBox::valueChanged, this, [this, none, set = setting.field.set](int value) {
+        change(
+            [&](Settings& settings) { set(settings, value == none ? Setting::Value() : value); });
+    });
+    follow([box, none, get = setting.field.get](const Settings& settings) {
+        if (const auto value = static_cast<int>(get(settings).value_or(none));
+            box->value() != value) {
             const QSignalBlocker quiet(box);
-            box->setValue(get(settings));
+            box->setValue(value);
         }
     });
-    addRow(name, label, tip, box);
     return box;
 }
 
-void SettingsForm::addNumber(const char* name, const QString& label, const QString& tip,
-                             Limits limits, const Access<int>& access)
-{
-    addSpinBox(
-        name, label, tip, limits, [access](Settings settings) { return access(settings); },
-        [access](Settings& settings, int value) { access(settings) = value; });
-}
-
-template <typename Enum>
-void SettingsForm::addChoice(const char* name, const QString& label, const QString& tip,
-                             const QStringList& choices, const Access<Enum>& access)
+QWidget* SettingsForm::choiceBox(const Setting& setting)
 {
     auto* box = new QComboBox;
-    box->addItems(choices);
-    connect(box, &QComboBox::activated, this, [this, access](int index) {
-        change([&](Settings& settings) { access(settings) = static_cast<Enum>(index); });
+    for (const Setting::Choice& choice : setting.choices) {
+        box->addItem(tr(choice.label));
+    }
+    connect(box, &QComboBox::activated, this, [this, set = setting.field.set](int index) {
+        change([&](Settings& settings) { set(settings, index); });
     });
-    follow([box, access](Settings settings) {
-        box->setCurrentIndex(static_cast<int>(access(settings)));
+    follow([box, get = setting.field.get](const Settings& settings) {
+        box->setCurrentIndex(static_cast<int>(*get(settings)));
     });
-    addRow(name, label, tip, box);
+    return box;
 }
 
-void SettingsForm::addRow(const char* name, const QString& label, const QString& tip,
+void SettingsForm::addRow(const QString& name, const QString& label, const QString& tip,
                           QWidget* control)
 {
     control->setObjectName(name);
@@ -207,16 +148,6 @@ void SettingsForm::addRow(const char* name, const QString& label, const QString&
     text->setToolTip(tip);
     text->setBuddy(control);
     m_form->addRow(text, control);
-}
-
-void SettingsForm::showOnlyIf(const QStringList& names,
-                              const std::function<bool(const Settings&)>& applies)
-{
-    follow([this, names, applies](const Settings& settings) {
-        for (const QString& name : names) {
-            m_form->setRowVisible(findChild<QWidget*>(name), applies(settings));
-        }
-    });
 }
 
 void SettingsForm::follow(const std::function<void(Settings)>& show)
@@ -233,9 +164,8 @@ void SettingsForm::change(const std::function<void(Settings&)>& edit)
     edit(settings);
     const bool otherTree = settings.tree != m_workspace.analyser.settings().tree;
     m_workspace.analyser.setSettings(settings);
-    const Layer* layer = m_workspace.focus.layer();
-    if (otherTree && layer != nullptr &&
-        layer->region->analysis->settings.givesSameComponents(settings)) {
+    const Step* step = m_workspace.focus.step();
+    if (otherTree && step != nullptr && giveSameComponents(step->settings(), settings)) {
         emit treeSettingsEdited();
     }
 }

@@ -1,11 +1,11 @@
 #pragma once
 
+#include "core/methods/SettingTable.h"
 #include "ui/session/Workspace.h"
 
 #include <QWidget>
 
 class QFormLayout;
-class QSpinBox;
 
 namespace stemma {
 
@@ -21,25 +21,12 @@ signals:
     void treeSettingsEdited();
 
 private:
-    template <typename Value>
-    using Access = std::function<Value&(Settings&)>;
-
-    void addSpectralRows();
-    void addTreeRows();
-    void addComponentRows();
-    void addWindow();
+    QWidget* choiceBox(const Setting& setting);
+    QWidget* numberBox(const Setting& setting);
+    QWidget* windowBox();
     void addChannels();
 
-    QSpinBox* addSpinBox(const char* name, const QString& label, const QString& tip, Limits limits,
-                         const std::function<int(Settings)>& get,
-                         const std::function<void(Settings&, int)>& set);
-    void addNumber(const char* name, const QString& label, const QString& tip, Limits limits,
-                   const Access<int>& access);
-    template <typename Enum>
-    void addChoice(const char* name, const QString& label, const QString& tip,
-                   const QStringList& choices, const Access<Enum>& access);
-    void addRow(const char* name, const QString& label, const QString& tip, QWidget* control);
-    void showOnlyIf(const QStringList& names, const std::function<bool(const Settings&)>& applies);
+    void addRow(const QString& name, const QString& label, const QString& tip, QWidget* control);
     /// Calls `show` now, and whenever the settings or the channels change.
     void follow(const std::function<void(Settings)>& show);
     void change(const std::function<void(Settings&)>& edit);

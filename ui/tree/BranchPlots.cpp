@@ -1,6 +1,6 @@
 #include "ui/tree/BranchPlots.h"
 
-#include "core/output/display/RowSampler.h"
+#include "core/dsp/RowSampler.h"
 #include "ui/controls/Ticks.h"
 #include "ui/session/Words.h"
 #include "ui/style/Painting.h"
@@ -32,7 +32,7 @@ BranchPlot::BranchPlot(const QString& name, Workspace& workspace)
         m_whole.clear();
         redraw();
     };
-    connect(&workspace.focus, &Focus::layerChanged, this, changed);
+    connect(&workspace.focus, &Focus::stepChanged, this, changed);
     connect(&workspace.view, &View::lookChanged, this, changed);
     connect(&workspace.focus, &Focus::selectionChanged, this, [this] {
         if (m_workspace.focus.components() != m_drawnComponents ||
@@ -44,25 +44,25 @@ BranchPlot::BranchPlot(const QString& name, Workspace& workspace)
 
 void BranchPlot::paintContent(QPainter& painter)
 {
-    const Layer* layer = m_workspace.focus.layer();
+    const Step* step = m_workspace.focus.step();
     const auto points = static_cast<int>(area().width() * devicePixelRatioF());
     m_drawnComponents = m_workspace.focus.components();
     m_drawnColour = colourOfSelection(m_workspace);
-    if (layer == nullptr || points < 1) {
+    if (step == nullptr || points < 1) {
         return;
     }
     if (std::ssize(m_whole) != points) {
-        const auto all = layer->tree().leaves(layer->tree().root());
-        m_whole = curveOf(*layer->region, {all.begin(), all.end()}, points);
+        const auto all = step->tree().leaves(step->tree().root());
+        m_whole = curveOf(*step->region(), {all.begin(), all.end()}, points);
     }
     std::vector<NodeId> leaves;
     for (const int component : m_drawnComponents) {
-        if (layer->components().contains(component)) {
-            leaves.push_back(component - layer->firstComponent);
+        if (step->components().contains(component)) {
+            leaves.push_back(component - step->firstComponent());
         }
     }
     const double highest = std::max(std::ranges::max(m_whole), 1e-30);
-    const std::vector<double> selected = curveOf(*layer->region, leaves, points);
+    const std::vector<double> selected = curveOf(*step->region(), leaves, points);
     // A faint selection is raised, or its shape would not show beside the whole.
     constexpr double leastShare = 0.3;
     const double peak = std::ranges::max(selected);
@@ -93,7 +93,7 @@ SpectrumPlot::SpectrumPlot(Workspace& workspace) : BranchPlot(tr("Spectrum"), wo
 
 void SpectrumPlot::layOut()
 {
-    const bool empty = workspace().focus.layer() == nullptr;
+    const bool empty = workspace().focus.step() == nullptr;
     setAxes({}, empty ? Ticks() : frequencyTicks(workspace().view.axis(), {}, area().width(), 56),
             {}, {});
 }
@@ -123,12 +123,12 @@ ActivationPlot::ActivationPlot(Workspace& workspace) : BranchPlot(tr("Activation
 
 void ActivationPlot::layOut()
 {
-    const Layer* layer = workspace().focus.layer();
-    if (layer == nullptr) {
+    const Step* step = workspace().focus.step();
+    if (step == nullptr) {
         setAxes({}, {}, {}, {});
         return;
     }
-    const Span seconds = workspace().view.secondsOf(layer->region->area.samples);
+    const Span seconds = workspace().view.secondsOf(step->area().samples);
     setAxes(seconds, timeTicks(seconds, 1.4 * area().width()), {}, {});
 }
 

@@ -1,7 +1,7 @@
 #include "ui/tree/TreeDrawing.h"
 
+#include "core/dsp/RowSampler.h"
 #include "core/dsp/VectorMath.h"
-#include "core/output/display/RowSampler.h"
 #include "ui/style/Painting.h"
 #include "ui/style/Theme.h"
 
@@ -17,8 +17,8 @@ constexpr double basisRangeDb = 45;
 
 void TreeDrawing::arrange(const std::set<NodeId>& folded)
 {
-    const Tree& tree = layer().tree();
-    const RegionSummary& summary = m_workspace.session.summary(layer());
+    const Tree& tree = step().tree();
+    const RegionSummary& summary = m_workspace.session.summary(step());
     m_layout = TreeLayout(tree, summary.leafOrder, folded);
 
     m_energy = summary.energy;
@@ -28,7 +28,7 @@ void TreeDrawing::arrange(const std::set<NodeId>& folded)
     const double total = std::max(m_energy.back(), 1e-300);
     std::ranges::for_each(m_energy, [total](double& energy) { energy /= total; });
 
-    const Analysis& analysis = *layer().region->analysis;
+    const Analysis& analysis = *step().region()->analysis;
     const Components& components = analysis.components();
     const double pixels = m_plot.area().height() * basisHeights.size() / heights.size();
     const int rows = std::max(2, static_cast<int>(pixels * m_plot.devicePixelRatioF()));
@@ -51,21 +51,22 @@ void TreeDrawing::arrange(const std::set<NodeId>& folded)
 QPointF TreeDrawing::pointOf(NodeId node) const
 {
     return {m_plot.xPixel(m_layout.place(node).x),
-            m_plot.yPixel(levelOf(layer().tree().relativeHeight(node)))};
+            m_plot.yPixel(levelOf(step().tree().relativeHeight(node)))};
 }
 
 double TreeDrawing::stemTop(NodeId node) const
 {
-    const NodeId parent = layer().tree().node(node).parent;
+    const NodeId parent = step().tree().node(node).parent;
     return parent == noNode ? m_plot.yPixel(heights.high - 0.03) : pointOf(parent).y();
 }
 
 std::vector<int> TreeDrawing::sourceOfNodes() const
 {
-    const Tree& tree = layer().tree();
-    const std::vector<int> owners = m_workspace.session.document().sourceIndexOfComponents();
-    std::vector<int> sources(owners.begin() + layer().components().begin,
-                             owners.begin() + layer().components().end);
+    const Tree& tree = step().tree();
+    std::vector<int> sources;
+    for (NodeId leaf = 0; leaf < tree.leafCount(); ++leaf) {
+        sources.push_back(step().ownerOf(leaf));
+    }
     for (NodeId node = tree.leafCount(); node <= tree.root(); ++node) {
         const int left = sources[tree.node(node).left];
         sources.push_back(left == sources[tree.node(node).right] ? left : mixed);
@@ -75,13 +76,14 @@ std::vector<int> TreeDrawing::sourceOfNodes() const
 
 QColor TreeDrawing::colourOf(int source) const
 {
-    return source == mixed ? Theme::colours().quietText
-                           : Theme::colourOf(m_workspace.session.document().sources()[source]);
+    return source == mixed
+               ? Theme::colours().quietText
+               : Theme::colourOf(m_workspace.session.document().knownSources().at(source));
 }
 
 void TreeDrawing::paintBranches(QPainter& painter) const
 {
-    const Tree& tree = layer().tree();
+    const Tree& tree = step().tree();
     const std::vector<int> sources = sourceOfNodes();
     const double columnWidth = m_plot.xPixel(1) - m_plot.xPixel(0);
     const double thickest = std::clamp(columnWidth * 0.9, 3.0, 5.0);
@@ -123,8 +125,7 @@ void TreeDrawing::paintColumns(QPainter& painter) const
 {
     const std::vector<int> sources = sourceOfNodes();
     const std::vector<NodeId>& nodes = m_layout.columns();
-    const double strongest =
-        std::ranges::max(std::span(m_energy).first(layer().tree().leafCount()));
+    const double strongest = std::ranges::max(std::span(m_energy).first(step().tree().leafCount()));
     const double gap = m_plot.xPixel(1) - m_plot.xPixel(0) > 5 ? 1 : 0;
     const auto boxOf = [&](double left, double right, Span span) {
         return QRectF(
@@ -157,13 +158,13 @@ void TreeDrawing::paintColumns(QPainter& painter) const
 void TreeDrawing::paintHighlight(QPainter& painter, const std::vector<int>& components,
                                  const QColor& colour) const
 {
-    const Tree& tree = layer().tree();
+    const Tree& tree = step().tree();
     std::vector<bool> within;
     for (NodeId node = 0; node <= tree.root(); ++node) {
         const Tree::Node& branch = tree.node(node);
-        within.push_back(branch.isLeaf()
-                             ? std::ranges::binary_search(components, layer().firstComponent + node)
-                             : within[branch.left] && within[branch.right]);
+        within.push_back(
+            branch.isLeaf() ? std::ranges::binary_search(components, step().firstComponent() + node)
+                            : within[branch.left] && within[branch.right]);
     }
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing);
@@ -187,7 +188,7 @@ std::map<NodeId, QRectF> TreeDrawing::badges() const
 {
     std::map<NodeId, QRectF> boxes;
     constexpr double size = 16;
-    const Tree& tree = layer().tree();
+    const Tree& tree = step().tree();
     const std::vector<int> sources = sourceOfNodes();
     const double cut = cutPixel();
     for (NodeId node = 0; node <= tree.root(); ++node) {
@@ -209,7 +210,7 @@ void TreeDrawing::paintBadges(QPainter& painter) const
 {
     const std::vector<int> sources = sourceOfNodes();
     for (const auto& [node, box] : badges()) {
-        drawBadge(painter, box, m_workspace.session.document().sources()[sources[node]]);
+        drawBadge(painter, box, m_workspace.session.document().knownSources().at(sources[node]));
     }
 }
 
@@ -241,7 +242,7 @@ NodeId TreeDrawing::nodeAt(QPointF point) const
         return std::hypot(std::max({line.left() - point.x(), 0.0, point.x() - line.right()}),
                           std::max({line.top() - point.y(), 0.0, point.y() - line.bottom()}));
     };
-    const Tree& tree = layer().tree();
+    const Tree& tree = step().tree();
     NodeId nearest = noNode;
     double least = 9;
     for (NodeId node = 0; node <= tree.root(); ++node) {

@@ -28,7 +28,7 @@ public:
     void arrange(const std::set<NodeId>& folded);
     const TreeLayout& layout() const { return m_layout; }
 
-    double cutPixel() const { return m_plot.yPixel(levelOf(layer().cutHeight)); }
+    double cutPixel() const { return m_plot.yPixel(levelOf(step().cutHeight)); }
     /// As a share of the region's.
     double energyOf(NodeId node) const { return m_energy[node]; }
 
@@ -45,7 +45,7 @@ public:
     NodeId badgeAt(QPointF point) const;
 
 private:
-    const Layer& layer() const { return *m_workspace.focus.layer(); }
+    const Step& step() const { return *m_workspace.focus.step(); }
     std::map<NodeId, QRectF> badges() const;
     QPointF pointOf(NodeId node) const;
     /// The y at which a node's stem meets its parent.

@@ -24,7 +24,7 @@ TreePlot::TreePlot(Workspace& workspace)
                                 "The arrow keys walk its branches."));
     setFocusPolicy(Qt::StrongFocus);
     setMinimumSize(320, 130);
-    connect(&workspace.focus, &Focus::layerChanged, this, [this] {
+    connect(&workspace.focus, &Focus::stepChanged, this, [this] {
         m_grip = Grip::None;
         showAll();
     });
@@ -43,7 +43,7 @@ void TreePlot::rearrange()
 {
     const bool zoomed = m_columns != allColumns();
     m_arrangedHeight = height();
-    if (m_workspace.focus.layer() != nullptr) {
+    if (m_workspace.focus.step() != nullptr) {
         m_drawing.arrange(m_folded);
     }
     showColumns(zoomed ? m_columns : allColumns());
@@ -79,17 +79,17 @@ void TreePlot::toggleFold()
     rearrange();
 }
 
-NodeId TreePlot::neighbour(NodeId node, Step step) const
+NodeId TreePlot::neighbour(NodeId node, Move move) const
 {
-    const Tree& tree = m_workspace.focus.layer()->tree();
+    const Tree& tree = m_workspace.focus.step()->tree();
     const TreeLayout::Place& place = treeLayout().place(node);
-    if (step == Step::Up) {
+    if (move == Move::Up) {
         return node == tree.root() ? node : tree.node(node).parent;
     }
-    if (step == Step::Down) {
+    if (move == Move::Down) {
         return place.columns.size() == 1 ? node : tree.node(node).left;
     }
-    const Index column = step == Step::Left ? place.columns.begin - 1 : place.columns.end;
+    const Index column = move == Move::Left ? place.columns.begin - 1 : place.columns.end;
     if (!Range{0, std::ssize(treeLayout().columns())}.contains(column)) {
         return node;
     }
@@ -102,12 +102,12 @@ NodeId TreePlot::neighbour(NodeId node, Step step) const
     return next;
 }
 
-void TreePlot::walk(Step step)
+void TreePlot::walk(Move move)
 {
     Focus& focus = m_workspace.focus;
     const NodeId next = focus.branch() == noNode
-                            ? focus.layer()->tree().root()
-                            : neighbour(treeLayout().place(focus.branch()).shownAs, step);
+                            ? focus.step()->tree().root()
+                            : neighbour(treeLayout().place(focus.branch()).shownAs, move);
     focus.selectBranch(next);
     const double x = treeLayout().place(next).x;
     if (x < m_columns.low || x > m_columns.high) {
@@ -118,7 +118,7 @@ void TreePlot::walk(Step step)
 void TreePlot::layOut()
 {
     Ticks ticks;
-    if (m_workspace.focus.layer() != nullptr) {
+    if (m_workspace.focus.step() != nullptr) {
         if (std::exchange(m_arrangedHeight, height()) != height()) {
             m_drawing.arrange(m_folded);
         }
@@ -138,7 +138,7 @@ void TreePlot::layOut()
 
 void TreePlot::paintContent(QPainter& painter)
 {
-    if (m_workspace.focus.layer() == nullptr) {
+    if (m_workspace.focus.step() == nullptr) {
         QString text =
             tr("Nothing is separated yet. Select a part of the spectrogram, or choose Analyse.");
         if (m_workspace.analyser.worker().isBusy()) {
@@ -163,7 +163,7 @@ void TreePlot::paintContent(QPainter& painter)
 
 void TreePlot::paintOverlay(QPainter& painter)
 {
-    if (m_workspace.focus.layer() != nullptr) {
+    if (m_workspace.focus.step() != nullptr) {
         painter.setClipRect(area());
         m_drawing.paintHighlight(painter, m_workspace.focus.pointed(),
                                  withAlpha(Theme::colours().text, 24));
@@ -195,10 +195,10 @@ bool TreePlot::isOnCut(QPointF point) const
 
 void TreePlot::hover(QPointF point)
 {
-    const Layer& layer = *m_workspace.focus.layer();
+    const Step& step = *m_workspace.focus.step();
     const bool onCut = isOnCut(point);
     const NodeId node = onCut ? noNode : m_drawing.nodeAt(point);
-    m_workspace.focus.point(node == noNode ? std::vector<int>() : layer.componentsUnder(node));
+    m_workspace.focus.point(node == noNode ? std::vector<int>() : step.componentsUnder(node));
     if (node == noNode) {
         setCursor(onCut ? Qt::SizeVerCursor : Qt::ArrowCursor);
         emit pointedAt(onCut ? tr("Drag the cut down for more sources, or up for fewer.")
@@ -206,7 +206,7 @@ void TreePlot::hover(QPointF point)
         return;
     }
     setCursor(Qt::PointingHandCursor);
-    const Index parts = layer.tree().node(node).positions.size();
+    const Index parts = step.tree().node(node).positions.size();
     emit pointedAt(
         tr("%1 with %2 of the energy. Double-click to hear it, or drag it onto a source.")
             .arg(parts == 1 ? tr("One part") : tr("A branch of %1 parts").arg(parts),
@@ -216,7 +216,7 @@ void TreePlot::hover(QPointF point)
 void TreePlot::mousePressEvent(QMouseEvent* event)
 {
     Focus& focus = m_workspace.focus;
-    if (focus.layer() == nullptr) {
+    if (focus.step() == nullptr) {
         return;
     }
     m_pressedAt = event->position();
@@ -236,7 +236,7 @@ void TreePlot::mousePressEvent(QMouseEvent* event)
         // A press inside the selection may be the start of dragging all of it, so the release
         // decides.
         if (toggle || !std::ranges::includes(focus.components(),
-                                             focus.layer()->componentsUnder(m_pressedNode))) {
+                                             focus.step()->componentsUnder(m_pressedNode))) {
             focus.selectBranch(std::exchange(m_pressedNode, noNode), toggle);
         }
     }
@@ -247,7 +247,7 @@ void TreePlot::mousePressEvent(QMouseEvent* event)
 
 void TreePlot::mouseMoveEvent(QMouseEvent* event)
 {
-    if (m_workspace.focus.layer() == nullptr) {
+    if (m_workspace.focus.step() == nullptr) {
         return;
     }
     const QPointF way = event->position() - m_pressedAt;
@@ -274,8 +274,7 @@ void TreePlot::mouseReleaseEvent(QMouseEvent* event)
         m_workspace.focus.selectBranch(m_pressedNode);
     } else if (grip == Grip::Background && !m_moved && event->button() == Qt::LeftButton) {
         m_workspace.focus.selectSources({});
-    } else if (grip == Grip::CutLine &&
-               m_workspace.session.document().isAllPinned(m_workspace.focus.layerIndex())) {
+    } else if (grip == Grip::CutLine && m_workspace.focus.step()->freeClusters(1).empty()) {
         emit m_workspace.session.noticed(
             {Notice::Kind::Hint, tr("Every source is pinned, so the cut changes nothing. Select a "
                                     "source, and split it (X) or give it back to the cut (Del).")});
@@ -285,7 +284,7 @@ void TreePlot::mouseReleaseEvent(QMouseEvent* event)
 void TreePlot::mouseDoubleClickEvent(QMouseEvent* event)
 {
     Focus& focus = m_workspace.focus;
-    const NodeId node = focus.layer() == nullptr ? noNode : m_drawing.nodeAt(event->position());
+    const NodeId node = focus.step() == nullptr ? noNode : m_drawing.nodeAt(event->position());
     if (node == noNode || event->button() != Qt::LeftButton ||
         event->modifiers() != Qt::NoModifier) {
         mousePressEvent(event);

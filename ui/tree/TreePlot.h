@@ -10,14 +10,14 @@ class TreePlot : public Plot {
     Q_OBJECT
 
 public:
-    enum class Step { Up, Down, Left, Right };
+    enum class Move { Up, Down, Left, Right };
 
     explicit TreePlot(Workspace& workspace);
 
     const TreeLayout& treeLayout() const { return m_drawing.layout(); }
 
     /// Selects the next branch that way.
-    void walk(Step step);
+    void walk(Move move);
     /// Folds the selected branch into one column, or unfolds it.
     void toggleFold();
     /// Unfolds everything, and zooms out.
@@ -49,7 +49,7 @@ private:
     void showColumns(Span columns);
     bool isOnCut(QPointF point) const;
     void hover(QPointF point);
-    NodeId neighbour(NodeId node, Step step) const;
+    NodeId neighbour(NodeId node, Move move) const;
     void paintCut(QPainter& painter) const;
 
     Workspace& m_workspace;

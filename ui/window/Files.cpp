@@ -207,7 +207,7 @@ void Files::exportMatrices()
         chooseOutput(tr("Export Matrices and Tree"), ".npz", {tr("NumPy arrays (*.npz)")});
     // Another file may have finished opening while the dialog showed.
     if (!path.isEmpty() && m_workspace.session.isAnalysed()) {
-        m_workspace.saver.exportMatrices(*m_workspace.focus.layer(), path);
+        m_workspace.saver.exportMatrices(*m_workspace.focus.step(), path);
     }
 }
 

@@ -6,7 +6,7 @@ namespace stemma {
 
 void Menus::addHintMenu()
 {
-    Corrector& corrector = m_workspace.corrector;
+    Analyser& analyser = m_workspace.analyser;
     Focus& focus = m_workspace.focus;
     QMenu* menu = addMenu(tr("H&ints"));
     addTool(
@@ -22,25 +22,25 @@ void Menus::addHintMenu()
 
     menu->addSeparator();
     for (const auto& [name, kind, text] :
-         {std::tuple{"hintMostly", Hint::Kind::Mostly, tr("Source Is &Most of the Selection")},
-          {"hintAlone", Hint::Kind::Alone, tr("Source Is &Alone in the Selection")},
-          {"hintSilent", Hint::Kind::Silent, tr("Source Is &Silent in the Selection")}}) {
-        const auto add = [&corrector, &focus, said = kind] {
-            corrector.addHints({*focus.area()}, said);
+         {std::tuple{"hintMostly", HintKind::Mostly, tr("Source Is &Most of the Selection")},
+          {"hintAlone", HintKind::Alone, tr("Source Is &Alone in the Selection")},
+          {"hintSilent", HintKind::Silent, tr("Source Is &Silent in the Selection")}}) {
+        const auto add = [&analyser, &focus, said = kind] {
+            analyser.addHints({*focus.area()}, said);
             focus.selectArea(std::nullopt);
         };
-        m_commands.add(menu, name, text, add).enabledWhen([this, &corrector, said = kind] {
+        m_commands.add(menu, name, text, add).enabledWhen([this, &analyser, said = kind] {
             return m_isAnalysed() && m_hasArea() &&
-                   (said != Hint::Kind::Silent ||
-                    m_workspace.session.document().source(corrector.target()) != nullptr);
+                   (said != HintKind::Silent ||
+                    m_workspace.session.document().source(analyser.hintTarget()) != nullptr);
         });
     }
 
     menu->addSeparator();
     m_commands
         .add(menu, "clearHints", tr("Erase All &Hints"),
-             [this, &corrector] {
-                 corrector.eraseHints({Area::wholeOf(m_workspace.session.recording())});
+             [this, &analyser] {
+                 analyser.eraseHints({Area::wholeOf(m_workspace.session.recording())});
              })
         .enabledWhen(
             [this] { return m_isOpen() && !m_workspace.session.document().hints().empty(); });

@@ -10,6 +10,7 @@
 #include "ui/spectrogram/OverviewPlot.h"
 #include "ui/spectrogram/SpectrogramPlot.h"
 #include "ui/steps/AnalysisPanel.h"
+#include "ui/steps/StepList.h"
 #include "ui/style/Theme.h"
 #include "ui/tree/BranchPlots.h"
 #include "ui/tree/TreePlot.h"
@@ -36,6 +37,8 @@ namespace {
 
 constexpr int dockWidth = 300;
 constexpr int editorPage = 1;
+/// A layout that was saved with other docks is not restored.
+constexpr int docksVersion = 1;
 
 } // namespace
 
@@ -128,6 +131,7 @@ void MainWindow::addDocks()
         return dock;
     };
     add("sourcesDock", tr("Sources"), sourcesPanel(m_targets.sources, m_commands));
+    add("stepsDock", tr("Steps"), (new StepList(m_workspace))->panel(m_commands));
     m_referenceDock =
         add("referencesDock", tr("References"), new ReferencesPanel(m_workspace, m_commands));
     add("analysisDock", tr("Analysis"), new AnalysisPanel(m_workspace, m_commands["analyse"]));
@@ -164,7 +168,7 @@ void MainWindow::showEditor()
         dock->show();
         dock->toggleViewAction()->setEnabled(true);
     }
-    if (!restoreState(saved.value("window/docks").toByteArray())) {
+    if (!restoreState(saved.value("window/docks").toByteArray(), docksVersion)) {
         resizeDocks({docks.first()}, {dockWidth}, Qt::Horizontal);
     }
     m_referenceDock->hide();
@@ -195,13 +199,13 @@ void MainWindow::adviseOnResult()
     const int count = m_workspace.edits.sourceCount();
     const bool estimated = m_workspace.analyser.settings().cut == CutSettings();
     if (count == 1 && m_workspace.edits.sourceCountLimits().highest > 1) {
-        constexpr int layers = 3;
+        constexpr int parts = 3;
         m_notices->advise(
             {Notice::Kind::Hint,
              estimated ? tr("This sounds like one source.") : tr("The cut gives one source."),
              tr("Split It into Layers"), [this] {
                  if (m_workspace.session.isAnalysed()) {
-                     m_workspace.edits.setSourceCount(layers);
+                     m_workspace.edits.setSourceCount(parts);
                  }
              }});
     } else if (count > 1) {
@@ -216,7 +220,7 @@ void MainWindow::saveLayout()
     QSettings saved;
     saved.setValue("window/geometry", saveGeometry());
     if (m_workspace.session.isOpen()) {
-        saved.setValue("window/docks", saveState());
+        saved.setValue("window/docks", saveState(docksVersion));
         for (const QSplitter* splitter : m_splitters) {
             saved.setValue(splitter->objectName(), splitter->saveState());
         }

@@ -1,6 +1,5 @@
 #include "ui/window/Menus.h"
 
-#include "core/document/Edits.h"
 #include "ui/dialogs/Choosers.h"
 #include "ui/dialogs/Help.h"
 #include "ui/session/Words.h"
@@ -164,24 +163,15 @@ void Menus::addEditMenu()
 
     menu->addSeparator();
     m_commands
-        .add(menu, "separate", tr("&Separate Selection"),
-             [&] {
-                 Area area = *focus.area();
-                 area.channels = analyser.channels();
-                 focus.selectArea(besideRegions(session.document(), area));
-                 analyser.analyse(*focus.area());
-             })
+        .add(menu, "separate", tr("&Separate Selection"), [&] { analyser.analyse(*focus.area()); })
         .keys({tr("Ctrl+Return")})
-        .tip(tr("Separate only this part, and leave the rest untouched"))
+        .tip(tr("Separate what is not muted in this part, and leave all else as it is"))
         .enabledWhen(m_hasArea);
-    m_commands
-        .add(menu, "analyse", tr("&Analyse Again"),
-             [&] {
-                 analyser.analyse(focus.layer() != nullptr ? focus.layer()->region->area
-                                                           : Area::wholeOf(session.recording()));
-             })
+    m_commands.add(menu, "analyse", tr("&Analyse Again"), [&] { analyser.redo(); })
+        .icon("loop")
+        .shortText(tr("Run Again"))
         .keys({tr("Ctrl+R")})
-        .tip(tr("Analyse with these settings. Sources that you pinned carry over"))
+        .tip(tr("Do this step again with the present settings. Sources that you pinned carry over"))
         .enabledWhen(m_isOpen);
     m_commands
         .add(menu, "analyseWhole", tr("Separate &Whole Recording"),
@@ -189,11 +179,42 @@ void Menus::addEditMenu()
         .enabledWhen([&session] {
             return session.isOpen() && session.document().source(restId) != nullptr;
         });
+    menu->addSeparator();
+    addStepCommands(menu);
+}
+
+void Menus::addStepCommands(QMenu* menu)
+{
+    Focus& focus = m_workspace.focus;
+    const auto hasStep = [&focus] { return focus.chosenStep() != nullptr; };
+    for (const auto& [name, text, key, way] :
+         {std::tuple{"previousStep", tr("Previous St&ep"), tr("PgUp"), -1},
+          {"nextStep", tr("Ne&xt Step"), tr("PgDown"), 1}}) {
+        const auto move = [this, &focus, by = way] {
+            const std::vector<Step>& steps = m_workspace.session.document().steps();
+            focus.chooseStep(steps[std::clamp<Index>(focus.chosenStep() - steps.data() + by, 0,
+                                                     std::ssize(steps) - 1)]
+                                 .id);
+        };
+        m_commands.add(menu, name, text, move).keys({key}).enabledWhen(hasStep);
+    }
     m_commands
-        .add(menu, "removeRegion", tr("Remove Re&gion"),
-             [this] { m_workspace.edits.removeRegion(); })
-        .tip(tr("Give this region's sound back to the untouched rest"))
-        .enabledWhen(m_isAnalysed);
+        .add(menu, "switchStep", tr("Step Is &On"),
+             [this, &focus] {
+                 m_workspace.edits.switchStep(focus.chosenStep()->id, focus.isOnHints());
+             })
+        .keys({tr("Ctrl+K")})
+        .enabledWhen(hasStep)
+        .checkedWhen([&focus, hasStep] {
+            return hasStep() && (focus.isOnHints() ? focus.chosenStep()->correction.isOn
+                                                   : focus.chosenStep()->isOn);
+        });
+    m_commands
+        .add(menu, "removeStep", tr("Re&move Step"), [this] { m_workspace.edits.removeStep(); })
+        .icon("close")
+        .shortText(tr("Remove"))
+        .tip(tr("Leave its sound as the steps before it do"))
+        .enabledWhen(hasStep);
 }
 
 void Menus::addHelpMenu()

@@ -39,6 +39,7 @@ private:
                      const QString& key, const QString& tip);
     void addFileMenu(Files& files);
     void addEditMenu();
+    void addStepCommands(QMenu* menu);
     void addSourceMenu();
     void addAssignMenu(QMenu* parent);
     void addSoundCommands(QMenu* menu);

@@ -101,12 +101,11 @@ QWidget* PlotPanels::tree(QWidget* plot) const
            "source."),
         {plot});
     panel.header->addWidget(m_commands.button("wholeTree"));
-    panel.header->addWidget(regionBox());
-    panel.header->addStretch();
+    panel.header->addWidget(stepLabel(), 1);
     panel.header->addWidget(quietLabel(tr("Cut at") + " "));
     panel.header->addWidget(cutBox());
     m_commands.offerIn(plot, {"alone", "without", "", "assign", "new", "release", "", "takeApart",
-                              "fold", "wholeTree", "", "removeRegion", "treePicture"});
+                              "fold", "wholeTree", "", "treePicture"});
     return panel.frame;
 }
 
@@ -167,31 +166,22 @@ QWidget* PlotPanels::thresholdBox() const
     return box;
 }
 
-QWidget* PlotPanels::regionBox() const
+QWidget* PlotPanels::stepLabel() const
 {
-    auto* box = new QComboBox;
-    box->setObjectName("region");
-    box->setAccessibleName(tr("Region"));
-    box->setToolTip(tr("The part of the recording that this tree is of"));
-    box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-    box->setFocusPolicy(Qt::TabFocus);
-    box->hide();
-    Workspace& workspace = m_workspace;
-    QObject::connect(&workspace.focus, &Focus::layerChanged, box, [box, &workspace] {
+    QLabel* label = quietLabel({});
+    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    const auto show = [label, &workspace = m_workspace] {
+        const Step* step = workspace.focus.step();
         const Document& document = workspace.session.document();
-        box->clear();
-        for (const Layer& layer : document.layers()) {
-            box->addItem(Words::area(layer.region->area, *document.recording()));
-        }
-        box->setCurrentIndex(workspace.focus.layerIndex());
-        box->setVisible(box->count() > 0 && document.source(restId) != nullptr);
-    });
-    QObject::connect(box, &QComboBox::activated, box, [&workspace](int index) {
-        workspace.focus.setLayer(index);
-        workspace.focus.selectArea(workspace.focus.layer()->region->area);
-        workspace.view.show(workspace.focus.layer()->region->area);
-    });
-    return box;
+        label->setText(step == nullptr ||
+                               (document.steps().size() == 1 && document.takesEverything(*step))
+                           ? ""
+                           : tr("%1, %2").arg(Words::step(*step, document),
+                                              Words::area(step->area(), *document.recording())));
+    };
+    QObject::connect(&m_workspace.focus, &Focus::stepChanged, label, show);
+    QObject::connect(&m_workspace.session, &Session::documentChanged, label, show);
+    return label;
 }
 
 QWidget* PlotPanels::cutBox() const
@@ -207,12 +197,12 @@ QWidget* PlotPanels::cutBox() const
     Workspace& workspace = m_workspace;
     const auto show = [box, &workspace] {
         const QSignalBlocker quiet(box);
-        const Layer* layer = workspace.focus.layer();
-        box->setEnabled(layer != nullptr);
-        box->setValue(layer != nullptr ? layer->cutHeight : 1);
+        const Step* step = workspace.focus.step();
+        box->setEnabled(step != nullptr);
+        box->setValue(step != nullptr ? step->cutHeight : 1);
     };
     QObject::connect(&workspace.session, &Session::documentChanged, box, show);
-    QObject::connect(&workspace.focus, &Focus::layerChanged, box, show);
+    QObject::connect(&workspace.focus, &Focus::stepChanged, box, show);
     QObject::connect(box, &QDoubleSpinBox::valueChanged, box,
                      [&workspace](double height) { workspace.edits.moveCut(height); });
     return box;

@@ -23,7 +23,7 @@ public:
 private:
     QWidget* rangeBox() const;
     QWidget* thresholdBox() const;
-    QWidget* regionBox() const;
+    QWidget* stepLabel() const;
     QWidget* cutBox() const;
 
     Workspace& m_workspace;

@@ -48,14 +48,14 @@ void Menus::addTreeMenu()
         });
 
     menu->addSeparator();
-    using Step = TreePlot::Step;
-    for (const auto& [name, step, text, key] :
-         {std::tuple{"up", Step::Up, tr("Select &Parent"), Qt::Key_Up},
-          {"down", Step::Down, tr("Select &Child"), Qt::Key_Down},
-          {"left", Step::Left, tr("Select Branch to the &Left"), Qt::Key_Left},
-          {"right", Step::Right, tr("Select Branch to the &Right"), Qt::Key_Right}}) {
+    using Move = TreePlot::Move;
+    for (const auto& [name, move, text, key] :
+         {std::tuple{"up", Move::Up, tr("Select &Parent"), Qt::Key_Up},
+          {"down", Move::Down, tr("Select &Child"), Qt::Key_Down},
+          {"left", Move::Left, tr("Select Branch to the &Left"), Qt::Key_Left},
+          {"right", Move::Right, tr("Select Branch to the &Right"), Qt::Key_Right}}) {
         Command& command =
-            m_commands.add(menu, name, text, [tree, way = step] { tree->walk(way); });
+            m_commands.add(menu, name, text, [tree, way = move] { tree->walk(way); });
         for (Plot* plot : m_targets.plots()) {
             command.keysWithin(plot, {key}).enabledWhen(m_isAnalysed);
         }
@@ -64,9 +64,9 @@ void Menus::addTreeMenu()
     menu->addSeparator();
     m_commands
         .add(menu, "takeApart", tr("&Take Apart Further"),
-             [this] { m_workspace.corrector.takeApart(); })
+             [this] { m_workspace.analyser.takeApart(); })
         .keys({tr("Shift+X")})
-        .tip(tr("Take the selected branch's own sound into more and finer parts"))
+        .tip(tr("Take the selected branch's own sound into more and finer parts, as a new step"))
         .enabledWhen([this] { return m_workspace.focus.branch() != noNode; });
     m_commands.add(menu, "fold", tr("Fol&d or Unfold Branch"), [tree] { tree->toggleFold(); })
         .keys({tr("F")})

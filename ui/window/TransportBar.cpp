@@ -95,13 +95,13 @@ void TransportBar::addSourceCount()
         show();
     });
     connect(&m_workspace.session, &Session::documentChanged, this, show);
-    connect(&m_workspace.focus, &Focus::layerChanged, this, show);
+    connect(&m_workspace.focus, &Focus::stepChanged, this, show);
 
     QLabel* label = quietLabel(tr("Sources") + " ");
     connect(&m_workspace.session, &Session::regionsChanged, label, [this, label] {
-        label->setText(
-            (m_workspace.session.document().layers().size() > 1 ? tr("In region") : tr("Sources")) +
-            " ");
+        label->setText((m_workspace.session.document().stack().size() > 1 ? tr("In this step")
+                                                                          : tr("Sources")) +
+                       " ");
     });
     addWidget(label);
     addAction(m_commands["fewer"]);

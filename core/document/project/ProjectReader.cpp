@@ -1,8 +1,9 @@
+#include "core/document/StackRenderer.h"
 #include "core/document/project/Format.h"
 #include "core/document/project/LinkageTable.h"
+#include "core/document/project/Migration.h"
 #include "core/document/project/Project.h"
 #include "core/document/project/RecordingJson.h"
-#include "core/document/project/SegmentArrays.h"
 #include "core/document/project/SettingsJson.h"
 #include "core/io/files/Archive.h"
 #include "core/io/files/Npy.h"
@@ -16,8 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Components componentsFrom(Factors factors, std::vector<float> balances,
-                          std::shared_ptr<const Segments> segments)
+Components componentsFrom(Factors factors, std::vector<float> balances)
 {
     const auto isSane = [](float value) { return value >= 0 && value < 1e15F; };
     require(std::ranges::all_of(factors.activations.cells(), isSane) &&
@@ -29,7 +29,7 @@ Components componentsFrom(Factors factors, std::vector<float> balances,
         require(std::abs(std::accumulate(spectrum.begin(), spectrum.end(), 0.0) - 1) < 0.01,
                 "a spectrum does not sum to 1");
     }
-    return Components(std::move(factors), std::move(balances), std::move(segments));
+    return Components(std::move(factors), std::move(balances));
 }
 
 Area savedAreaOf(const Json& region, const Realignment& realignment)
@@ -55,80 +55,121 @@ SampleRange savedExcerptOf(const Json& region, const Area& area, const Realignme
             field(region, "excerpt_end", usual.end, usual.end + farthest)};
 }
 
-Layer layerFrom(const Json& json, const Archive& archive, std::size_t number,
-                const Realignment& realignment, const Progress& progress)
-{
-    const Recording& recording = *realignment.recording();
-    const Area savedArea = savedAreaOf(json, realignment);
-    Area area = realignment.moved(savedArea);
-    // The sources count on the components of a region that is then taken out.
-    area.samples = area.samples.empty() ? SampleRange{0, 1} : area.samples;
-    require(area == area.within(recording), "a region lies outside the recording");
-    const Settings settings = settingsFrom(field<Json>(json, "settings"));
-    const FrameGrid grid = settings.components.grid(recording.rateHz());
-    const SampleRange covered = savedExcerptOf(json, savedArea, realignment);
-    const auto balances = field<std::vector<float>>(json, "balances");
-    const auto count = static_cast<int>(balances.size());
-    // The arrays have to hold them all, so the archive's size is the only limit.
-    require(count >= 1, "a region has no components");
-    const Index frames = grid.framesOver({0, covered.size()}).size();
-    const auto segments = segmentsFrom(json, archive, number,
-                                       {grid.bins(), settings.components.bandResolution}, frames);
-    require((segments != nullptr) == (settings.components.method == Method::Spectral),
-            "a region's components are not of its method");
-    require(!segments || segments->clusters.size() == balances.size(),
-            "the segments are not as many as the components");
+constexpr SourceId highestSourceId = 1'000'000;
 
-    const auto array = [&](const char* name) -> const std::string& {
-        return fileIn(archive, arrayName(number, name));
-    };
-    const Components saved = componentsFrom({fromNpy<float>(array("activations"), frames, count),
-                                             fromNpy<float>(array("spectra"), count, grid.bins())},
-                                            balances, segments);
-    const Excerpt excerpt =
-        realignment.excerptFor(area, savedArea.samples.begin, covered, grid, progress);
-    const auto decomposition = std::make_shared<const Decomposition>(Decomposition{
-        excerpt.recording, grid, realignment.moved(saved, covered.begin, excerpt, grid),
-        field<double>(json, "divergence")});
-    const auto analysis = std::make_shared<const Analysis>(
-        Analysis{settings, decomposition,
-                 treeFrom(fromNpy<double>(array("linkage"), count - 1, 4),
-                          decomposition->components.weights())});
-    return {std::make_shared<const Region>(Region{area, excerpt.offset, analysis}), 0,
-            field(json, "clusters", 1, count), field(json, "cut_height", 0.0, 1.0)};
-}
-
-Source sourceFrom(const Json& json)
-{
-    Source source{field(json, "id", restId, 1'000'000),
-                  {field<std::string>(json, "name"),
-                   field(json, "gain_db", lowestGainDb, highestGainDb),
-                   field<bool>(json, "muted"),
-                   {}},
-                  field<bool>(json, "pinned"),
-                  field<std::vector<int>>(json, "components"),
-                  field<bool>(json, "only_hinted")};
-    if (!field<Json>(json, "colour").is_null()) {
-        source.style.colour = field(json, "colour", 0U, 0xFFFFFFU);
-    }
-    return source;
-}
-
-Hints hintsFrom(const Json& manifest, const Realignment& realignment)
+Hints hintsFrom(const Json& step, const Realignment& realignment)
 {
     Hints hints;
-    for (const Json& json : field<std::vector<Json>>(manifest, "hints")) {
+    for (const Json& json : field<std::vector<Json>>(step, "hints")) {
         const SampleRange samples =
             realignment.moved(SampleRange{field<Index>(json, "start", 0, Index{1} << 52),
                                           field<Index>(json, "end", 0, Index{1} << 52)});
-        const Hint hint{field<int>(json, "source"), samples, field<double>(json, "low_hz"),
-                        field<double>(json, "high_hz"),
-                        static_cast<Hint::Kind>(choice(json, "kind", hintKindNames))};
+        const Hint hint{field(json, "source", 1, highestSourceId), samples,
+                        field<double>(json, "low_hz"), field<double>(json, "high_hz"),
+                        static_cast<HintKind>(choice(json, "kind", hintKindNames))};
         if (!samples.empty()) {
             hints.push_back(hint);
         }
     }
     return hints;
+}
+
+std::vector<Leaf> leavesFrom(const Json& step, int count)
+{
+    std::vector<Leaf> leaves;
+    for (const auto& numbers : field<std::vector<std::array<int, 4>>>(step, "leaves")) {
+        const auto [source, isPinned, hinted, origin] = numbers;
+        require(
+            std::ranges::all_of(numbers, [](int id) { return id >= 0 && id <= highestSourceId; }) &&
+                source >= isPinned,
+            "a leaf has no source");
+        leaves.push_back({source, isPinned != 0, hinted, origin});
+    }
+    require(std::ssize(leaves) == count, "the leaves are not as many as the components");
+    return leaves;
+}
+
+/// Reads one project's steps, from the lowest.
+struct StepReader {
+    const Archive& archive;
+    const fs::path& path;
+    const Realignment& realignment;
+
+    Step read(const Json& json, const Stack& beneath, const Progress& progress) const
+    {
+        const Recording& recording = *realignment.recording();
+        const StepId id = field(json, "id", 0, highestStepId);
+        const Area savedArea = savedAreaOf(json, realignment);
+        Area area = realignment.moved(savedArea);
+        // The sources count on the components of a step that is then taken out.
+        area.samples = area.samples.empty() ? SampleRange{0, 1} : area.samples;
+        require(area == area.within(recording), "a region lies outside the recording");
+        const Settings settings = settingsFrom(field<Json>(json, "settings"));
+        const FrameGrid grid = settings.components.grid(recording.rateHz());
+        const SampleRange covered = savedExcerptOf(json, savedArea, realignment);
+        const auto balances = field<std::vector<float>>(json, "balances");
+        const auto count = static_cast<int>(balances.size());
+        require(count >= 1 && count <= componentsPerStep,
+                "a region has no components, or too many");
+        const Intake intake{field<std::set<SourceId>>(json, "intake"),
+                            field<bool>(json, "takes_only")};
+        const Excerpt excerpt =
+            realignment.padded(intakeOf(realignment.recording(), beneath, area, intake, progress),
+                               savedArea.samples.begin, covered, grid);
+
+        const auto decompositionOf = [&](bool isRefitted) {
+            SavedParts parts{[&](const char* name) -> const std::string& {
+                                 return fileIn(archive, arrayName(id, isRefitted, name));
+                             },
+                             field<WeightIds>(json, "weights"),
+                             grid.framesOver({0, covered.size()}).size(),
+                             {}};
+            const Components saved =
+                componentsFrom({fromNpy<float>(parts.array("activations"), parts.frames, count),
+                                fromNpy<float>(parts.array("spectra"), count, grid.bins())},
+                               balances);
+            Fit fit{excerpt.recording, grid,
+                    realignment.moved(saved, covered.begin, excerpt, grid, parts.frameOfFrame),
+                    field<double>(json, "divergence")};
+            return methodOf(settings).restore(std::move(fit), settings, parts);
+        };
+        const DecompositionPtr decomposition = decompositionOf(false);
+        const auto linkage =
+            fromNpy<double>(fileIn(archive, arrayName(id, false, "linkage")), count - 1, 4);
+        Region region{
+            area,
+            excerpt.offset,
+            std::make_shared<const Analysis>(Analysis{
+                settings, decomposition, treeFrom(linkage, decomposition->components.weights())}),
+            {},
+            field<std::string>(json, "heard")};
+        while (region.sounds.size() < field<std::vector<Json>>(json, "sounds").size()) {
+            region.sounds.push_back(soundIn(archive, soundFolder(id, region.sounds.size()), path));
+        }
+        return {id,
+                std::make_shared<const Region>(region),
+                intake,
+                leavesFrom(json, count),
+                {hintsFrom(json, realignment), field<bool>(json, "hints_on"),
+                 field<bool>(json, "hints_followed"),
+                 field<bool>(json, "refitted") ? region.with(decompositionOf(true)) : nullptr},
+                field(json, "clusters", 1, count),
+                field(json, "cut_height", 0.0, 1.0),
+                field<bool>(json, "on"),
+                field<bool>(json, "beside")};
+    }
+};
+
+Source sourceFrom(const Json& json)
+{
+    Source source{field(json, "id", restId, highestSourceId),
+                  {field<std::string>(json, "name"),
+                   field(json, "gain_db", lowestGainDb, highestGainDb), field<bool>(json, "muted")},
+                  field<bool>(json, "pinned")};
+    if (!field<Json>(json, "colour").is_null()) {
+        source.style.colour = field(json, "colour", 0U, 0xFFFFFFU);
+    }
+    return source;
 }
 
 Json manifestOf(const Archive& archive)
@@ -138,35 +179,39 @@ Json manifestOf(const Archive& archive)
 
 Document read(const fs::path& path, const fs::path& standIn, const Progress& progress)
 {
-    const Archive archive = readArchive(path);
-    const Json manifest = manifestOf(archive);
-
+    Archive archive = readArchive(path);
+    Json manifest = manifestOf(archive);
     requireFormat(manifest, formatName, formatVersion, path);
-
+    if (field<int>(manifest, "version") == 1) {
+        migrateFromFormat1(manifest, archive);
+    }
     const Json saved = field<Json>(manifest, "recording");
     const Progress reading = progress.part(0, 0.8);
     const Realignment realignment = standIn.empty() ? findRecording(saved, path, reading)
                                                     : readStandIn(saved, standIn, reading);
-    const auto regions = field<std::vector<Json>>(manifest, "regions");
-    std::vector<Area> savedAreas;
-    std::vector<Layer> layers;
-    for (const Json& region : regions) {
-        const Area area = savedAreaOf(region, realignment);
-        require(std::ranges::none_of(savedAreas,
-                                     [&](const Area& other) { return other.overlaps(area); }),
-                "two regions overlap");
-        savedAreas.push_back(area);
-        layers.push_back(
-            layerFrom(region, archive, layers.size(), realignment,
-                      progress.part(0.8, 1).step(std::ssize(layers), std::ssize(regions))));
+    const auto savedSteps = field<std::vector<Json>>(manifest, "steps");
+    std::vector<Step> steps;
+    // So that the stack can point into it.
+    steps.reserve(savedSteps.size());
+    Stack stack;
+    for (const Json& json : savedSteps) {
+        require(!std::ranges::contains(steps, field<int>(json, "id"), &Step::id),
+                "two steps have one id");
+        const Progress part = progress.part(0.8, 1).step(std::ssize(steps), std::ssize(savedSteps));
+        steps.push_back(StepReader{archive, path, realignment}.read(json, stack, part));
+        if (steps.back().isOn) {
+            stack.push_back(&steps.back());
+        }
     }
-    std::vector<Source> sources;
-    std::ranges::transform(field<std::vector<Json>>(manifest, "sources"),
-                           std::back_inserter(sources), sourceFrom);
-    Document document(realignment.recording(), layers, sources, hintsFrom(manifest, realignment));
-    for (auto layer = static_cast<int>(layers.size()) - 1; layer >= 0; --layer) {
-        if (realignment.moved(savedAreas[layer].samples).empty()) {
-            document = document.withoutLayer(layer);
+    std::map<SourceId, Source> sources;
+    for (const Json& json : field<std::vector<Json>>(manifest, "sources")) {
+        const Source source = sourceFrom(json);
+        require(sources.emplace(source.id, source).second, "two sources have one id");
+    }
+    Document document(realignment.recording(), steps, sources);
+    for (const Json& json : savedSteps) {
+        if (realignment.moved(savedAreaOf(json, realignment).samples).empty()) {
+            document = document.withoutStep(field<int>(json, "id"));
         }
     }
     return document;
@@ -189,6 +234,8 @@ Document openProject(const fs::path& path, const fs::path& recording, const Prog
 {
     try {
         return read(path, recording, progress);
+    } catch (const UnknownWeights& weights) {
+        throw FileError(path, std::format("needs a newer Stemma, which has {}", weights.what()));
     } catch (const std::invalid_argument& fault) {
         throw FileError(path, std::format("is damaged, or not a Stemma project: {}", fault.what()));
     }

@@ -2,7 +2,6 @@
 #include "core/document/project/LinkageTable.h"
 #include "core/document/project/Project.h"
 #include "core/document/project/RecordingJson.h"
-#include "core/document/project/SegmentArrays.h"
 #include "core/document/project/SettingsJson.h"
 #include "core/io/files/Archive.h"
 #include "core/io/files/FileNames.h"
@@ -13,22 +12,69 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Json toJson(const Layer& layer)
+void addArrays(const Region& region, StepId id, bool isRefitted, Archive& archive)
 {
-    const Area& area = layer.region->area;
-    const Analysis& analysis = *layer.region->analysis;
-    return {{"start", area.samples.begin},
-            {"end", area.samples.end},
-            {"low_hz", area.lowHz},
-            {"high_hz", area.highHz},
-            {"channels", area.channels},
-            {"excerpt_start", layer.region->offset},
-            {"excerpt_end", layer.region->offset + analysis.recording().length()},
-            {"settings", stemma::toJson(analysis.settings)},
-            {"divergence", analysis.decomposition->divergence},
-            {"balances", analysis.components().balances()},
-            {"clusters", layer.clusters},
-            {"cut_height", layer.cutHeight}};
+    const Decomposition& decomposition = *region.analysis->decomposition;
+    Archive arrays = decomposition.arrays();
+    arrays["spectra"] = toNpy(decomposition.components.spectra());
+    arrays["activations"] = toNpy(decomposition.components.activations());
+    for (auto& [name, bytes] : arrays) {
+        archive[arrayName(id, isRefitted, name)] = std::move(bytes);
+    }
+}
+
+Json saveStep(const Step& step, Archive& archive)
+{
+    const Region& region = *step.analysed;
+    const Decomposition& decomposition = *region.analysis->decomposition;
+    addArrays(region, step.id, false, archive);
+    if (step.correction.refitted) {
+        addArrays(*step.correction.refitted, step.id, true, archive);
+    }
+    archive[arrayName(step.id, false, "linkage")] = toNpy(linkageOf(region.tree()));
+    Json sounds = Json::array();
+    for (const SavedSound& sound : region.sounds) {
+        addSound(sound, soundFolder(step.id, sounds.size()), archive);
+        sounds.push_back(sound.name);
+    }
+    Json leaves = Json::array();
+    for (const Leaf& leaf : step.leaves) {
+        leaves.push_back({leaf.source, leaf.isPinned ? 1 : 0, leaf.hinted, leaf.origin});
+    }
+    Json hints = Json::array();
+    for (const Hint& hint : step.correction.hints) {
+        hints.push_back({{"source", hint.source},
+                         {"start", hint.samples.begin},
+                         {"end", hint.samples.end},
+                         {"low_hz", hint.lowHz},
+                         {"high_hz", hint.highHz},
+                         {"kind", hintKindNames.at(static_cast<std::size_t>(hint.kind))}});
+    }
+    return {{"id", step.id},
+            {"on", step.isOn},
+            {"beside", step.isBeside},
+            {"takes_only", step.intake.isOnly},
+            {"intake", step.intake.sources},
+            {"start", region.area.samples.begin},
+            {"end", region.area.samples.end},
+            {"low_hz", region.area.lowHz},
+            {"high_hz", region.area.highHz},
+            {"channels", region.area.channels},
+            {"excerpt_start", region.offset},
+            {"excerpt_end", region.offset + decomposition.recording->length()},
+            {"heard", region.heard},
+            {"settings", stemma::toJson(step.settings())},
+            {"sounds", sounds},
+            {"weights", decomposition.weightIds()},
+            {"divergence", decomposition.divergence},
+            {"balances", decomposition.components.balances()},
+            {"clusters", step.clusters},
+            {"cut_height", step.cutHeight},
+            {"leaves", leaves},
+            {"hints", hints},
+            {"hints_on", step.correction.isOn},
+            {"hints_followed", step.correction.isFollowed},
+            {"refitted", step.correction.refitted != nullptr}};
 }
 
 Json toJson(const Source& source)
@@ -39,9 +85,7 @@ Json toJson(const Source& source)
             {"gain_db", style.gainDb},
             {"muted", style.muted},
             {"colour", style.colour ? Json(*style.colour) : Json()},
-            {"pinned", source.pinned},
-            {"only_hinted", source.onlyHinted},
-            {"components", source.components}};
+            {"pinned", source.pinned}};
 }
 
 } // namespace
@@ -50,37 +94,19 @@ void saveProject(const Document& document, const fs::path& path)
 {
     requireReplaceable(path, document.recording()->path(), true);
     Archive archive;
-    Json regions = Json::array();
-    for (const Layer& layer : document.layers()) {
-        const Components& components = layer.region->analysis->components();
-        archive[arrayName(regions.size(), "spectra")] = toNpy(components.spectra());
-        archive[arrayName(regions.size(), "activations")] = toNpy(components.activations());
-        archive[arrayName(regions.size(), "linkage")] = toNpy(linkageOf(layer.tree()));
-        Json region = toJson(layer);
-        if (const Segments* segments = components.segments()) {
-            saveSegments(*segments, regions.size(), region, archive);
-        }
-        regions.push_back(region);
+    Json steps = Json::array();
+    for (const Step& step : document.steps()) {
+        steps.push_back(saveStep(step, archive));
     }
     Json sources = Json::array();
-    for (const Source& source : document.sources()) {
+    for (const auto& [id, source] : document.knownSources()) {
         sources.push_back(toJson(source));
-    }
-    Json hints = Json::array();
-    for (const Hint& hint : document.hints()) {
-        hints.push_back({{"source", hint.source},
-                         {"start", hint.samples.begin},
-                         {"end", hint.samples.end},
-                         {"low_hz", hint.lowHz},
-                         {"high_hz", hint.highHz},
-                         {"kind", hintKindNames.at(static_cast<std::size_t>(hint.kind))}});
     }
     const Json manifest{{"format", formatName},
                         {"version", formatVersion},
                         {"recording", toJson(*document.recording(), path)},
-                        {"regions", regions},
-                        {"sources", sources},
-                        {"hints", hints}};
+                        {"steps", steps},
+                        {"sources", sources}};
     // A path that is not UTF-8 cannot be kept, and the recording is then asked for on opening.
     archive[manifestName] = textOf(manifest, 1);
     writeArchive(archive, path);

@@ -54,10 +54,9 @@ Area Realignment::moved(Area saved) const
     return saved;
 }
 
-Excerpt Realignment::excerptFor(const Area& area, Index savedStart, SampleRange savedExcerpt,
-                                const FrameGrid& grid, const Progress& progress) const
+Excerpt Realignment::padded(const Excerpt& usual, Index savedStart, SampleRange savedExcerpt,
+                            const FrameGrid& grid) const
 {
-    const Excerpt usual = excerptOf(m_recording, area, progress);
     const Recording& sound = *usual.recording;
     const auto withinReach = [&](Index samples) {
         return std::clamp<Index>(samples, 0, reachSeconds * grid.rateHz());
@@ -74,21 +73,17 @@ Excerpt Realignment::excerptFor(const Area& area, Index savedStart, SampleRange 
         1, sound.rateHz(), sound.channels(), {-lead, sound.length() + tail}, [&](SampleRange part) {
             return std::vector{sound.read(part)};
         }};
-    return {longer.record(progress.part(1, 1), sound.path()).front(), usual.offset - lead};
+    return {longer.record({}, sound.path()).front(), usual.offset - lead};
 }
 
 Components Realignment::moved(const Components& saved, Index savedOffset, const Excerpt& excerpt,
-                              const FrameGrid& grid) const
+                              const FrameGrid& grid, std::vector<Index>& savedFrames) const
 {
     const Index frames = grid.framesOver({0, excerpt.recording->length()}).size();
     const auto reach = static_cast<Index>(std::ceil(reachSeconds / grid.hopSeconds()));
     const Index half = grid.windowSamples() / 2;
     Matrix activations(frames, saved.count());
-    const auto segments =
-        saved.segments() ? std::make_shared<Segments>(*saved.segments()) : nullptr;
-    if (segments) {
-        segments->owners = Table<Owners>(frames, segments->owners.columns());
-    }
+    savedFrames.resize(frames);
     for (Index frame = 0; frame < frames; ++frame) {
         const Index start = excerpt.offset + grid.samplesUnder({frame, frame + 1}).begin;
         // By the sound at its middle or, beside a gap, at one of its ends.
@@ -104,14 +99,11 @@ Components Realignment::moved(const Components& saved, Index savedOffset, const 
             if (std::abs(row - nearest) <= reach) {
                 std::ranges::copy(saved.activations().row(row), activations.row(frame).begin());
             }
-            if (segments) {
-                std::ranges::copy(saved.segments()->owners.row(row),
-                                  segments->owners.row(frame).begin());
-            }
+            savedFrames[frame] = row;
             break;
         }
     }
-    return Components({std::move(activations), saved.spectra()}, saved.balances(), segments);
+    return Components({std::move(activations), saved.spectra()}, saved.balances());
 }
 
 } // namespace stemma

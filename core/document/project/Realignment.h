@@ -1,6 +1,8 @@
 #pragma once
 
-#include "core/document/Region.h"
+#include "core/document/Excerpt.h"
+#include "core/dsp/FrameGrid.h"
+#include "core/methods/Components.h"
 
 namespace stemma {
 
@@ -29,11 +31,11 @@ public:
 
     /// The area's excerpt, with silence around it so that the saved frames lie on the same sound,
     /// from the area's start up to the next gap.
-    Excerpt excerptFor(const Area& area, Index savedStart, SampleRange savedExcerpt,
-                       const FrameGrid& grid, const Progress& progress) const;
-    /// With a row for each frame of that excerpt.
+    Excerpt padded(const Excerpt& usual, Index savedStart, SampleRange savedExcerpt,
+                   const FrameGrid& grid) const;
+    /// With a row for each frame of that excerpt. It notes which saved frame each takes.
     Components moved(const Components& saved, Index savedOffset, const Excerpt& excerpt,
-                     const FrameGrid& grid) const;
+                     const FrameGrid& grid, std::vector<Index>& savedFrames) const;
 
 private:
     /// None in silence that was not there.

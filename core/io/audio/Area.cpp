@@ -37,6 +37,12 @@ Area Area::within(const Recording& recording) const
     return area;
 }
 
+bool Area::holds(const Area& other) const
+{
+    return samples.hull(other.samples) == samples && lowHz <= other.lowHz &&
+           other.highHz <= highHz && std::ranges::includes(channels, other.channels);
+}
+
 bool Area::overlaps(const Area& other) const
 {
     return !samples.intersection(other.samples).empty() && lowHz < other.highHz &&

@@ -16,6 +16,7 @@ struct Area {
     /// What lies inside the recording. Throws SettingsError if that is nothing.
     Area within(const Recording& recording) const;
     bool overlaps(const Area& other) const;
+    bool holds(const Area& other) const;
     bool hasFullBand(int rateHz) const { return lowHz <= 0 && highHz >= rateHz / 2.0; }
 
     bool operator==(const Area&) const = default;

@@ -4,13 +4,6 @@
 
 namespace stemma {
 
-void require(bool holds, const char* otherwise)
-{
-    if (!holds) {
-        throw std::invalid_argument(otherwise);
-    }
-}
-
 void requireFormat(const Json& manifest, const char* name, int newestVersion,
                    const std::filesystem::path& path)
 {

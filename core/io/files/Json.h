@@ -10,8 +10,6 @@ namespace stemma {
 
 using Json = nlohmann::ordered_json;
 
-/// Throws std::invalid_argument with this cause, unless the condition holds.
-void require(bool holds, const char* otherwise);
 /// Throws std::invalid_argument if a manifest is of another format, or FileError if it is newer.
 void requireFormat(const Json& manifest, const char* name, int newestVersion,
                    const std::filesystem::path& path);

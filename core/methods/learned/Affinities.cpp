@@ -34,9 +34,10 @@ Matrix affinitiesFrom(const Features& features, const Network& network, const Pr
 Matrix learnedAffinities(const Outlines& outlines, const Progress& progress)
 {
     Features features = directFeatures(outlines);
-    const Matrix first = affinitiesFrom(features, weights::direct(), progress.step(0, 2));
+    const Matrix first =
+        affinitiesFrom(features, weights::of(weights::Job::Direct), progress.step(0, 2));
     features.append(contextFeatures(outlines, first));
-    return affinitiesFrom(features, weights::context(), progress.step(1, 2));
+    return affinitiesFrom(features, weights::of(weights::Job::Context), progress.step(1, 2));
 }
 
 Distances distancesFrom(const Matrix& affinities)

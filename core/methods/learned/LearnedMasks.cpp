@@ -1,7 +1,6 @@
 #include "core/methods/learned/LearnedMasks.h"
 
 #include "core/dsp/VectorMath.h"
-#include "core/methods/learned/Weights.h"
 
 namespace stemma {
 
@@ -11,7 +10,7 @@ void LearnedMasks::strengths(Index frame, std::span<const int> groupOfComponent,
     // The network hedges, having been fitted on groupings that were partly wrong.
     constexpr float sharpening = 1.3F;
     FrameFeatures found = m_features.at(frame, groupOfComponent, strengths.rows());
-    std::vector<float> chances = weights::mask().chances(std::move(found.features));
+    std::vector<float> chances = m_network.chances(std::move(found.features));
     raiseToPower(chances, sharpening);
     raiseToPower(found.shares.cells(), exponent);
     for (std::size_t claim = 0; claim < chances.size(); ++claim) {

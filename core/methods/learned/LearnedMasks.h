@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/methods/learned/MaskFeatures.h"
+#include "core/methods/learned/Network.h"
 
 namespace stemma {
 
@@ -12,7 +13,8 @@ constexpr float usualMaskExponent = 1.7F;
 class LearnedMasks {
 public:
     /// Keeps a reference to the components.
-    LearnedMasks(const Components& components, const FrameGrid& grid) : m_features(components, grid)
+    LearnedMasks(const Components& components, const FrameGrid& grid, Network network)
+        : m_features(components, grid), m_network(std::move(network))
     {
     }
 
@@ -23,6 +25,8 @@ public:
 
 private:
     MaskFeatures m_features;
+    /// From the features of a claim, the share of the sound that is the group's.
+    Network m_network;
 };
 
 } // namespace stemma

@@ -55,7 +55,7 @@ int likelySourceCount(const Matrix& affinities, std::span<const double> componen
     // Above a half, because sounds unlike those of the fit seem to be more sources than they are.
     constexpr float leastChance = 0.7F;
     const std::vector<float> further =
-        weights::count().chances(countFeatures(affinities, componentWeights));
+        weights::of(weights::Job::Count).chances(countFeatures(affinities, componentWeights));
     const auto firstUnlikely =
         std::ranges::find_if(further, [](float chance) { return chance < leastChance; });
     return static_cast<int>(std::min(1 + firstUnlikely - further.begin(), affinities.rows()));

@@ -1,128 +1,66 @@
 #include "core/methods/learned/Weights.h"
 
 #include <bit>
-#include <initializer_list>
+#include <format>
 
 namespace stemma::weights {
 namespace {
 
-std::vector<float> fromWords(std::initializer_list<std::uint32_t> words)
+struct File {
+    std::string_view name;
+    std::string_view id;
+    bool isCurrent;
+    std::span<const std::uint32_t> words;
+};
+
+// CMake writes `files` from those in resources/model.
+#include "Weights.inc"
+
+const File& current(std::string_view name)
 {
-    std::vector<float> parameters(words.size());
-    std::ranges::transform(words, parameters.begin(),
-                           [](std::uint32_t word) { return std::bit_cast<float>(word); });
-    return parameters;
+    return *std::ranges::find_if(
+        files, [&](const File& file) { return file.name == name && file.isCurrent; });
 }
 
-// CMake writes these lists from the files in resources/model.
-const std::initializer_list<std::uint32_t> directWords{
-#include "weights/direct.inc"
-};
-const std::initializer_list<std::uint32_t> contextWords{
-#include "weights/context.inc"
-};
-const std::initializer_list<std::uint32_t> countWords{
-#include "weights/count.inc"
-};
-const std::initializer_list<std::uint32_t> maskWords{
-#include "weights/mask.inc"
-};
-const std::initializer_list<std::uint32_t> memberWords{
-#include "weights/member.inc"
-};
-const std::initializer_list<std::uint32_t> presenceWords{
-#include "weights/presence.inc"
-};
-const std::initializer_list<std::uint32_t> pitchWords{
-#include "weights/pitch.inc"
-};
-const std::initializer_list<std::uint32_t> harmonicWords{
-#include "weights/harmonic.inc"
-};
-const std::initializer_list<std::uint32_t> trackWords{
-#include "weights/track.inc"
-};
-const std::initializer_list<std::uint32_t> linkWords{
-#include "weights/link.inc"
-};
-const std::initializer_list<std::uint32_t> shareWords{
-#include "weights/share.inc"
-};
-const std::initializer_list<std::uint32_t> scalesWords{
-#include "weights/scales.inc"
-};
+std::vector<float> valuesOf(const File& file)
+{
+    return {std::from_range,
+            file.words | std::views::transform(std::bit_cast<float, std::uint32_t>)};
+}
 
 } // namespace
 
-const Network& direct()
+std::string idOf(std::string_view name)
 {
-    static const Network network(fromWords(directWords));
-    return network;
+    return std::string(current(name).id);
 }
 
-const Network& context()
+Network withId(std::string_view name, std::string_view id)
 {
-    static const Network network(fromWords(contextWords));
-    return network;
+    for (const File& file : files) {
+        if (file.name == name && file.id == id) {
+            return Network(valuesOf(file));
+        }
+    }
+    throw UnknownWeights(std::format("the {} network {:?}", name, id.substr(0, 16)));
 }
 
-const Network& count()
+const Network& of(Job job)
 {
-    static const Network network(fromWords(countWords));
-    return network;
-}
-
-const Network& mask()
-{
-    static const Network network(fromWords(maskWords));
-    return network;
-}
-
-const Network& member()
-{
-    static const Network network(fromWords(memberWords));
-    return network;
-}
-
-const Network& presence()
-{
-    static const Network network(fromWords(presenceWords));
-    return network;
-}
-
-const Network& pitch()
-{
-    static const Network network(fromWords(pitchWords));
-    return network;
-}
-
-const Network& harmonic()
-{
-    static const Network network(fromWords(harmonicWords));
-    return network;
-}
-
-const Network& track()
-{
-    static const Network network(fromWords(trackWords));
-    return network;
-}
-
-const Network& link()
-{
-    static const Network network(fromWords(linkWords));
-    return network;
-}
-
-const Network& share()
-{
-    static const Network network(fromWords(shareWords));
-    return network;
+    static const auto networks = [] {
+        std::vector<Network> all;
+        for (const char* name : {"direct", "context", "count", "member", "presence", "pitch",
+                                 "harmonic", "track", "link", "share"}) {
+            all.emplace_back(valuesOf(current(name)));
+        }
+        return all;
+    }();
+    return networks[std::to_underlying(job)];
 }
 
 std::span<const float> scales()
 {
-    static const std::vector<float> values = fromWords(scalesWords);
+    static const std::vector<float> values = valuesOf(current("scales"));
     return values;
 }
 

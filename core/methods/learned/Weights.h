@@ -2,32 +2,47 @@
 
 #include "core/methods/learned/Network.h"
 
+#include <map>
+#include <stdexcept>
+#include <string>
+
+namespace stemma {
+
+/// The ids of some sets of weights, by their names.
+using WeightIds = std::map<std::string, std::string>;
+
+/// The message names weights that this build does not have.
+class UnknownWeights : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+} // namespace stemma
+
 // The networks in resources/model, which are built into the program. See docs/model.md.
 namespace stemma::weights {
 
-/// From a pair's direct features, the chance that it shares a source.
-const Network& direct();
-/// The same from its direct features and its context features.
-const Network& context();
-/// From a row of count features, the chance of a further source.
-const Network& count();
-/// From the features of a claim, the share of the sound that is the group's.
-const Network& mask();
-/// From a component's member features, the chance that it is a saved sound's, if that is there.
-const Network& member();
-/// From a row of presence features, the chance that it is there.
-const Network& presence();
-/// From a candidate's pitch features, the chance that some source has that pitch.
-const Network& pitch();
-/// From harmonic features, the share of a point that is a pitch track's.
-const Network& harmonic();
-/// From the features of two pitch tracks, the chance that they share a source.
-const Network& track();
-/// From a link's features, the chance that its ends share a source.
-const Network& link();
-/// From the votes on a point, the share of it that is its first cluster's.
-const Network& share();
+/// Those that only analyses use, so that the newest weights always serve.
+enum class Job {
+    Direct,   ///< From a pair's direct features, the chance that it shares a source.
+    Context,  ///< The same from its direct features and its context.
+    Count,    ///< From a row of count features, the chance of a further source.
+    Member,   ///< The chance that a component is a saved sound's, if that is there.
+    Presence, ///< The chance that it is there.
+    Pitch,    ///< The chance that some source has a candidate's pitch.
+    Harmonic, ///< The share of a point that is a pitch track's.
+    Track,    ///< The chance that two pitch tracks share a source.
+    Link,     ///< The chance that a link's ends share a source.
+    Share     ///< From the votes on a point, the share of it that is its first cluster's.
+};
+const Network& of(Job job);
 /// The weights of the features in the graph of points, as FeatureScales lists them.
 std::span<const float> scales();
+
+/// Of the newest weights of that name: the first eight digits of their file's SHA-256.
+std::string idOf(std::string_view name);
+/// The newest or retired ones, for a network that a project's sound depends on. Throws
+/// UnknownWeights.
+Network withId(std::string_view name, std::string_view id);
 
 } // namespace stemma::weights

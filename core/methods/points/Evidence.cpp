@@ -8,7 +8,8 @@ namespace stemma {
 
 FeatureNetworks FeatureNetworks::builtIn()
 {
-    return {weights::pitch(), weights::harmonic(), weights::track(), weights::link()};
+    return {weights::of(weights::Job::Pitch), weights::of(weights::Job::Harmonic),
+            weights::of(weights::Job::Track), weights::of(weights::Job::Link)};
 }
 
 Evidence evidenceOf(const Recording& recording, const Points& points, const Timbre& timbre,

@@ -35,7 +35,8 @@ std::vector<Owners> sharedOut(const Clustering& clustering, const Points& points
         return owners;
     }
     Votes votes = votesOn(points, clustering.timbre, evidence, clusters);
-    const std::vector<float> chances = chancesOf(std::move(votes.features), weights::share());
+    const std::vector<float> chances =
+        chancesOf(std::move(votes.features), weights::of(weights::Job::Share));
     for (std::size_t node = 0; node < chances.size(); ++node) {
         const auto [first, second] = votes.claims[node];
         owners.push_back(Owners::of(first, second, 1 - chances[node]));

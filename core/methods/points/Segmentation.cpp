@@ -6,8 +6,10 @@
 #include "core/dsp/VectorMath.h"
 #include "core/methods/learned/Affinities.h"
 #include "core/methods/learned/SourceCount.h"
+#include "core/methods/nmf/Fitting.h"
 #include "core/methods/points/Matching.h"
 #include "core/methods/points/Pieces.h"
+#include "core/methods/points/SegmentDecomposition.h"
 
 namespace stemma {
 namespace {
@@ -96,9 +98,11 @@ Factors factorsOf(const Segments& segments, const Clustering& clustering, const 
 
 } // namespace
 
-Decomposition segment(const RecordingPtr& recording, const ComponentSettings& settings,
-                      std::optional<int> clusters, const Progress& progress)
+DecompositionPtr segment(const RecordingPtr& recording, const Settings& all,
+                         const Progress& progress)
 {
+    const ComponentSettings& settings = all.components;
+    const std::optional<int> clusters = all.cut.sources;
     const FrameGrid grid = settings.grid(recording->rateHz());
     const Index frames = grid.framesOver({0, recording->length()}).size();
     const Bands bands(grid.bins(), settings.bandResolution);
@@ -109,7 +113,7 @@ Decomposition segment(const RecordingPtr& recording, const ComponentSettings& se
     if (settings.usesNmf()) {
         ComponentSettings ofTimbre = settings;
         ofTimbre.count = ComponentSettings().count;
-        Decomposition fitted = decompose(recording, ofTimbre, progress.part(0, 0.12));
+        Fit fitted = decompose(recording, ofTimbre, progress.part(0, 0.12));
         timbre.affinities =
             learnedAffinities(outlinesOf(fitted.components, grid), progress.part(0.12, 0.14));
         timbre.components = std::move(fitted.components);
@@ -132,13 +136,12 @@ Decomposition segment(const RecordingPtr& recording, const ComponentSettings& se
     Joining joining = joinSections(sections, matched, atoms,
                                    std::max(settings.count, clusters.value_or(1)), owners);
 
-    const auto segments = std::make_shared<const Segments>(
-        Segments{bands, std::move(owners), std::move(joining.clusters),
-                 std::move(joining.affinities), matched.likelyCount});
-    return {recording, grid,
-            Components(factorsOf(*segments, clustering, progress.part(0.98, 1)),
-                       std::move(joining.balances), segments),
-            divergence, nmfSeconds};
+    Segments segments{bands, std::move(owners), std::move(joining.clusters),
+                      std::move(joining.affinities), matched.likelyCount};
+    Components components(factorsOf(segments, clustering, progress.part(0.98, 1)),
+                          std::move(joining.balances));
+    return std::make_shared<const SegmentDecomposition>(
+        Fit{recording, grid, std::move(components), divergence, nmfSeconds}, std::move(segments));
 }
 
 } // namespace stemma

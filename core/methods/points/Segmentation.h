@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/methods/Decomposition.h"
+#include "core/methods/Settings.h"
 
 namespace stemma {
 
@@ -9,7 +10,7 @@ constexpr int mostClusters = 32;
 
 /// The spectral method: the components are segments of that many clusters, or of a self-tuned
 /// number. Runs on all threads. Throws SettingsError, Cancelled, or as embed() does.
-Decomposition segment(const RecordingPtr& recording, const ComponentSettings& settings,
-                      std::optional<int> clusters, const Progress& progress = {});
+DecompositionPtr segment(const RecordingPtr& recording, const Settings& all,
+                         const Progress& progress);
 
 } // namespace stemma

@@ -45,13 +45,14 @@ struct Segments {
     /// The number of clusters that was asked for, or else the self-tuned one.
     int likelyClusters = 1;
 
-    /// Calls visit(bin, owners, segment, share) for both owners of every bin in a frame.
+    /// Calls visit(bin, owners, segment, share) for both owners of these bins in a frame.
     template <typename Visit>
-    void forEachPart(Index frame, Visit visit) const
+    void forEachPart(Index frame, Range wanted, Visit visit) const
     {
-        for (Index band = 0; band < bands.count(); ++band) {
+        for (Index band = bands.bandOf(wanted.begin), last = bands.bandOf(wanted.end - 1);
+             band <= last; ++band) {
             const Owners& point = owners(frame, band);
-            const Range bins = bands.binsOf(band);
+            const Range bins = bands.binsOf(band).intersection(wanted);
             for (const auto& [segment, share] : point.parts()) {
                 for (Index bin = bins.begin; bin < bins.end; ++bin) {
                     visit(bin, point, segment, share);

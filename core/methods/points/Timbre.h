@@ -2,6 +2,7 @@
 
 #include "core/methods/Components.h"
 #include "core/methods/points/Points.h"
+#include "core/methods/points/Segments.h"
 #include "core/methods/spectral/SparseRows.h"
 
 namespace stemma {

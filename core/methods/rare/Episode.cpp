@@ -1,7 +1,6 @@
 #include "core/methods/rare/Episode.h"
 
 #include "core/dsp/Rows.h"
-#include "core/methods/Renderer.h"
 #include "core/methods/learned/SourceCount.h"
 #include "core/methods/rare/RareBranches.h"
 
@@ -76,11 +75,10 @@ Matrix maskOf(const AnalysisPtr& clip, const std::vector<int>& groups, Index fra
               const Bands& bands)
 {
     constexpr double fadeSeconds = 0.4;
-    const Renderer renderer(clip);
     Matrix masks(2, bands.bins());
     Matrix mask(frames, bands.count());
     for (Index frame = 0; frame < frames; ++frame) {
-        renderer.masks(frame, groups, masks);
+        clip->decomposition->masks(frame, groups, masks);
         const double fromEdge =
             static_cast<double>(std::min(frame, frames - 1 - frame)) * clip->grid().hopSeconds();
         const auto fade = static_cast<float>(std::min(fromEdge / fadeSeconds, 1.0));

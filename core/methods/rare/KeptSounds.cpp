@@ -3,7 +3,6 @@
 #include "core/base/Parallel.h"
 #include "core/dsp/Magnitudes.h"
 #include "core/dsp/Rows.h"
-#include "core/methods/Renderer.h"
 #include "core/methods/rare/Episode.h"
 #include "core/methods/rare/RareBranches.h"
 
@@ -22,12 +21,6 @@ struct Moments {
     std::vector<Index> frames;
 
     Index count() const { return std::ssize(frames); }
-};
-
-/// One sound on the new analysis's grid.
-struct Refitted {
-    Matrix mask;     ///< moments x bands
-    Factors factors; ///< In moments and bands.
 };
 
 Moments momentsOf(const Analysis& analysis, Index offset, std::span<const KeptSound> sounds)
@@ -87,7 +80,6 @@ Matrix inNewBands(const Matrix& rows, const KeptSound& sound, const Moments& mom
 
 Matrix maskOf(const KeptSound& sound, const Moments& moments, const Progress& progress)
 {
-    const Renderer renderer(sound.analysis);
     std::vector<int> groups(sound.analysis->tree.leafCount());
     for (const NodeId leaf : sound.leaves) {
         groups[leaf] = 1;
@@ -96,7 +88,7 @@ Matrix maskOf(const KeptSound& sound, const Moments& moments, const Progress& pr
     const auto fill = [&](Index moment) {
         if (const auto frame = earlierFrameAt(moments, moment, sound)) {
             Matrix masks(2, mask.columns());
-            renderer.masks(*frame, groups, masks);
+            sound.analysis->decomposition->masks(*frame, groups, masks);
             std::ranges::copy(masks.row(1), mask.row(moment).begin());
         }
     };
@@ -129,41 +121,13 @@ Factors seedsOf(const KeptSound& sound, const Moments& moments)
     return {std::move(activations), inNewBands(spectra, sound, moments)};
 }
 
-/// Each point goes, by a sound's mask, to the component of it that is strongest there.
-Segments segmentsWith(Segments segments, std::span<const Refitted> sounds, const Moments& moments)
-{
-    for (const auto& [mask, factors] : sounds) {
-        const Index first = std::ssize(segments.clusters);
-        const std::vector<Index> parts = Range{0, factors.bases.rows()}.indices();
-        for (Index cell = 0; cell < std::ssize(mask.cells()); ++cell) {
-            const auto [moment, band] = std::div(cell, mask.columns());
-            constexpr float leastShare = 0.05F;
-            if (mask(moment, band) >= leastShare) {
-                Owners& point = segments.owners(moments.frames[moment], band);
-                const Index strongest = std::ranges::max(parts, {}, [&](Index part) {
-                    return factors.activations(moment, part) * factors.bases(part, band);
-                });
-                point = Owners::of(point.secondShare() > 0.5F ? point.second : point.first,
-                                   first + strongest, mask(moment, band));
-            }
-        }
-        segments.clusters.resize(first + parts.size(), std::ranges::max(segments.clusters) + 1);
-    }
-    Matrix affinities = identity(std::ssize(segments.clusters));
-    for (Index row = 0; row < segments.affinities.rows(); ++row) {
-        std::ranges::copy(segments.affinities.row(row), affinities.row(row).begin());
-    }
-    segments.affinities = std::move(affinities);
-    return segments;
-}
-
 /// The analysis's components, with `others` for their activations at the moments, and the sounds'.
-Factors joined(const Matrix& others, std::span<const Refitted> sounds, const Moments& moments)
+Factors joined(const Matrix& others, std::span<const AddedSound> sounds, const Moments& moments)
 {
     const Components& components = moments.analysis.components();
     Matrix spectra = components.spectra();
     Matrix overMoments = transposed(others);
-    for (const Refitted& sound : sounds) {
+    for (const AddedSound& sound : sounds) {
         spectra = stacked(spectra, moments.bands.spread(sound.factors.bases));
         overMoments = stacked(overMoments, transposed(sound.factors.activations));
     }
@@ -200,7 +164,7 @@ AnalysisPtr withKeptSounds(const AnalysisPtr& analysis, Index offset,
         return analysis;
     }
     const Components& components = analysis->components();
-    const Segments* segments = components.segments();
+    const bool isFactorised = methodOf(analysis->settings).isFactorised;
     const Moments moments = momentsOf(*analysis, offset, sounds);
     Matrix before(moments.count(), components.count());
     for (Index moment = 0; moment < moments.count(); ++moment) {
@@ -213,13 +177,13 @@ AnalysisPtr withKeptSounds(const AnalysisPtr& analysis, Index offset,
     data = scaled(data, static_cast<float>(sumOf(before) / (sumOf(data) + 1e-30)));
 
     constexpr int iterations = 20;
-    std::vector<Refitted> refitted;
+    std::vector<AddedSound> refitted;
     Matrix remainder = data;
     for (const KeptSound& sound : sounds) {
         Matrix mask =
             maskOf(sound, moments, progress.step(std::ssize(refitted), std::ssize(sounds)));
         const Matrix part =
-            partUnder(mask, data, segments != nullptr ? 1 : analysis->settings.maskExponent);
+            partUnder(mask, data, isFactorised ? analysis->settings.maskExponent : 1);
         remainder = excess(std::move(remainder), part);
         refitted.push_back({std::move(mask), fitAtOwnScale(part, seedsOf(sound, moments),
                                                            {iterations, Solver::Plain})});
@@ -238,13 +202,10 @@ AnalysisPtr withKeptSounds(const AnalysisPtr& analysis, Index offset,
             balances.push_back(sound.analysis->components().balances()[seed]);
         }
     }
-    // A segment's activation is only the sum of its points, which no fit improves.
+    // Activations that only describe the sound are not improved by a fit.
+    Components all(joined(isFactorised ? others : before, refitted, moments), std::move(balances));
     return withBranches(*analysis,
-                        segments != nullptr
-                            ? Components(joined(before, refitted, moments), std::move(balances),
-                                         std::make_shared<const Segments>(
-                                             segmentsWith(*segments, refitted, moments)))
-                            : Components(joined(others, refitted, moments), std::move(balances)),
+                        analysis->decomposition->grown(std::move(all), refitted, moments.frames),
                         branches);
 }
 

@@ -97,17 +97,14 @@ std::vector<Merge> mergesAbove(const Tree& tree, const Cut& parts)
     return merges;
 }
 
-AnalysisPtr withBranches(const Analysis& analysis, Components all,
+AnalysisPtr withBranches(const Analysis& analysis, const DecompositionPtr& all,
                          std::span<const RareBranch> branches)
 {
-    const Decomposition& before = *analysis.decomposition;
-    const auto after = std::make_shared<const Decomposition>(Decomposition{
-        before.recording, before.grid, std::move(all), before.divergence, before.nmfSeconds});
     return std::make_shared<const Analysis>(
         Analysis{analysis.settings,
-                 after,
-                 Tree(after->components.weights(),
-                      mergesWith(analysis.tree, branches, after->components.count())),
+                 all,
+                 Tree(all->components.weights(),
+                      mergesWith(analysis.tree, branches, all->components.count())),
                  {},
                  analysis.likelySources});
 }

@@ -24,7 +24,7 @@ std::vector<Merge> mergesAbove(const Tree& tree, const Cut& parts);
 
 /// `all` has the analysis's components, and then those of each branch in turn. The branches join
 /// their hosts below the likely sources, the first of them highest.
-AnalysisPtr withBranches(const Analysis& analysis, Components all,
+AnalysisPtr withBranches(const Analysis& analysis, const DecompositionPtr& all,
                          std::span<const RareBranch> branches);
 
 } // namespace stemma

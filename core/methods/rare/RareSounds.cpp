@@ -72,7 +72,7 @@ Index rareSoundsToTry(const Recording& recording, const Settings& settings)
     constexpr Index most = 12;
     constexpr double secondsForEach = 45;
     const int count = settings.components.count;
-    if (!settings.findsRareSounds || settings.components.method != Method::Nmf ||
+    if (!settings.findsRareSounds || !methodOf(settings).isFactorised ||
         count <= mostLikelySources) {
         return 0;
     }
@@ -114,8 +114,10 @@ AnalysisPtr withRareSounds(const AnalysisPtr& analysis, const Progress& progress
         add(std::move(episode), host, sounds);
     }
     // The most surprising goes highest, so it is the first to appear as the cut comes down.
-    return withBranches(*analysis, joined(common, sounds, surprises.bands()),
-                        std::vector(std::from_range, sounds | std::views::transform(branchOf)));
+    return withBranches(
+        *analysis,
+        analysis->decomposition->grown(joined(common, sounds, surprises.bands()), {}, {}),
+        std::vector(std::from_range, sounds | std::views::transform(branchOf)));
 }
 
 } // namespace stemma

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/dsp/Bands.h"
-#include "core/methods/Decomposition.h"
+#include "core/methods/Methods.h"
 
 namespace stemma {
 

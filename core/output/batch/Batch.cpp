@@ -142,7 +142,7 @@ BatchOutcome process(const Batch& batch, const BatchInput& input, Turn turn,
     folder.publish(record, input.path);
 
     BatchOutcome outcome{Status::Done, recording->warnings(),
-                         document.sourceCount(0, document.layers().front().clusters),
+                         document.steps().front().sourceCount(),
                          static_cast<int>(written.events.size())};
     if (written.stems.gain < 1) {
         outcome.messages.push_back(gainWarning(written.stems.gain));

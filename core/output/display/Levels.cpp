@@ -2,9 +2,9 @@
 
 #include "core/base/Parallel.h"
 #include "core/dsp/Magnitudes.h"
+#include "core/dsp/RowSampler.h"
 #include "core/dsp/Rows.h"
 #include "core/dsp/VectorMath.h"
-#include "core/output/display/RowSampler.h"
 
 #include <numbers>
 #include <numeric>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/dsp/FrameGrid.h"
+#include "core/dsp/Viewport.h"
 #include "core/io/audio/Recording.h"
-#include "core/output/display/Viewport.h"
 
 #include <chrono>
 #include <map>

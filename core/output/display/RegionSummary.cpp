@@ -1,9 +1,9 @@
 #include "core/output/display/RegionSummary.h"
 
 #include "core/base/Parallel.h"
+#include "core/dsp/RowSampler.h"
 #include "core/dsp/VectorMath.h"
 #include "core/output/display/LeafOrder.h"
-#include "core/output/display/RowSampler.h"
 
 #include <numeric>
 

@@ -40,26 +40,6 @@ HWY_INLINE auto lit(Floats tint, Floats brightness)
 
 } // namespace
 
-void addScaledRowsOnTarget(std::span<float> sum, std::span<const ScaledRow> terms)
-{
-    const std::size_t lanes = hn::Lanes(d);
-    for (std::size_t first = 0; first < sum.size(); first += 4 * lanes) {
-        std::array<Floats, 4> sums;
-        for (std::size_t part = 0; part < sums.size(); ++part) {
-            sums[part] = hn::LoadU(d, &sum[first + part * lanes]);
-        }
-        for (const auto& [values, scale] : terms) {
-            for (std::size_t part = 0; part < sums.size(); ++part) {
-                sums[part] =
-                    hn::MulAdd(hn::LoadU(d, values + first + part * lanes), all(scale), sums[part]);
-            }
-        }
-        for (std::size_t part = 0; part < sums.size(); ++part) {
-            hn::StoreU(sums[part], d, &sum[first + part * lanes]);
-        }
-    }
-}
-
 void shadeOnTarget(const Matrix& amplitudes, std::span<const Ink> inks,
                    std::span<const float> brightness, float perNeper, const Ramp* ramp,
                    std::span<Pixel> pixels)
@@ -107,13 +87,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace stemma {
 
-HWY_EXPORT(addScaledRowsOnTarget);
 HWY_EXPORT(shadeOnTarget);
-
-void addScaledRows(std::span<float> sum, std::span<const ScaledRow> terms)
-{
-    HWY_DYNAMIC_DISPATCH(addScaledRowsOnTarget)(sum, terms);
-}
 
 void shade(const Matrix& amplitudes, std::span<const Ink> inks, std::span<const float> brightness,
            float perNeper, const Ramp* ramp, std::span<Pixel> pixels)

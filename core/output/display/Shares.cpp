@@ -2,8 +2,6 @@
 
 #include "core/dsp/Rows.h"
 #include "core/dsp/VectorMath.h"
-#include "core/output/display/PointShares.h"
-#include "core/output/display/RowSampler.h"
 #include "core/output/display/ShadeKernel.h"
 
 namespace stemma {
@@ -22,105 +20,127 @@ Range indicesWhere(int count, Inside inside)
     return found;
 }
 
-/// The strongest in the column, like its levels; interpolated where it lies between frames.
-void activationsIn(const Region& region, double firstSample, double endSample, std::span<float> out)
+/// Under any sound that shows, so the rest owns just the points that no step covers.
+constexpr float faint = 1e-11F;
+
+/// At some points, the sum of the squares of the groups that count.
+std::vector<double> powersOf(const Matrix& amplitudes, Range points,
+                             const std::function<bool(Index)>& counts)
 {
-    const Matrix& activations = region.analysis->components().activations();
-    const FrameGrid& grid = region.analysis->grid();
-    if (endSample - firstSample >= grid.hopSamples()) {
-        for (Index frame = region.frameAt(firstSample); frame <= region.frameAt(endSample);
-             ++frame) {
-            raiseTo(out, activations.row(frame));
+    std::vector<double> powers(amplitudes.columns());
+    for (Index group = 0; group < amplitudes.rows(); ++group) {
+        for (Index point = counts(group) ? points.begin : points.end; point < points.end; ++point) {
+            powers[point] += double{amplitudes(group, point)} * amplitudes(group, point);
         }
-        return;
     }
-    const double centre = (firstSample + endSample) / 2 - static_cast<double>(region.offset);
-    const double frame = std::clamp(grid.frameAt(centre / grid.rateHz()), 0.0,
-                                    static_cast<double>(activations.rows() - 1));
-    const auto fraction = static_cast<float>(frame - std::floor(frame));
-    addScaled(out, activations.row(static_cast<Index>(frame)), 1 - fraction);
-    addScaled(out, activations.row(static_cast<Index>(std::ceil(frame))), fraction);
+    return powers;
 }
 
 } // namespace
 
-ComponentShares::ComponentShares(const Document& document, const Viewport& viewport)
+std::vector<std::vector<bool>> takenParts(const Document& document)
 {
-    for (const Layer& layer : document.layers()) {
-        const Area& area = layer.region->area;
-        const Range columns = indicesWhere(viewport.columns, [&](int column) {
-            return viewport.sampleAt(column + 1) > static_cast<double>(area.samples.begin) &&
-                   viewport.sampleAt(column) < static_cast<double>(area.samples.end);
-        });
-        const Range rows = indicesWhere(viewport.rows, [&](int row) {
-            return viewport.hzAt(row) > area.lowHz && viewport.hzAt(row + 1) < area.highHz;
-        });
-        const Components& components = layer.region->analysis->components();
-        if (components.segments() != nullptr) {
-            m_patches.push_back({layer.firstComponent,
-                                 columns,
-                                 {},
-                                 {},
-                                 ownersOfPixels(*layer.region, viewport, columns, rows),
-                                 rows.begin});
-            continue;
+    std::vector<std::vector<bool>> taken;
+    for (const Step* step : document.stack()) {
+        taken.emplace_back();
+        for (const Step* other : document.stack()) {
+            for (NodeId leaf = 0; leaf < std::ssize(other->leaves); ++leaf) {
+                taken.back().push_back(
+                    step->intake.takes(other < step ? other->ownerOf(leaf) : restId));
+            }
         }
-        Patch patch{layer.firstComponent, columns,
-                    Matrix(components.count(), paddedRows(viewport.rows)),
-                    Matrix(columns.size(), components.count())};
-        const RowSampler sampler(viewport, components.bins());
-        for (int component = 0; component < components.count(); ++component) {
-            const auto spectrum = patch.spectra.row(component);
-            sampler.sample(components.spectra().row(component), spectrum);
-            std::ranges::fill(spectrum.first(rows.begin), 0.0F);
-            std::ranges::fill(spectrum.subspan(rows.end), 0.0F);
+        taken.back().push_back(step->intake.takes(restId));
+    }
+    return taken;
+}
+
+ComponentShares::ComponentShares(const Document& document, const Viewport& viewport)
+    : m_kindOfPart(document.components().size() + 1)
+{
+    Index firstPart = 0;
+    for (const Step* step : document.stack()) {
+        const Area& area = step->area();
+        PatchPlace place{viewport,
+                         indicesWhere(viewport.columns,
+                                      [&](int column) {
+                                          return viewport.sampleAt(column + 1) >
+                                                     static_cast<double>(area.samples.begin) &&
+                                                 viewport.sampleAt(column) <
+                                                     static_cast<double>(area.samples.end);
+                                      }),
+                         indicesWhere(viewport.rows, [&](int row) {
+                             return viewport.hzAt(row) > area.lowHz &&
+                                    viewport.hzAt(row + 1) < area.highHz;
+                         })};
+        place.viewport.firstSample -= static_cast<double>(step->region()->offset);
+        place.viewport.endSample -= static_cast<double>(step->region()->offset);
+        m_sheets.push_back({place.columns.empty() ? nullptr : step->decomposition().patchFor(place),
+                            place,
+                            firstPart,
+                            {}});
+        firstPart += std::ssize(step->leaves);
+    }
+    const std::vector<std::vector<bool>> taken = takenParts(document);
+    std::map<std::vector<bool>, int> kinds;
+    for (std::size_t part = 0; part < m_kindOfPart.size(); ++part) {
+        std::vector<bool> takers;
+        for (std::size_t sheet = 0; sheet < m_sheets.size(); ++sheet) {
+            takers.push_back(m_sheets[sheet].patch && taken[sheet][part]);
         }
-        for (Index column = columns.begin; column < columns.end; ++column) {
-            const auto left = static_cast<double>(column);
-            activationsIn(*layer.region, viewport.sampleAt(left), viewport.sampleAt(left + 1),
-                          patch.activations.row(column - columns.begin));
+        const auto [kind, isNew] = kinds.emplace(takers, kinds.size());
+        m_kindOfPart[part] = kind->second;
+        for (std::size_t sheet = 0; isNew && sheet < m_sheets.size(); ++sheet) {
+            m_sheets[sheet].takesKind.push_back(takers[sheet]);
         }
-        m_patches.push_back(std::move(patch));
     }
 }
 
 void ComponentShares::column(int column, std::span<const int> groupOfPart, Matrix& amplitudes) const
 {
-    // Under any sound that shows, so the rest owns just the points that no region covers.
-    constexpr float faint = 1e-11F;
     std::ranges::fill(amplitudes.cells(), 0.0F);
     std::ranges::fill(amplitudes.row(groupOfPart.back()), faint);
-    for (const Patch& patch : m_patches) {
-        if (!patch.columns.contains(column)) {
-            continue;
-        }
-        if (patch.owners.rows() > 0) {
-            addOwners(patch, column, groupOfPart, amplitudes);
-            continue;
-        }
-        const auto activations = patch.activations.row(column - patch.columns.begin);
-        const Index count = std::ssize(activations);
-        Table<ScaledRow> terms(amplitudes.rows(), count);
-        std::vector<Index> used(amplitudes.rows());
-        for (Index leaf = 0; leaf < count; ++leaf) {
-            const int group = groupOfPart[patch.firstComponent + leaf];
-            terms(group, used[group]++) = {patch.spectra.row(leaf).data(), activations[leaf]};
-        }
-        for (Index group = 0; group < amplitudes.rows(); ++group) {
-            addScaledRows(amplitudes.row(group), terms.row(group).first(used[group]));
-        }
+    const auto isThere = [column](const Sheet& sheet) {
+        return sheet.place.columns.contains(column);
+    };
+    const auto first = std::ranges::find_if(m_sheets, isThere);
+    if (std::ranges::count_if(m_sheets, isThere) > 1) {
+        stackUp(column, groupOfPart, amplitudes);
+    } else if (first != m_sheets.end() && first->takesKind[m_kindOfPart.back()]) {
+        first->patch->addTo(amplitudes, column, groupOfPart.subspan(first->firstPart));
     }
 }
 
-void ComponentShares::addOwners(const Patch& patch, int column, std::span<const int> groupOfPart,
-                                Matrix& amplitudes)
+void ComponentShares::stackUp(int column, std::span<const int> groupOfPart,
+                              Matrix& amplitudes) const
 {
-    Index row = patch.firstRow;
-    for (const Owners& owners : patch.owners.row(column - patch.columns.begin)) {
-        for (const auto& [segment, share] : owners.parts()) {
-            amplitudes(groupOfPart[patch.firstComponent + segment], row) += share;
+    const auto kinds = static_cast<int>(m_sheets.front().takesKind.size());
+    std::vector<int> finer(groupOfPart.size());
+    std::ranges::transform(groupOfPart, m_kindOfPart, finer.begin(),
+                           [=](int group, int kind) { return group * kinds + kind; });
+    Matrix all(amplitudes.rows() * kinds, amplitudes.columns());
+    std::ranges::fill(all.row(finer.back()), 1.0F);
+    for (const Sheet& sheet : m_sheets) {
+        if (!sheet.place.columns.contains(column)) {
+            continue;
         }
-        ++row;
+        const Range points = sheet.place.rows;
+        const auto takes = [&](Index group) { return sheet.takesKind[group % kinds]; };
+        Matrix own(all.rows(), all.columns());
+        sheet.patch->addTo(own, column, std::span(finer).subspan(sheet.firstPart));
+        std::vector<double> scales = powersOf(all, points, takes);
+        std::ranges::transform(
+            scales, powersOf(own, points, [](Index) { return true; }), scales.begin(),
+            [](double taken, double given) { return std::sqrt(taken / (given + 1e-60)); });
+        for (Index group = 0; group < all.rows(); ++group) {
+            const float kept = takes(group) ? 0 : 1;
+            for (Index point = points.begin; point < points.end; ++point) {
+                all(group, point) = kept * all(group, point) +
+                                    static_cast<float>(scales[point] * own(group, point));
+            }
+        }
+    }
+    for (Index group = 0; group < all.rows(); ++group) {
+        addScaled(amplitudes.row(group / kinds), all.row(group), 1);
     }
 }
 
@@ -169,30 +189,31 @@ void OverlayShares::column(int column, std::span<const int> groupOfPart, Matrix&
 
 std::optional<int> componentAt(const Document& document, double sample, double hz)
 {
-    for (const Layer& layer : document.layers()) {
-        const Region& region = *layer.region;
-        if (!region.area.samples.contains(static_cast<Index>(sample)) || hz < region.area.lowHz ||
-            hz > region.area.highHz) {
+    std::optional<int> strongest;
+    for (const Step* step : document.stack()) {
+        const Area& area = step->area();
+        if (!area.samples.contains(static_cast<Index>(sample)) || hz < area.lowHz ||
+            hz > area.highHz ||
+            !step->intake.takes(strongest ? document.ownerOf(*strongest) : restId)) {
             continue;
         }
-        const Components& components = region.analysis->components();
-        const Index bin = std::min<Index>(std::llround(hz / region.analysis->grid().binWidthHz()),
-                                          components.bins() - 1);
-        std::vector<float> onlyBin(components.bins());
-        onlyBin[bin] = 1;
-        const std::vector<float> strengths = components.sumsUnder(region.frameAt(sample), onlyBin);
+        const Decomposition& decomposition = step->decomposition();
+        const Index bin = std::min<Index>(std::llround(hz / decomposition.grid.binWidthHz()),
+                                          decomposition.grid.bins() - 1);
+        const std::vector<float> strengths =
+            decomposition.sumsUnder(step->region()->frameAt(sample), std::array{1.0F}, bin);
         // The strongest source first: it may be made of many small components.
-        const std::vector<int> owners = document.sourceIndexOfComponents();
-        std::vector<float> ofSource(document.sources().size());
-        for (int leaf = 0; leaf < components.count(); ++leaf) {
-            ofSource[owners[layer.firstComponent + leaf]] += strengths[leaf];
+        std::map<SourceId, float> ofSource;
+        for (NodeId leaf = 0; leaf < std::ssize(strengths); ++leaf) {
+            ofSource[step->ownerOf(leaf)] += strengths[leaf];
         }
-        return layer.firstComponent +
-               std::ranges::max(layer.tree().leaves(layer.tree().root()), {}, [&](int leaf) {
-                   return std::pair(ofSource[owners[layer.firstComponent + leaf]], strengths[leaf]);
-               });
+        strongest =
+            step->firstComponent() +
+            std::ranges::max(step->tree().leaves(step->tree().root()), {}, [&](NodeId leaf) {
+                return std::pair(ofSource[step->ownerOf(leaf)], strengths[leaf]);
+            });
     }
-    return std::nullopt;
+    return strongest;
 }
 
 } // namespace stemma

@@ -16,8 +16,11 @@ public:
     virtual void column(int column, std::span<const int> groupOfPart, Matrix& amplitudes) const = 0;
 };
 
-/// The parts are a document's components, and last the rest. Spectra and activations are taken to
-/// the picture's rows and columns once, so regrouping them needs no transform.
+/// For each step that is on, whether it takes each of the document's components(), and the rest.
+std::vector<std::vector<bool>> takenParts(const Document& document);
+
+/// The parts are a document's components(), and last the rest. It follows any regrouping with no
+/// transform, as long as takenParts() stays the same.
 class ComponentShares : public Shares {
 public:
     ComponentShares(const Document& document, const Viewport& viewport);
@@ -25,20 +28,19 @@ public:
     void column(int column, std::span<const int> groupOfPart, Matrix& amplitudes) const override;
 
 private:
-    struct Patch {
-        int firstComponent;
-        Range columns;
-        Matrix spectra;     ///< components x the picture's padded rows
-        Matrix activations; ///< The patch's columns x components
-        /// In place of those two, for segments: the patch's columns x its rows.
-        Table<Owners> owners{};
-        Index firstRow = 0;
+    struct Sheet {
+        PatchPtr patch;
+        PatchPlace place;
+        Index firstPart;
+        std::vector<bool> takesKind;
     };
 
-    static void addOwners(const Patch& patch, int column, std::span<const int> groupOfPart,
-                          Matrix& amplitudes);
+    /// Where steps lie on each other, each shares out the sound of the parts that it takes.
+    void stackUp(int column, std::span<const int> groupOfPart, Matrix& amplitudes) const;
 
-    std::vector<Patch> m_patches;
+    std::vector<Sheet> m_sheets;
+    /// Parts are of one kind if the same steps take them.
+    std::vector<int> m_kindOfPart;
 };
 
 /// The parts are references, shared out by an ideal mask.
@@ -72,7 +74,7 @@ private:
     IdealShares m_ideal;
 };
 
-/// The component that is strongest at a point, if a region covers it.
+/// The component that is strongest at a point, if a step takes it.
 std::optional<int> componentAt(const Document& document, double sample, double hz);
 
 } // namespace stemma

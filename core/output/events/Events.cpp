@@ -1,7 +1,7 @@
 #include "core/output/events/Events.h"
 
 #include "core/base/Parallel.h"
-#include "core/document/Remix.h"
+#include "core/document/StackRenderer.h"
 #include "core/dsp/Magnitudes.h"
 #include "core/output/events/Swells.h"
 
@@ -26,21 +26,21 @@ Range bandOf(std::span<const float> runningPower)
     return {binAt(0.05F), binAt(0.95F) + 1};
 }
 
-Activity activityOf(const Region& region, const Grouping& grouping, FrameRange frames,
-                    const Progress& progress)
+Activity activityOf(const Region& region, const Recording& sound, const Grouping& grouping,
+                    FrameRange frames, const Progress& progress)
 {
     constexpr Index framesPerTask = 64;
     const FrameGrid& grid = region.analysis->grid();
     const Index sources = std::ssize(grouping.sources);
     Activity activity{Matrix(sources, frames.size()), Table<Range>(sources, frames.size())};
     const auto measure = [&](Index number) {
-        MagnitudeReader reader(region.analysis->recording(), grid);
+        MagnitudeReader reader(sound, grid);
         std::vector<float> magnitudes(grid.bins());
         Matrix masks(sources, grid.bins());
         const FrameRange chunk = frames.chunk(number, framesPerTask);
         for (Index frame = chunk.begin; frame < chunk.end; ++frame) {
             reader.read(frame, magnitudes);
-            region.renderer.masks(frame, grouping.groupOfLeaf, masks);
+            region.analysis->decomposition->masks(frame, grouping.groupOfLeaf, masks);
             for (Index source = 0; source < sources; ++source) {
                 const auto running = masks.row(source);
                 std::ranges::transform(running, magnitudes, running.begin(),
@@ -97,7 +97,8 @@ double scoreOf(const Activity& activity, Index source, const Swell& swell, float
 }
 
 /// Among the recording's, the channel in which one of the region's sources is loudest in a frame.
-int loudestChannel(const Region& region, const Grouping& grouping, Index source, Index frame)
+int loudestChannel(const Region& region, const Recording& sound, const Grouping& grouping,
+                   Index source, Index frame)
 {
     const std::vector<int>& channels = region.area.channels;
     if (channels.size() == 1) {
@@ -105,9 +106,9 @@ int loudestChannel(const Region& region, const Grouping& grouping, Index source,
     }
     const FrameGrid& grid = region.analysis->grid();
     Matrix magnitudes(std::ssize(channels), grid.bins());
-    MagnitudeReader(region.analysis->recording(), grid).read(frame, magnitudes.cells());
+    MagnitudeReader(sound, grid).read(frame, magnitudes.cells());
     Matrix masks(std::ssize(grouping.sources), grid.bins());
-    region.renderer.masks(frame, grouping.groupOfLeaf, masks);
+    region.analysis->decomposition->masks(frame, grouping.groupOfLeaf, masks);
     std::vector<float> powers(channels.size());
     for (Index row = 0; row < magnitudes.rows(); ++row) {
         for (Index bin = 0; bin < grid.bins(); ++bin) {
@@ -118,14 +119,18 @@ int loudestChannel(const Region& region, const Grouping& grouping, Index source,
     return channels[std::ranges::max_element(powers) - powers.begin()];
 }
 
-void addEvents(const Document& document, const Layer& layer, Events& events,
-               const Progress& progress)
+void addEvents(const Document& document, const Step& step, Events& events, const Progress& progress)
 {
-    const Region& region = *layer.region;
+    const Region& region = *step.region();
+    // The steps beneath may have changed since this one was analysed.
+    const RecordingPtr sound =
+        step.intake.takesAll() && region.heard.empty()
+            ? step.decomposition().recording
+            : intakeOf(document.recording(), document.stack(step.id), region.area, step.intake)
+                  .recording;
     const FrameGrid& grid = region.analysis->grid();
     const SampleRange samples = region.area.samples;
-    const FrameRange frames{region.frameAt(static_cast<double>(samples.begin)),
-                            region.frameAt(static_cast<double>(samples.end)) + 1};
+    const FrameRange frames = region.framesOf(samples);
     const auto secondsBefore = [&](Index frame) {
         const double sample =
             static_cast<double>(region.offset) +
@@ -138,21 +143,22 @@ void addEvents(const Document& document, const Layer& layer, Events& events,
         return std::clamp((static_cast<double>(bin) - 0.5) * grid.binWidthHz(), region.area.lowHz,
                           region.area.highHz);
     };
-    const Grouping grouping = groupingOf(document, layer);
-    const Activity activity = activityOf(region, grouping, frames, progress);
+    const Grouping grouping(step);
+    const Activity activity = activityOf(region, *sound, grouping, frames, progress);
     const Index firstEvent = std::ssize(events);
     std::vector<std::pair<Index, Index>> sourceAndPeakFrame;
     for (Index source = 0; source < activity.power.rows(); ++source) {
         const float loudest = std::ranges::max(activity.power.row(source));
         for (const Swell& swell : swellsOf(activity.power.row(source), grid.hopSeconds())) {
             const Range band = bandOf(activity, source, swell);
-            const Event event{document.sources()[grouping.sources[source]].id,
+            const Event event{grouping.sources[source],
                               secondsBefore(swell.frames.begin),
                               secondsBefore(swell.frames.end),
                               hzUnder(band.begin),
                               hzUnder(band.end),
                               scoreOf(activity, source, swell, loudest)};
-            if (event.score > 0 && event.startSeconds < event.endSeconds) {
+            if (event.score > 0 && event.startSeconds < event.endSeconds &&
+                document.source(event.source) != nullptr) {
                 events.push_back(event);
                 sourceAndPeakFrame.emplace_back(source, frames.begin +
                                                             peakFrameOf(activity, source, swell));
@@ -161,7 +167,8 @@ void addEvents(const Document& document, const Layer& layer, Events& events,
     }
     parallelFor(std::ssize(sourceAndPeakFrame), [&](Index number) {
         const auto [source, frame] = sourceAndPeakFrame[number];
-        events[firstEvent + number].channel = loudestChannel(region, grouping, source, frame);
+        events[firstEvent + number].channel =
+            loudestChannel(region, *sound, grouping, source, frame);
     });
 }
 
@@ -170,9 +177,18 @@ void addEvents(const Document& document, const Layer& layer, Events& events,
 Events findEvents(const Document& document, const Progress& progress)
 {
     Events events;
-    Index number = 0;
-    for (const Layer& layer : document.layers()) {
-        addEvents(document, layer, events, progress.step(number++, std::ssize(document.layers())));
+    const Stack stack = document.stack();
+    for (const auto [number, step] : std::views::enumerate(stack)) {
+        // What a step takes whole, it reports by itself.
+        std::erase_if(events, [&](const Event& event) {
+            const Area& area = step->area();
+            const double rateHz = document.recording()->rateHz();
+            const SampleRange samples{std::llround(event.startSeconds * rateHz),
+                                      std::llround(event.endSeconds * rateHz)};
+            return !step->isBeside && step->intake.takes(event.source) &&
+                   area.holds({samples, event.lowHz, event.highHz, {event.channel}});
+        });
+        addEvents(document, *step, events, progress.step(number, std::ssize(stack)));
     }
     std::ranges::stable_sort(events, {}, &Event::startSeconds);
     return events;

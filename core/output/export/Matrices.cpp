@@ -21,20 +21,17 @@ std::string listOf(Index count, ValueAt valueAt)
 
 } // namespace
 
-void exportMatrices(const Document& document, const Layer& layer, const std::filesystem::path& path,
+void exportMatrices(const Document& document, const Step& step, const std::filesystem::path& path,
                     bool overwrite)
 {
     requireReplaceable(path, document.recording()->path(), overwrite);
-    const Components& components = layer.region->analysis->components();
-    const FrameGrid& grid = layer.region->analysis->grid();
-    const double startSeconds = static_cast<double>(layer.region->offset) / grid.rateHz();
-    const std::vector<int> owners = document.sourceIndexOfComponents();
-    const auto sourceOf = [&](Index leaf) {
-        return document.sources()[owners[layer.firstComponent + leaf]].id;
-    };
+    const Components& components = step.region()->analysis->components();
+    const FrameGrid& grid = step.region()->analysis->grid();
+    const double startSeconds = static_cast<double>(step.region()->offset) / grid.rateHz();
+    const auto sourceOf = [&](Index leaf) { return step.ownerOf(static_cast<NodeId>(leaf)); };
     writeArchive({{"bases.npy", toNpy(transposed(components.spectra()))},
                   {"activations.npy", toNpy(transposed(components.activations()))},
-                  {"linkage.npy", toNpy(linkageOf(layer.tree()))},
+                  {"linkage.npy", toNpy(linkageOf(step.tree()))},
                   {"weights.npy", toNpy(components.weights())},
                   {"sources.npy", listOf(components.count(), sourceOf)},
                   {"frequencies.npy",

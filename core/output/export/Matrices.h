@@ -4,9 +4,9 @@
 
 namespace stemma {
 
-/// Writes a layer's factors, linkage and sources as a NumPy .npz file; docs/files.md lists the
+/// Writes a step's factors, linkage and sources as a NumPy .npz file; docs/files.md lists the
 /// arrays. Throws FileError.
-void exportMatrices(const Document& document, const Layer& layer, const std::filesystem::path& path,
+void exportMatrices(const Document& document, const Step& step, const std::filesystem::path& path,
                     bool overwrite);
 
 } // namespace stemma

@@ -1,5 +1,6 @@
 #include "core/output/scores/Ceilings.h"
 
+#include "core/document/Excerpt.h"
 #include "core/document/Remix.h"
 #include "core/dsp/Magnitudes.h"
 
@@ -22,12 +23,12 @@ Table<double> powerUnderComponents(const Region& region,
         MagnitudeReader reader(*excerpt.recording, analysis.grid(), analysis.recording().peak());
         for (Index frame = 0; frame < components.frames(); ++frame) {
             progress.step(reference, power.columns()).report(frame, components.frames());
-            components.model(frame, oneGroup, model);
+            analysis.decomposition->model(frame, oneGroup, model);
             reader.read(frame, values);
             std::ranges::transform(
                 values, model.cells(), values.begin(),
                 [](float value, float total) { return total > 0 ? value * value / total : 0; });
-            const std::vector<float> sums = components.sumsUnder(frame, values);
+            const std::vector<float> sums = analysis.decomposition->sumsUnder(frame, values, 0);
             for (int component = 0; component < components.count(); ++component) {
                 power(component, reference) += sums[component];
             }
@@ -55,19 +56,25 @@ std::vector<SourceScore> scoreSources(const Document& document,
 Document bestGrouping(const Document& document, const std::vector<RecordingPtr>& references,
                       const Progress& progress)
 {
-    std::vector<Source> sources;
+    std::map<SourceId, Source> sources;
     for (SourceId id = 1; id <= std::ssize(references); ++id) {
-        sources.push_back({id, {}, true, {}});
+        sources[id].pinned = true;
     }
-    for (const Layer& layer : document.layers()) {
-        const Table<double> power = powerUnderComponents(*layer.region, references, progress);
-        for (int leaf = 0; leaf < power.rows(); ++leaf) {
-            const auto row = power.row(leaf);
-            sources[std::ranges::max_element(row) - row.begin()].components.push_back(
-                layer.firstComponent + leaf);
+    std::vector<Step> steps;
+    for (const Step* step : document.stack()) {
+        // The sources that other steps take are no longer there.
+        if (step->intake.takesAll()) {
+            const Table<double> power = powerUnderComponents(*step->region(), references, progress);
+            steps.push_back(
+                {.id = step->id, .analysed = step->region(), .isBeside = step->isBeside});
+            for (int leaf = 0; leaf < power.rows(); ++leaf) {
+                const auto row = power.row(leaf);
+                steps.back().leaves[leaf] = {
+                    static_cast<int>(std::ranges::max_element(row) - row.begin()) + 1, true};
+            }
         }
     }
-    return {document.recording(), document.layers(), sources};
+    return {document.recording(), steps, sources};
 }
 
 } // namespace stemma

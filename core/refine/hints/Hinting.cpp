@@ -2,8 +2,6 @@
 
 #include "core/base/Parallel.h"
 #include "core/dsp/Magnitudes.h"
-#include "core/refine/hints/Reassignment.h"
-#include "core/refine/hints/Refit.h"
 #include "core/refine/hints/Regrouping.h"
 
 #include <cmath>
@@ -11,8 +9,9 @@
 namespace stemma {
 namespace {
 
-/// The groups are positions in the document's sources.
-std::vector<Box> boxesOf(const Document& document, const Region& region, const Bands& bands)
+/// The groups are positions in `sources`, which gets any that it lacks.
+std::vector<Box> boxesOf(const Hints& hints, const Region& region, const Bands& bands,
+                         std::vector<SourceId>& sources)
 {
     const FrameGrid& grid = region.analysis->grid();
     const auto bandAt = [&](double hz) {
@@ -24,15 +23,18 @@ std::vector<Box> boxesOf(const Document& document, const Region& region, const B
         return band;
     };
     std::vector<Box> boxes;
-    for (const Hint& hint : document.hints()) {
+    for (const Hint& hint : hints) {
         if (hint.touches(region.area)) {
             const Index first =
                 region.frameAt(static_cast<double>(hint.samples.begin) + grid.hopSamples() / 2.0);
             const Index last =
                 region.frameAt(static_cast<double>(hint.samples.end) - grid.hopSamples() / 2.0);
             const Index low = std::min(bandAt(hint.lowHz), bands.count() - 1);
+            if (!std::ranges::contains(sources, hint.source)) {
+                sources.push_back(hint.source);
+            }
             boxes.push_back(
-                {static_cast<int>(document.source(hint.source) - document.sources().data()),
+                {static_cast<int>(std::ranges::find(sources, hint.source) - sources.begin()),
                  hint.kind,
                  {first, std::max(first, last) + 1},
                  {low, std::max(low + 1, bandAt(hint.highHz))}});
@@ -47,7 +49,7 @@ float excessOf(const Box& box, const Region& region, const std::vector<int>& gro
                const Bands& bands)
 {
     constexpr Index mostFrames = 16;
-    const double allowed = box.kind == Hint::Kind::Mostly ? 0.05 : 0.001;
+    const double allowed = box.kind == HintKind::Mostly ? 0.05 : 0.001;
     const FrameGrid& grid = region.analysis->grid();
     std::vector<int> opposed(groups.size());
     std::ranges::transform(groups, opposed.begin(),
@@ -60,7 +62,7 @@ float excessOf(const Box& box, const Region& region, const std::vector<int>& gro
     for (Index frame = box.frames.begin; frame < box.frames.end;
          frame += box.frames.chunkCount(mostFrames)) {
         reader.read(frame, magnitudes);
-        region.renderer.masks(frame, opposed, masks);
+        region.analysis->decomposition->masks(frame, opposed, masks);
         for (Index bin = bands.binsOf(box.bands.begin).begin;
              bin < bands.binsOf(box.bands.end - 1).end; ++bin) {
             wrong += std::pow(masks(1, bin) * magnitudes[bin], 2);
@@ -70,101 +72,127 @@ float excessOf(const Box& box, const Region& region, const std::vector<int>& gro
     return static_cast<float>(wrong / all / allowed);
 }
 
-/// Components that contradict the boxes less, in these groups.
-Components mendedFor(const std::vector<Box>& boxes, const Components& components,
-                     const Factors& inBands, const Bands& bands, const std::vector<int>& groups,
-                     const Progress& progress)
+/// What the user has pinned stays, and so does what hints gave to a source that was pinned since.
+bool isMovable(const Leaf& leaf, const Document& document)
 {
-    if (const Segments* segments = components.segments()) {
-        return Components(
-            {components.activations(), components.spectra()}, components.balances(),
-            std::make_shared<const Segments>(reassignForBoxes(*segments, groups, boxes)));
-    }
-    Factors factors = refitForBoxes(inBands, groups, boxes, progress);
-    return Components({std::move(factors.activations), bands.spread(factors.bases)},
-                      components.balances());
-}
-
-RegionPtr withComponents(const RegionPtr& region, Components components, const Matrix& affinities)
-{
-    Decomposition decomposition = *region->analysis->decomposition;
-    decomposition.components = std::move(components);
-    Analysis analysis = *region->analysis;
-    analysis.tree = Tree(decomposition.components.weights(), analysis.tree.merges());
-    analysis.affinities = affinities;
-    analysis.decomposition = std::make_shared<const Decomposition>(std::move(decomposition));
-    return std::make_shared<const Region>(
-        Region{.area = region->area,
-               .offset = region->offset,
-               .analysis = std::make_shared<const Analysis>(std::move(analysis)),
-               .unhinted = region,
-               .common = region->common});
+    return !leaf.isPinned && (leaf.hinted == 0 || !document.knownSources().at(leaf.hinted).pinned);
 }
 
 } // namespace
 
-Correction correctionOf(const Document& document, const Layer& layer, const Progress& progress)
+Document withHint(const Document& document, const Hint& hint)
 {
-    const RegionPtr start = layer.region->unhinted ? layer.region->unhinted : layer.region;
-    const Analysis& analysis = *start->analysis;
-    const Components& components = analysis.components();
-    const Bands bands(components.bins(), analysis.settings.components.bandResolution);
-    std::vector<Box> boxes = boxesOf(document, *start, bands);
-    Correction correction{layer.region, start, {}};
+    Stack stack = document.stack();
+    std::erase_if(stack, [&](const Step* step) { return !hint.touches(step->area()); });
+    if (stack.empty()) {
+        return document;
+    }
+    const auto rankOf = [&](const Step* step) {
+        const bool hasMost =
+            2 * step->area().samples.intersection(hint.samples).size() >= hint.samples.size();
+        const bool hasSource = step->intake.takes(hint.source) ||
+                               std::ranges::contains(Grouping(*step).sources, hint.source);
+        return std::pair(hasMost && hasSource, step);
+    };
+    return document.withChanged(std::ranges::max(stack, {}, rankOf)->id, [&](Step& step) {
+        step.correction.hints.push_back(hint);
+        step.correction.isOn = true;
+        step.correction.isFollowed = false;
+        step.holdForHints(hint.source);
+    });
+}
+
+Document withoutHints(const Document& document, const std::function<bool(const Hint&)>& goes)
+{
+    Document next = document;
+    for (const Step* step : document.stack()) {
+        Hints left = step->correction.hints;
+        if (step->correction.isOn && std::erase_if(left, goes) > 0) {
+            next = next.withChanged(step->id, [&](Step& erased) {
+                erased.correction = {left, true, false};
+                std::ranges::for_each(erased.leaves, [](Leaf& leaf) { leaf.hinted = 0; });
+                std::ranges::for_each(left, std::bind_front(&Step::holdForHints, &erased),
+                                      &Hint::source);
+            });
+        }
+    }
+    return next;
+}
+
+const Step* unfollowedIn(const Document& document)
+{
+    const Stack stack = document.stack();
+    const auto found = std::ranges::find_if(stack, [](const Step* step) {
+        return step->correction.isOn && !step->correction.isFollowed;
+    });
+    return found == stack.end() ? nullptr : *found;
+}
+
+Following followingOf(const Document& document, const Step& step, const Progress& progress)
+{
+    const Region& region = *step.analysed;
+    const Analysis& analysis = *region.analysis;
+    const Decomposition& decomposition = *analysis.decomposition;
+    const Bands bands(decomposition.grid.bins(), analysis.settings.components.bandResolution);
+    Grouping grouping(step);
+    std::vector<Box> boxes = boxesOf(step.correction.hints, region, bands, grouping.sources);
+    Following following{step, nullptr, {}};
     if (boxes.empty()) {
-        return correction;
+        return following;
     }
 
-    const Factors factors{components.activations(), bands.sum(components.spectra())};
-    const std::vector<int> owners = document.sourceIndexOfComponents();
-    std::vector<int> groups;
     std::vector<bool> movable;
-    for (int leaf = 0; leaf < components.count(); ++leaf) {
-        groups.push_back(owners[layer.firstComponent + leaf]);
-        movable.push_back(document.isOpenToHints(document.sources()[groups.back()].id));
+    for (const Leaf& leaf : step.leaves) {
+        movable.push_back(isMovable(leaf, document));
     }
     const Matrix affinities = analysis.affinities.rows() > 0
                                   ? analysis.affinities
-                                  : affinitiesOf(*analysis.decomposition, progress.part(0, 0.1));
-    const std::vector<int> regrouped =
-        regroupForBoxes(factors, components.segments(), analysis.tree, affinities, groups, movable,
-                        boxes, progress.part(0.1, 0.2));
-    for (int leaf = 0; leaf < components.count(); ++leaf) {
-        if (regrouped[leaf] != groups[leaf]) {
-            correction.moves[document.sources()[regrouped[leaf]].id].push_back(leaf);
+                                  : decomposition.affinities(progress.part(0, 0.1));
+    const std::vector<int> groups =
+        regroupForBoxes(decomposition, bands, analysis.tree, affinities, grouping.groupOfLeaf,
+                        movable, boxes, progress.part(0.1, 0.2));
+    for (NodeId leaf = 0; leaf < std::ssize(groups); ++leaf) {
+        if (groups[leaf] != grouping.groupOfLeaf[leaf]) {
+            following.moves[leaf] = grouping.sources[groups[leaf]];
         }
     }
     parallelFor(
         std::ssize(boxes),
-        [&](Index box) { boxes[box].excess = excessOf(boxes[box], *start, regrouped, bands); },
+        [&](Index box) { boxes[box].excess = excessOf(boxes[box], region, groups, bands); },
         progress.part(0.2, 0.3));
     if (std::ranges::max(boxes, {}, &Box::excess).excess > 1) {
-        correction.after = withComponents(
-            start, mendedFor(boxes, components, factors, bands, regrouped, progress.part(0.3, 1)),
-            affinities);
+        const DecompositionPtr refitted =
+            decomposition.heldBack(boxes, bands, groups, progress.part(0.3, 1));
+        following.refitted = refitted ? region.with(refitted) : nullptr;
     }
-    return correction;
+    return following;
 }
 
-Document withCorrection(const Document& document, const Correction& correction)
+Document withFollowing(const Document& document, const Following& following)
 {
-    const auto layer = std::ranges::find(document.layers(), correction.before, &Layer::region);
-    if (layer == document.layers().end()) {
+    const Step* step = document.step(following.before.id);
+    if (step == nullptr || step->analysed != following.before.analysed ||
+        step->correction.hints != following.before.correction.hints) {
         return document;
     }
-    Document next = document.withRefitted(static_cast<int>(layer - document.layers().begin()),
-                                          correction.after);
-    const std::vector<int> owners = document.sourceIndexOfComponents();
-    for (const auto& [id, leaves] : correction.moves) {
-        std::vector<int> components = leaves;
-        std::ranges::for_each(components,
-                              [&](int& component) { component += layer->firstComponent; });
-        std::erase_if(components, [&](int component) {
-            return !document.isOpenToHints(document.sources()[owners[component]].id);
-        });
-        next = next.withMovedByHint(components, id);
+    return document.withChanged(step->id, [&](Step& followed) {
+        followed.correction.refitted = following.refitted;
+        followed.correction.isFollowed = true;
+        for (const auto& [leaf, id] : following.moves) {
+            if (isMovable(step->leaves[leaf], document)) {
+                followed.holdForHints(id);
+                followed.leaves[leaf].hinted = id;
+            }
+        }
+    });
+}
+
+Document followHints(Document document, const Progress& progress)
+{
+    while (const Step* step = unfollowedIn(document)) {
+        document = withFollowing(document, followingOf(document, *step, progress));
     }
-    return next;
+    return document;
 }
 
 } // namespace stemma

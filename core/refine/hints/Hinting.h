@@ -2,24 +2,34 @@
 
 #include "core/document/Document.h"
 
-#include <map>
-
 namespace stemma {
 
-/// What a document's hints make of one of its regions.
-struct Correction {
-    RegionPtr before;
-    RegionPtr after;
-    /// The leaves that go to each source.
-    std::map<SourceId, std::vector<int>> moves;
+/// Adds a hint to the highest step that it lies in, if there is one. An unused id makes a new
+/// source.
+[[nodiscard]] Document withHint(const Document& document, const Hint& hint);
+/// Erases the hints that are on and meet the condition, along with all that their steps' hints did.
+[[nodiscard]] Document withoutHints(const Document& document,
+                                    const std::function<bool(const Hint&)>& goes);
+
+/// The lowest step whose hints have yet to be followed, or null.
+const Step* unfollowedIn(const Document& document);
+
+/// What a step's hints make of it.
+struct Following {
+    Step before;
+    RegionPtr refitted;
+    std::map<NodeId, SourceId> moves;
 };
 
-/// The slow part. It starts from the factors as they were before any hint, so the result depends on
-/// the hints and not on their history. Runs on all threads. Throws Cancelled.
-Correction correctionOf(const Document& document, const Layer& layer,
-                        const Progress& progress = {});
+/// The slow part. It starts from the components as they were before any hint. Runs on all threads.
+/// Throws Cancelled.
+Following followingOf(const Document& document, const Step& step, const Progress& progress = {});
 
-/// Does nothing if the region has gone meanwhile, and moves nothing that has been pinned meanwhile.
-[[nodiscard]] Document withCorrection(const Document& document, const Correction& correction);
+/// Does nothing if the step or its hints have been replaced meanwhile, and moves nothing that has
+/// been pinned meanwhile.
+[[nodiscard]] Document withFollowing(const Document& document, const Following& following);
+
+/// Both, for every step that needs it.
+[[nodiscard]] Document followHints(Document document, const Progress& progress = {});
 
 } // namespace stemma

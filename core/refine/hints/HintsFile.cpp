@@ -60,8 +60,8 @@ Hint hintFrom(const Json& json, const Recording& recording)
                     hertz("low", 0),
                     hertz("high", recording.rateHz() / 2.0),
                     json.contains("kind")
-                        ? static_cast<Hint::Kind>(choice(json, "kind", hintKindNames))
-                        : Hint::Kind::Mostly};
+                        ? static_cast<HintKind>(choice(json, "kind", hintKindNames))
+                        : HintKind::Mostly};
     if (hint.samples.empty() || hint.lowHz >= hint.highHz) {
         throw std::invalid_argument(hint.samples.empty() ? R"("end" is not after "start")"
                                                          : R"("high" is not above "low")");
@@ -110,16 +110,12 @@ Document HintsFile::appliedTo(const Document& document, const Progress& progress
         const auto found = std::ranges::find(next.sources(), name, stemName);
         const bool isNew = found == next.sources().end();
         hint.source = isNew ? next.freeId() : found->id;
-        Hints hints = next.hints();
-        hints.push_back(hint);
-        next = next.withHints(hints, isNew ? name : "");
+        next = withHint(next, hint);
+        if (isNew && next.source(hint.source) != nullptr) {
+            next = next.withFirstName(hint.source, name);
+        }
     }
-    const Index layers = std::ssize(next.layers());
-    for (Index layer = 0; layer < layers; ++layer) {
-        next = withCorrection(
-            next, correctionOf(next, next.layers()[layer], progress.step(layer, layers)));
-    }
-    return next;
+    return followHints(next, progress);
 }
 
 } // namespace stemma

@@ -10,7 +10,7 @@ class HintsFile {
 public:
     HintsFile(const std::filesystem::path& path, const Recording& recording);
 
-    /// Adds the hints, and corrects every region. Throws Cancelled too.
+    /// Adds the hints, and follows them. Throws Cancelled too.
     [[nodiscard]] Document appliedTo(const Document& document, const Progress& progress = {}) const;
 
 private:

@@ -27,7 +27,8 @@ struct Probe {
     std::vector<float> weights; ///< They sum to 1.
 };
 
-Probe probeOf(const Factors& factors, const Segments* segments, const Box& box)
+Probe probeOf(const Decomposition& decomposition, const Bands& bands, const Matrix& spectra,
+              const Box& box)
 {
     struct Point {
         float level;
@@ -35,13 +36,13 @@ Probe probeOf(const Factors& factors, const Segments* segments, const Box& box)
         Index band;
     };
     std::vector<Point> points;
-    const Index count = factors.bases.rows();
+    const Index count = spectra.rows();
     for (Index frame = box.frames.begin; frame < box.frames.end;
          frame += box.frames.chunkCount(64)) {
         std::vector model(box.bands.size(), 1e-20F);
         for (Index component = 0; component < count; ++component) {
-            addScaled(model, factors.bases.row(component).subspan(box.bands.begin),
-                      factors.activations(frame, component));
+            addScaled(model, spectra.row(component).subspan(box.bands.begin),
+                      decomposition.components.activations()(frame, component));
         }
         for (Index band = 0; band < box.bands.size(); ++band) {
             points.push_back({model[band], frame, box.bands.begin + band});
@@ -53,15 +54,12 @@ Probe probeOf(const Factors& factors, const Segments* segments, const Box& box)
     Probe probe{box, Matrix(count, kept), {}};
     for (const auto& [level, frame, band] : std::span(points).first(kept)) {
         const Index point = std::ssize(probe.weights);
-        if (segments != nullptr) {
-            for (const auto& [owner, share] : segments->owners(frame, band).parts()) {
-                probe.shares(owner, point) += share;
-            }
-        } else {
-            for (Index component = 0; component < count; ++component) {
-                probe.shares(component, point) =
-                    factors.activations(frame, component) * factors.bases(component, band) / level;
-            }
+        const Range bins = bands.binsOf(band);
+        const std::vector<float> sums =
+            decomposition.sumsUnder(frame, std::vector(bins.size(), 1.0F), bins.begin);
+        const float total = std::reduce(sums.begin(), sums.end(), 1e-20F);
+        for (Index component = 0; component < count; ++component) {
+            probe.shares(component, point) = sums[component] / total;
         }
         probe.weights.push_back(std::pow(level / points.front().level, 2.0F));
     }
@@ -146,7 +144,7 @@ std::vector<int> destinationsOf(const std::vector<Box>& boxes, const std::vector
 {
     std::set<int> destinations;
     for (const Box& box : boxes) {
-        if (box.kind != Hint::Kind::Silent) {
+        if (box.kind != HintKind::Silent) {
             destinations.insert(box.group);
         } else {
             std::ranges::copy_if(groups, std::inserter(destinations, destinations.end()),
@@ -158,15 +156,16 @@ std::vector<int> destinationsOf(const std::vector<Box>& boxes, const std::vector
 
 } // namespace
 
-std::vector<int> regroupForBoxes(const Factors& factors, const Segments* segments, const Tree& tree,
-                                 const Matrix& affinities, std::vector<int> groups,
-                                 const std::vector<bool>& movable, const std::vector<Box>& boxes,
-                                 const Progress& progress)
+std::vector<int> regroupForBoxes(const Decomposition& decomposition, const Bands& bands,
+                                 const Tree& tree, const Matrix& affinities,
+                                 std::vector<int> groups, const std::vector<bool>& movable,
+                                 const std::vector<Box>& boxes, const Progress& progress)
 {
+    const Matrix spectra = bands.sum(decomposition.components.spectra());
     std::vector<Probe> probes;
     for (Index index = 0; index < std::ssize(boxes);
          index += Range{0, std::ssize(boxes)}.chunkCount(mostBoxes)) {
-        probes.push_back(probeOf(factors, segments, boxes[index]));
+        probes.push_back(probeOf(decomposition, bands, spectra, boxes[index]));
     }
     const std::vector<int> destinations = destinationsOf(boxes, groups);
     const auto costOf = [&, start = groups](const std::vector<int>& grouping,

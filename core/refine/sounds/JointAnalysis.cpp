@@ -2,6 +2,7 @@
 
 #include "core/dsp/Rows.h"
 #include "core/dsp/VectorMath.h"
+#include "core/methods/nmf/Fitting.h"
 
 #include <cmath>
 
@@ -36,7 +37,7 @@ Matrix inBands(const Matrix& spectra, int resolution)
 JointAnalysis analyseJointly(const std::vector<SavedSound>& sounds, const RecordingPtr& recording,
                              const Area& area, Settings settings, const Progress& progress)
 {
-    if (settings.components.method != Method::Nmf) {
+    if (!methodOf(settings).isFactorised) {
         throw SettingsError("saved sounds can be looked for only with the NMF method");
     }
     settings.components.channelCue = false;
@@ -65,8 +66,8 @@ JointAnalysis analyseJointly(const std::vector<SavedSound>& sounds, const Record
     JointFit fit =
         decomposeWithExamples(recording, settings.components, examples, progress.part(0, 0.9));
 
-    joint.analysis = arrange(std::make_shared<const Decomposition>(std::move(fit.decomposition)),
-                             settings, progress.part(0.9, 1));
+    joint.analysis =
+        arrange(withMasks(std::move(fit.fit), settings), settings, progress.part(0.9, 1));
     joint.spectra = inBands(joint.analysis->components().spectra(), SavedSound::bandResolution);
     Range own;
     for (const Matrix& some : rows) {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/document/SavedSound.h"
 #include "core/io/audio/Area.h"
 #include "core/methods/Analysis.h"
-#include "core/refine/sounds/SavedSound.h"
 
 namespace stemma {
 

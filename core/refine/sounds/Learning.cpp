@@ -1,7 +1,7 @@
 #include "core/refine/sounds/Learning.h"
 
 #include "core/document/Names.h"
-#include "core/document/Remix.h"
+#include "core/document/StackRenderer.h"
 #include "core/dsp/Magnitudes.h"
 #include "core/dsp/Thinning.h"
 #include "core/dsp/VectorMath.h"
@@ -184,29 +184,27 @@ SavedSound soundOf(const Document& document, SourceId id, const Progress& progre
         throw SettingsError("only a source that holds part of a separated region can be saved");
     }
     std::vector<SavedSound> parts;
-    Index number = 0;
-    for (const Layer& layer : document.layers()) {
-        const Progress step = progress.step(number++, std::ssize(document.layers()));
-        const Grouping grouping = groupingOf(document, layer);
-        const Index group =
-            std::ranges::find(grouping.sources, source - document.sources().data()) -
-            grouping.sources.begin();
-        if (group == std::ssize(grouping.sources)) {
+    const Stack stack = document.stack();
+    for (const auto [number, step] : std::views::enumerate(stack)) {
+        const Grouping grouping(*step);
+        const Index group = std::ranges::find(grouping.sources, id) - grouping.sources.begin();
+        if (std::ranges::none_of(source->components,
+                                 std::bind_front(&Range::contains, step->components()))) {
             continue;
         }
-        const Region& region = *layer.region;
-        const Analysis& analysis = *region.analysis;
-        Matrix masks(std::ssize(grouping.sources), analysis.grid().bins());
+        const Decomposition& decomposition = step->decomposition();
+        Matrix masks(std::ssize(grouping.sources), decomposition.grid.bins());
         const auto mask = [&](Index frame, std::span<float> magnitudes) {
-            region.renderer.masks(frame, grouping.groupOfLeaf, masks);
+            decomposition.masks(frame, grouping.groupOfLeaf, masks);
             std::ranges::transform(magnitudes, masks.row(group), magnitudes.begin(),
                                    std::multiplies());
         };
-        parts.push_back(soundIn({region.area,
-                                 {analysis.decomposition->recording, region.offset},
-                                 analysis.grid(),
+        parts.push_back(soundIn({step->area(),
+                                 {decomposition.recording, step->region()->offset},
+                                 decomposition.grid,
                                  mask},
-                                step));
+                                progress.step(number, std::ssize(stack))));
+        parts.back().weightIds = decomposition.weightIds();
     }
     return joined(stemName(*source), std::move(parts));
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/document/Document.h"
-#include "core/refine/sounds/SavedSound.h"
+#include "core/document/SavedSound.h"
 
 namespace stemma {
 

@@ -124,9 +124,9 @@ private slots:
         // The sound is 2400 samples late, and 2000 more are missing after its first 6000.
         QVERIFY(openProject(saved("gap.stemma")).hints().front().samples ==
                 SampleRange(10'800, 12'400));
-        QVERIFY(openProject(saved("gap-spectral.stemma")).layers().front().region->area.samples ==
+        QVERIFY(openProject(saved("gap-spectral.stemma")).steps().front().area().samples ==
                 SampleRange(6400, 13'200));
-        QVERIFY(openProject(saved("before-picture.stemma")).layers().empty());
+        QVERIFY(openProject(saved("before-picture.stemma")).steps().empty());
     }
 
     void anotherFileOfTheSameShapeIsStillToldApart()
@@ -159,7 +159,7 @@ private slots:
         const Hints hints = openProject(saved("hinted.stemma")).hints();
         QCOMPARE(hints.size(), 2U);
         QCOMPARE(hints.front().lowHz, 1200.0);
-        QCOMPARE(hints.back().kind, Hint::Kind::Alone);
+        QCOMPARE(hints.back().kind, HintKind::Alone);
     }
 
     void aSavedSoundStillFindsItsSound()

@@ -57,9 +57,8 @@ private slots:
         const Document opened = openProject(folder / "first.stemma");
         QVERIFY(opened.sources() == saved.sources());
         QVERIFY(soundOf(opened) == soundOf(saved));
-        for (const int layer : {0, 1}) {
-            QVERIFY(opened.layers()[layer].region->analysis->settings ==
-                    saved.layers()[layer].region->analysis->settings);
+        for (const int step : {0, 1}) {
+            QVERIFY(opened.steps()[step].settings() == saved.steps()[step].settings());
         }
         saveProject(opened, folder / "second.stemma");
         QVERIFY(bytesOf(folder / "first.stemma") == bytesOf(folder / "second.stemma"));

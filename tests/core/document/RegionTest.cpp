@@ -43,7 +43,7 @@ private slots:
     void theRestIsExactOutsideAndSilentInside()
     {
         const Document document = withRegion(m_empty, m_area);
-        const Index window = document.layers()[0].region->analysis->grid().windowSamples();
+        const Index window = document.steps()[0].region()->analysis->grid().windowSamples();
         const AudioBlock rest = restOf(document);
         for (const Range outside : {Range{0, 60'000 - window}, Range{80'000 + window, 160'000}}) {
             QVERIFY(rest.columnsIn(outside) == m_noise.columnsIn(outside));
@@ -99,7 +99,7 @@ private slots:
         for (const SampleRange samples : {middle, {0, shifted.columns()}}) {
             const Document document =
                 empty.withRegion(analyseRegion(empty.recording(), {samples, 0, 22050, {0}}, {}));
-            QCOMPARE(document.layers()[0].clusters, 3);
+            QCOMPARE(document.steps()[0].clusters, 3);
             QCOMPARE_LT(sumError(document, middle), sumTolerance);
             for (const Source& source : document.sources()) {
                 const AudioBlock stem = stemOf(document, source.id, middle);
@@ -122,7 +122,7 @@ private slots:
         QCOMPARE(document.sources().size(), 3U);
         QCOMPARE_LT(sumError(document, all), sumTolerance);
         // The drift is 15 dB louder than the sound, and what is left of it 15 dB quieter.
-        const AudioBlock analysed = samplesOf(document.layers()[0].region->analysis->recording());
+        const AudioBlock analysed = samplesOf(document.steps()[0].region()->analysis->recording());
         QCOMPARE_GT(snrDb(analysed.cells(), samplesOf(*demo.mixture).cells()), 15);
         COMPARE_NEAR(drifting->energyIn(all) / demo.mixture->energyIn(all), 1.0, 0.15);
     }
@@ -131,13 +131,13 @@ private slots:
     {
         const Document two =
             withRegion(withRegion(m_empty, m_area), {{80'000, 90'000}, 100, 3000, {0}});
-        QCOMPARE(two.layers().size(), 2U);
+        QCOMPARE(two.steps().size(), 2U);
         QCOMPARE(two.sources().size(), 5U);
         QCOMPARE_LT(sumError(two, {0, 160'000}), sumTolerance);
 
         const Document replaced = withRegion(two, {{50'000, 70'000}, 0, 8000, {0}});
-        QCOMPARE(replaced.layers().size(), 2U);
-        QVERIFY(replaced.layers()[0].region == two.layers()[1].region);
+        QCOMPARE(replaced.steps().size(), 2U);
+        QVERIFY(replaced.steps()[0].region() == two.steps()[1].region());
         QVERIFY(replaced.withoutLayer(1).withoutLayer(0) == m_empty);
     }
 
@@ -187,7 +187,7 @@ private slots:
                                   .withRegion(analyseRegion(
                                       start.recording(), Area::wholeOf(*start.recording()), other));
         const SourceScore score = scoreSources(next, sounds)[0];
-        QCOMPARE(next.componentCount(), 50);
+        QCOMPARE(next.components().size(), 50);
         QCOMPARE(next.sources()[score.estimates[0]].style.name, "Mine");
         QCOMPARE_GT(score.improvement.siSdr, 10.0);
     }

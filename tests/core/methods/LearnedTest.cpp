@@ -1,4 +1,4 @@
-#include "core/methods/Renderer.h"
+#include "core/methods/Analysis.h"
 #include "core/methods/learned/Network.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Registry.h"

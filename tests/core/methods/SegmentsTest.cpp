@@ -97,7 +97,7 @@ private slots:
         const FrameGrid& grid = m_analysis->grid();
         const Points points(*m_duet.mixture, grid, {grid.bins(), 0}, grid.framesOver(m_all));
         const std::vector<PitchTrack> tracks =
-            pitchTracksOf(pitchChances(*m_duet.mixture, points, weights::pitch()));
+            pitchTracksOf(pitchChances(*m_duet.mixture, points, weights::of(weights::Job::Pitch)));
         int together = 0;
         int found = 0;
         for (Index frame = 3; frame < points.frames().end - 3; ++frame) {
@@ -212,7 +212,7 @@ private slots:
     void aHintOfSilenceEmptiesItsBox()
     {
         const Document named = withName(m_document, 1, "One");
-        const Document next = corrected(named, {{1, {8000, 16'000}, 0, 4000, Hint::Kind::Silent}});
+        const Document next = corrected(named, {{1, {8000, 16'000}, 0, 4000, HintKind::Silent}});
         const SampleRange inside{9000, 15'000};
         QCOMPARE_LT(energyOf(stemOf(next, 1, inside)), 1e-6 * energyOf(stemOf(named, 1, inside)));
         QVERIFY(corrected(next, {}) == named);
@@ -220,10 +220,10 @@ private slots:
 
     void aGraftAddsSegmentsAndKeepsTheSourcesSound()
     {
-        const Layer& layer = m_document.layers()[0];
-        const Graft graft = graftOf(layer.region, layer.tree().node(layer.tree().root()).left);
+        const Step& step = m_document.steps()[0];
+        const Graft graft = graftOf(step.region(), step.tree().node(step.tree().root()).left);
         const Document next = withGraft(m_document, graft);
-        QCOMPARE_GT(next.componentCount(), m_document.componentCount());
+        QCOMPARE_GT(next.components().size(), m_document.components().size());
         QCOMPARE_LT(
             relativeError(stemOf(next, 1, m_all).cells(), stemOf(m_document, 1, m_all).cells()),
             sumTolerance);
@@ -236,7 +236,7 @@ private slots:
         const Document saved(analyse(readRecording(folder / "duet.wav"), spectral(2)));
         saveProject(saved, folder / "duet.stemma");
         const Document opened = openProject(folder / "duet.stemma");
-        QVERIFY(opened.layers()[0].region->analysis->settings == spectral(2));
+        QVERIFY(opened.steps()[0].settings() == spectral(2));
         QVERIFY(stemOf(opened, 2, m_all) == stemOf(saved, 2, m_all));
 
         Archive archive = readArchive(folder / "duet.stemma");

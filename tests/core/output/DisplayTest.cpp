@@ -120,7 +120,7 @@ private slots:
     void theRegionSummarySharesOutTheRecordingsEnergy()
     {
         const Document document(demoAnalysis());
-        const RegionSummary summary = RegionSummary::of(*document.layers()[0].region);
+        const RegionSummary summary = RegionSummary::of(*document.steps()[0].region());
         const double energy = energyOf(samplesOf(*document.recording()));
         COMPARE_NEAR(std::reduce(summary.energy.begin(), summary.energy.end()), energy,
                      energy / 1000);

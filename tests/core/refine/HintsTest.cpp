@@ -52,15 +52,14 @@ private slots:
     void aHintThatIsMetChangesNothing()
     {
         const Document next = corrected(m_start, {{m_birdId, firstSong, 2400, 3400}});
-        QVERIFY(next.layers() == m_start.layers());
+        QVERIFY(next.steps() == m_start.steps());
         QCOMPARE(next.source(m_birdId)->components, m_start.source(m_birdId)->components);
     }
 
     void silenceTurnsASourceDownThereAndErasingRestoresIt()
     {
         const Document named = withName(m_start, m_birdId, "Bird");
-        const Document next =
-            corrected(named, {{m_birdId, firstSong, 0, 22050, Hint::Kind::Silent}});
+        const Document next = corrected(named, {{m_birdId, firstSong, 0, 22050, HintKind::Silent}});
         QCOMPARE_LT(energyOf(stemOf(next, m_birdId, firstSong)),
                     energyOf(stemOf(named, m_birdId, firstSong)) / 10);
         QVERIFY(corrected(next, {}) == named);
@@ -73,8 +72,8 @@ private slots:
         save(*m_demo.mixture, folder / "demo.wav");
         const Document start =
             Document(analyse(readRecording(folder / "demo.wav"), {})).withSourceCount(1);
-        const Document hinted = corrected(start, {{2, firstSong, 2400, 3400, Hint::Kind::Alone}});
-        const Document saved = withGraft(hinted, graftOf(hinted.layers()[0].region, 5));
+        const Document hinted = corrected(start, {{2, firstSong, 2400, 3400, HintKind::Alone}});
+        const Document saved = withGraft(hinted, graftOf(hinted.steps()[0].region(), 5));
         saveProject(saved, folder / "work.stemma");
         const Document opened = openProject(folder / "work.stemma");
         QVERIFY(opened.hints() == hinted.hints());
@@ -85,16 +84,16 @@ private slots:
     void aGraftAddsPartsUnderItsBranchAndKeepsTheSources()
     {
         const Document named = withName(m_start, m_birdId, "Bird");
-        const Layer& layer = named.layers()[0];
+        const Step& step = named.steps()[0];
         const std::vector<int>& parts = named.source(m_birdId)->components;
-        for (const NodeId branch : {commonBranch(layer, parts), parts[0], layer.tree().root()}) {
-            const Graft graft = graftOf(layer.region, branch);
+        for (const NodeId branch : {commonBranch(step, parts), parts[0], step.tree().root()}) {
+            const Graft graft = graftOf(step.region(), branch);
             const Document next = withGraft(named, graft);
-            const Tree& tree = next.layers()[0].tree();
-            QCOMPARE_GE(tree.leaves(graft.branch).size(), layer.tree().leaves(branch).size() + 12);
+            const Tree& tree = next.steps()[0].tree();
+            QCOMPARE_GE(tree.leaves(graft.branch).size(), step.tree().leaves(branch).size() + 12);
             QCOMPARE(std::ranges::includes(next.source(m_birdId)->components,
-                                           next.layers()[0].componentsUnder(graft.branch)),
-                     branch != layer.tree().root());
+                                           next.steps()[0].componentsUnder(graft.branch)),
+                     branch != step.tree().root());
             QVERIFY(std::ranges::is_sorted(tree.merges(), {}, &Merge::height));
             QCOMPARE(next.sources().size(), 3U);
             QCOMPARE_GT(scoreSources(next, m_demo.sounds)[bird].improvement.siSdr, 25.0);

@@ -108,7 +108,7 @@ private slots:
 
     void aRareSoundHasOneBranchBelowTheSources()
     {
-        const Region& region = *m_document->layers().front().region;
+        const Region& region = *m_document->steps().front().region();
         const Tree& tree = region.tree();
         QCOMPARE_GT(tree.leafCount(), 12);
         const Cut cut = tree.cutInto(mostLikelySources + 1);
@@ -128,7 +128,7 @@ private slots:
     {
         saveProject(*m_document, m_folder / "long.stemma");
         const Document opened = openProject(m_folder / "long.stemma");
-        QCOMPARE(opened.componentCount(), m_document->componentCount());
+        QCOMPARE(opened.components().size(), m_document->components().size());
         QVERIFY(stemOf(opened, 2, rings[1]) == stemOf(*m_document, 2, rings[1]));
     }
 

@@ -86,8 +86,8 @@ private slots:
         for (const SavedSound& sound :
              {learnSound("bell", {{noisy, box}}), soundOf(withName(boxed, 1, "bell"), 1)}) {
             const Document document = searched(m_mixture, {sound});
-            QCOMPARE(document.layers()[0].region->area.lowHz, 1000);
-            QCOMPARE(document.layers()[0].region->area.highHz, 3600);
+            QCOMPARE(document.steps()[0].area().lowHz, 1000);
+            QCOMPARE(document.steps()[0].area().highHz, 3600);
             QCOMPARE_GT(qualityDb(document, "bell", bell), cleanDb);
         }
         QVERIFY_THROWS_EXCEPTION(SettingsError, soundOf(boxed, restId));
@@ -131,7 +131,7 @@ private slots:
         settings.components.cellsInMemory = 40'000;
         QCOMPARE_GT(qualityDb(searched(m_mixture, {m_bell}, settings), "bell", bell), cleanDb);
         settings.components.count = 1;
-        QCOMPARE(searched(m_mixture, {m_bell}, settings).componentCount(), 1);
+        QCOMPARE(searched(m_mixture, {m_bell}, settings).components().size(), 1);
     }
 
     void theFileKeepsTheSoundAndRefusesFaults()

@@ -1,21 +1,27 @@
 #pragma once
 
-#include "core/document/Hint.h"
 #include "core/methods/nmf/Nmf.h"
 
 namespace stemma {
 
+/// What the user says of a source's sound in a box of the spectrogram.
+enum class HintKind {
+    Mostly, ///< Nearly all of the sound there is the source's.
+    Alone,  ///< All of it is.
+    Silent  ///< None of it is.
+};
+
 /// A hint on a region's own grid of frames and bands.
 struct Box {
     int group = 0;
-    Hint::Kind kind = Hint::Kind::Mostly;
+    HintKind kind = HintKind::Mostly;
     FrameRange frames;
     Range bands;
     /// The share of its power that the opposed groups get now, over what the hint allows them.
     float excess = 0;
 
     /// Whether the hint speaks against a group's sound.
-    bool opposes(int other) const { return (other == group) == (kind == Hint::Kind::Silent); }
+    bool opposes(int other) const { return (other == group) == (kind == HintKind::Silent); }
 };
 
 /// The part of a point's sound that a mask would let through, given its share of the model.

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/methods/Box.h"
 #include "core/methods/points/Segments.h"
-#include "core/refine/hints/Box.h"
 
 namespace stemma {
 

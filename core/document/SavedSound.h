@@ -1,6 +1,8 @@
 #pragma once
 
 #include "core/dsp/Bands.h"
+#include "core/io/files/Archive.h"
+#include "core/methods/learned/Weights.h"
 
 #include <filesystem>
 #include <optional>
@@ -26,12 +28,21 @@ struct SavedSound {
     /// The magnitudes of some of its frames, summed in bands(): one row each.
     Matrix spectra;
 
+    /// Of the masks through which it was heard, if it was saved from a source.
+    WeightIds weightIds{};
+
     Bands bands() const { return {bins, bandResolution}; }
     /// The spectra on another transform, as rows x `otherBins`.
     Matrix spectraIn(Index otherBins, double otherBinWidthHz) const;
 
     bool operator==(const SavedSound&) const = default;
 };
+
+/// Adds the files of a sound to an archive, with names that start with `folder`.
+void addSound(const SavedSound& sound, const std::string& folder, Archive& archive);
+/// The inverse. Throws std::invalid_argument if they are damaged. Other errors name `path`.
+SavedSound soundIn(const Archive& archive, const std::string& folder,
+                   const std::filesystem::path& path);
 
 /// Atomic, and replaces any file. Throws FileError.
 void saveSound(const SavedSound& sound, const std::filesystem::path& path);

@@ -1,4 +1,4 @@
-#include "core/refine/hints/Refit.h"
+#include "core/methods/nmf/Refit.h"
 
 #include "core/base/Parallel.h"
 #include "core/dsp/EigenView.h"
@@ -77,7 +77,7 @@ public:
             }
             const float penalty =
                 std::clamp(std::sqrt(m_goals[index] / wrong),
-                           box.kind == Hint::Kind::Mostly ? gentlePenalty : firmPenalty, 1.0F);
+                           box.kind == HintKind::Mostly ? gentlePenalty : firmPenalty, 1.0F);
             inside(m_weights, box).setConstant(boxWeight);
             for (Part& part : m_parts) {
                 inside(part.ratio, box).setConstant(box.opposes(part.group) ? penalty : 1);

@@ -1,4 +1,4 @@
-#include "core/output/display/RowSampler.h"
+#include "core/dsp/RowSampler.h"
 
 namespace stemma {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/output/display/Viewport.h"
+#include "core/dsp/Viewport.h"
 
 #include <span>
 #include <vector>

@@ -1,8 +1,7 @@
-#include "core/refine/sounds/SavedSound.h"
+#include "core/document/SavedSound.h"
 
 #include "core/document/Names.h"
 #include "core/dsp/Rows.h"
-#include "core/io/files/Archive.h"
 #include "core/io/files/Json.h"
 #include "core/io/files/Npy.h"
 #include "core/methods/Settings.h"
@@ -17,10 +16,12 @@ constexpr int formatVersion = 1;
 constexpr const char* manifestName = "sound.json";
 constexpr const char* spectraName = "spectra.npy";
 
-SavedSound read(const std::filesystem::path& path)
+} // namespace
+
+SavedSound soundIn(const Archive& archive, const std::string& folder,
+                   const std::filesystem::path& path)
 {
-    const Archive archive = readArchive(path);
-    const Json manifest = parseShallow(fileIn(archive, manifestName));
+    const Json manifest = parseShallow(fileIn(archive, folder + manifestName));
     requireFormat(manifest, formatName, formatVersion, path);
 
     constexpr double mostHz = 1e9;
@@ -33,16 +34,16 @@ SavedSound read(const std::filesystem::path& path)
     }
     sound.binWidthHz = field(manifest, "bin_width_hz", 1e-6, mostHz);
     sound.bins = field<Index>(manifest, "bins", 2, windowLimits.highest);
-    sound.spectra = fromNpy<float>(fileIn(archive, spectraName),
+    sound.spectra = fromNpy<float>(fileIn(archive, folder + spectraName),
                                    field<Index>(manifest, "spectra", 1, SavedSound::mostSpectra),
                                    sound.bands().count());
     require(std::ranges::all_of(sound.spectra.cells(),
                                 [](float value) { return value >= 0 && value < 1e15F; }),
             "a magnitude is negative or absurd");
+    sound.weightIds =
+        manifest.contains("weights") ? field<WeightIds>(manifest, "weights") : WeightIds();
     return sound;
 }
-
-} // namespace
 
 Matrix SavedSound::spectraIn(Index otherBins, double otherBinWidthHz) const
 {
@@ -54,6 +55,21 @@ Matrix SavedSound::spectraIn(Index otherBins, double otherBinWidthHz) const
     return rebinned(bands().spread(spectra), edges);
 }
 
+void addSound(const SavedSound& sound, const std::string& folder, Archive& archive)
+{
+    const Json manifest{{"format", formatName},
+                        {"version", formatVersion},
+                        {"name", sound.name},
+                        {"low_hz", sound.lowHz},
+                        {"high_hz", sound.highHz ? Json(*sound.highHz) : Json()},
+                        {"bin_width_hz", sound.binWidthHz},
+                        {"bins", sound.bins},
+                        {"spectra", sound.spectra.rows()},
+                        {"weights", sound.weightIds}};
+    archive[folder + manifestName] = textOf(manifest, 2);
+    archive[folder + spectraName] = toNpy(sound.spectra);
+}
+
 void saveSound(const SavedSound& sound, const std::filesystem::path& path)
 {
     const std::string name = sound.name.empty() ? path.stem().string() : sound.name;
@@ -61,21 +77,17 @@ void saveSound(const SavedSound& sound, const std::filesystem::path& path)
         throw SettingsError(std::format(
             "a sound cannot be called \"{}\", since other stems are. Choose another name", name));
     }
-    const Json manifest{{"format", formatName},
-                        {"version", formatVersion},
-                        {"name", name},
-                        {"low_hz", sound.lowHz},
-                        {"high_hz", sound.highHz ? Json(*sound.highHz) : Json()},
-                        {"bin_width_hz", sound.binWidthHz},
-                        {"bins", sound.bins},
-                        {"spectra", sound.spectra.rows()}};
-    writeArchive({{manifestName, textOf(manifest, 2)}, {spectraName, toNpy(sound.spectra)}}, path);
+    SavedSound named = sound;
+    named.name = name;
+    Archive archive;
+    addSound(named, "", archive);
+    writeArchive(archive, path);
 }
 
 SavedSound openSound(const std::filesystem::path& path)
 {
     try {
-        return read(path);
+        return soundIn(readArchive(path), "", path);
     } catch (const std::invalid_argument& fault) {
         throw FileError(path, std::format("is damaged, or not a saved sound: {}", fault.what()));
     }

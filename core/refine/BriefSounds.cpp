@@ -1,4 +1,4 @@
-#include "core/document/BriefSounds.h"
+#include "core/refine/BriefSounds.h"
 
 #include "core/dsp/Rows.h"
 #include "core/methods/rare/Episode.h"
@@ -74,10 +74,9 @@ std::vector<Stretches> stretchesIn(const Region& region, SampleRange samples)
 std::vector<NodeId> seedsOf(const KeptSound& sound, const Region& region)
 {
     std::set<NodeId> seeds;
-    for (const auto [begin, end] : sound.stretches) {
-        const Matrix sums = columnSums(region.analysis->components().activations().rowsIn(
-            {region.frameAt(static_cast<double>(begin)),
-             region.frameAt(static_cast<double>(end)) + 1}));
+    for (const SampleRange stretch : sound.stretches) {
+        const Matrix sums = columnSums(
+            region.analysis->components().activations().rowsIn(region.framesOf(stretch)));
         std::vector<NodeId> leaves = sound.leaves;
         std::ranges::stable_sort(leaves, std::greater(),
                                  [&](NodeId leaf) { return sums(0, leaf); });
@@ -86,17 +85,15 @@ std::vector<NodeId> seedsOf(const KeptSound& sound, const Region& region)
     return {seeds.begin(), seeds.end()};
 }
 
-std::vector<KeptSound> soundsOf(const Document& document, const Layer& layer, const Area& area)
+} // namespace
+
+std::vector<KeptSound> pinnedBriefSounds(const Step& step, const Area& area)
 {
-    const Region& region = *layer.region;
-    const Index rateHz = document.recording()->rateHz();
-    const std::vector<int> owners = document.sourceIndexOfComponents();
-    const auto sourceOf = [&](NodeId leaf) -> const Source& {
-        return document.sources()[owners[layer.firstComponent + leaf]];
-    };
-    std::vector leaves(std::from_range, layer.tree().leaves(layer.tree().root()));
-    std::erase_if(leaves, [&](NodeId leaf) { return !sourceOf(leaf).pinned; });
-    if (leaves.empty()) {
+    const Region& region = *step.region();
+    const Index rateHz = region.analysis->grid().rateHz();
+    std::vector leaves(std::from_range, step.tree().leaves(step.tree().root()));
+    std::erase_if(leaves, [&](NodeId leaf) { return step.holderOf(leaf) == 0; });
+    if (leaves.empty() || area.samples.size() < shortestSeconds * rateHz) {
         return {};
     }
     const std::vector<Stretches> heard =
@@ -114,7 +111,7 @@ std::vector<KeptSound> soundsOf(const Document& document, const Layer& layer, co
         Stretches more = united(all, heard[leaf]);
         if (lengthOf(more) <= std::min(mostSeconds * rateHz, area.samples.size() / 4)) {
             all = std::move(more);
-            const SourceId id = sourceOf(leaf).id;
+            const SourceId id = step.holderOf(leaf);
             const KeptSound none{id, region.analysis, region.offset, region.area.lowHz,
                                  region.area.highHz};
             KeptSound& sound = sounds.try_emplace(id, none).first->second;
@@ -126,20 +123,6 @@ std::vector<KeptSound> soundsOf(const Document& document, const Layer& layer, co
         sound.seeds = seedsOf(sound, region);
     }
     return sounds | std::views::values | std::ranges::to<std::vector>();
-}
-
-} // namespace
-
-std::vector<KeptSound> pinnedBriefSounds(const Document& document, const Area& area)
-{
-    std::vector<KeptSound> sounds;
-    for (const Layer& layer : document.layers()) {
-        if (area.samples.size() >= shortestSeconds * document.recording()->rateHz() &&
-            layer.region->area.overlaps(area)) {
-            sounds.append_range(soundsOf(document, layer, area));
-        }
-    }
-    return sounds;
 }
 
 } // namespace stemma

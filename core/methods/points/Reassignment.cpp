@@ -1,4 +1,4 @@
-#include "core/refine/hints/Reassignment.h"
+#include "core/methods/points/Reassignment.h"
 
 namespace stemma {
 namespace {
@@ -48,7 +48,7 @@ Segments reassignForBoxes(Segments segments, const std::vector<int>& groups,
         }
         const std::vector<int> standIns = standInsOf(segments, groups, box);
         // The excess is one of power, and a share is one of amplitude.
-        const float kept = box.kind == Hint::Kind::Mostly ? 1 / std::sqrt(box.excess) : 0;
+        const float kept = box.kind == HintKind::Mostly ? 1 / std::sqrt(box.excess) : 0;
         for (Index frame = box.frames.begin; frame < box.frames.end; ++frame) {
             for (Owners& point :
                  segments.owners.row(frame).subspan(box.bands.begin, box.bands.size())) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/refine/hints/Box.h"
+#include "core/methods/Box.h"
 
 namespace stemma {
 

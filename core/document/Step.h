@@ -1,0 +1,113 @@
+#pragma once
+
+#include "core/document/Hint.h"
+#include "core/document/Region.h"
+
+#include <set>
+
+namespace stemma {
+
+/// A step's number, from 0. It lasts for as long as the step does.
+using StepId = int;
+/// A component's id is its step's times this, plus its leaf in that step's tree.
+constexpr int componentsPerStep = 100'000;
+constexpr StepId highestStepId = 20'000;
+
+/// The sources whose sound a step takes: all but these, or only these. The rest is never named.
+struct Intake {
+    std::set<SourceId> sources{};
+    bool isOnly = false;
+
+    bool takes(SourceId id) const { return sources.contains(id) == isOnly; }
+    bool takesAll() const { return !isOnly && sources.empty(); }
+
+    bool operator==(const Intake&) const = default;
+};
+
+/// Who has one component. A pin comes before a hint, and a hint before the cut.
+struct Leaf {
+    SourceId source = 0; ///< By a pin, or else by the cut.
+    bool isPinned = false;
+    SourceId hinted = 0; ///< The source that hints give it to, if they do.
+    /// The source beneath the step that had most of its sound.
+    SourceId origin = restId;
+
+    bool operator==(const Leaf&) const = default;
+};
+
+/// The hints on a step, and what they have made of its components.
+struct Correction {
+    Hints hints{};
+    bool isOn = true;
+    /// False from a change of the hints until followHints() has acted on it.
+    bool isFollowed = true;
+    /// Null if moving whole components was enough. It has the same leaves and merges.
+    RegionPtr refitted{};
+
+    bool operator==(const Correction&) const = default;
+};
+
+/// Takes some sources' sound inside an area, and shares it out again. It changes nothing else.
+/// It holds both what was asked for and what came out, so it can be redone at any time.
+struct Step {
+    StepId id = 0;
+    RegionPtr analysed;
+    Intake intake{};
+    std::vector<Leaf> leaves = std::vector<Leaf>(analysed->tree().leafCount());
+    Correction correction{};
+    int clusters = 1;
+    double cutHeight = 1; ///< As a fraction of the tallest merge.
+    bool isOn = true;
+    /// The regions of a format-1 project each take the recording itself, and cross over where they
+    /// meet.
+    bool isBeside = false;
+
+    const RegionPtr& region() const
+    {
+        return correction.isOn && correction.refitted ? correction.refitted : analysed;
+    }
+    const Area& area() const { return analysed->area; }
+    const Tree& tree() const { return region()->tree(); }
+    const Settings& settings() const { return analysed->analysis->settings; }
+    const Decomposition& decomposition() const { return *region()->analysis->decomposition; }
+
+    int firstComponent() const { return id * componentsPerStep; }
+    Range components() const { return Range{0, std::ssize(leaves)}.shifted(firstComponent()); }
+    /// Ascending.
+    std::vector<int> componentsUnder(NodeId node) const;
+
+    /// The source that a pin or a hint gives a leaf to, or else 0.
+    SourceId holderOf(NodeId leaf) const;
+    SourceId ownerOf(NodeId leaf) const
+    {
+        return holderOf(leaf) != 0 ? holderOf(leaf) : leaves[leaf].source;
+    }
+    /// The leaves of each of so many clusters that nothing holds. None is empty.
+    std::vector<std::vector<NodeId>> freeClusters(int count) const;
+    /// How many sources would have part of it, if it were cut into so many clusters.
+    int sourceCount(int count) const;
+    int sourceCount() const { return sourceCount(clusters); }
+    /// Its pinned sources, and those of its likely clusters that they do not mostly hold.
+    int likelySourceCount() const;
+
+    void cutAt(double fraction);
+    /// Into this many sources, or as near as the pins allow.
+    void cutInto(int sources);
+    /// Keeps what a source has by the cut with it, for as long as the hints are on.
+    void holdForHints(SourceId source);
+
+    bool operator==(const Step&) const = default;
+};
+
+/// From the lowest to the highest.
+using Stack = std::vector<const Step*>;
+
+/// The sources that have part of a step.
+struct Grouping {
+    explicit Grouping(const Step& step);
+
+    std::vector<SourceId> sources;
+    std::vector<int> groupOfLeaf; ///< Positions in `sources`.
+};
+
+} // namespace stemma

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/document/Step.h"
+#include "core/methods/rare/KeptSounds.h"
+
+namespace stemma {
+
+/// What pinned sources hold in a long area that sounds too briefly for another analysis to be sure
+/// of finding it. It reads all activations of the step.
+std::vector<KeptSound> pinnedBriefSounds(const Step& step, const Area& area);
+
+} // namespace stemma
