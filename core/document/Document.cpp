@@ -6,7 +6,8 @@ namespace stemma {
 
 Document::Document(const AnalysisPtr& analysis) : Document(analysis->decomposition->recording)
 {
-    Step step{0, std::make_shared<const Region>(Region{Area::wholeOf(*m_recording), 0, analysis})};
+    const auto region = std::make_shared<const Region>(Area::wholeOf(*m_recording), 0, analysis);
+    Step step{0, region, Intake()};
     const auto [sources, threshold] = analysis->settings.cut;
     threshold ? step.cutAt(*threshold) : step.cutInto(sources.value_or(step.likelySourceCount()));
     *this = withStep(step);

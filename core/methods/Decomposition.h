@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/SharedCache.h"
+#include "core/dsp/Bands.h"
 #include "core/dsp/Masking.h"
 #include "core/io/files/Archive.h"
 #include "core/methods/Box.h"

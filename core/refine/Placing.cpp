@@ -50,7 +50,7 @@ std::map<SourceId, std::string> pinFindings(Step& step, const Separation& separa
     const auto searched =
         std::span(step.leaves).first(step.leaves.size() - componentCountOf(separation.kept));
     for (const auto& [name, found] : separation.findings) {
-        const auto known = document.knownSources() | std::views::values | std::views::drop(1);
+        auto known = document.knownSources() | std::views::values | std::views::drop(1);
         const auto named =
             std::ranges::find(known, name, [](const Source& source) { return source.style.name; });
         const SourceId id = named != known.end() ? (*named).id : firstNew++;

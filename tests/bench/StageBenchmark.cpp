@@ -5,6 +5,7 @@
 #include "core/dsp/Magnitudes.h"
 #include "core/io/audio/AudioReader.h"
 #include "core/methods/learned/Affinities.h"
+#include "core/methods/nmf/Fitting.h"
 #include "core/output/display/Colouring.h"
 #include "core/output/export/Export.h"
 #include "core/refine/Separate.h"
@@ -98,9 +99,8 @@ void clusterPoints(const Stages& at)
 
 void correct(const Stages& at)
 {
-    const Document hinted = at.document->withHints(
-        {{2, {0, at.recording->rateHz() / 2}, 500, 4000, HintKind::Mostly}}, "");
-    correctionOf(hinted, hinted.steps().front());
+    const Document hinted = withHint(*at.document, {2, {0, at.recording->rateHz() / 2}, 500, 4000});
+    followingOf(hinted, hinted.steps().front());
 }
 
 /// All of the recording at 1920 x 600, with the maxima made anew.
@@ -112,7 +112,7 @@ void draw(const Stages& at)
     const Levels levels =
         LevelCache(at.recording, at.recording->peak()).picture(viewport, std::chrono::hours(1));
     Colouring colouring{90, std::nullopt, {}};
-    for (const int source : at.document->sourceIndexOfComponents()) {
+    for (const int source : Grouping(at.document->steps()[0]).groupOfLeaf) {
         colouring.inks.push_back({0xFF404040U + static_cast<Pixel>(source)});
     }
     colouring.inks.push_back(colouring.inks.back());

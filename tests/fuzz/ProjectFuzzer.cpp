@@ -1,5 +1,6 @@
 #include "core/document/Remix.h"
 #include "core/document/project/Project.h"
+#include "core/refine/hints/Hinting.h"
 #include "tests/fuzz/Scene.h"
 
 using namespace stemma;
@@ -8,11 +9,10 @@ using namespace stemma::fuzz;
 // NOLINTBEGIN(readability-identifier-naming): libFuzzer's names
 extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/)
 {
-    saveProject(scene().withHints({{1, {10, 90}, 5, 50, HintKind::Mostly}}, ""),
-                scratchPath("seed"));
+    Settings settings = scene().steps().front().settings();
+    const Document hinted = followHints(withHint(scene(), {1, {10, 90}, 5, 50}));
+    saveProject(separate(hinted, {{{20, 300}, 10, 80, {0}}, settings}), scratchPath("seed"));
     addSeeds(scratchPath("seed"), "nmf");
-    const Region& region = *scene().steps().front().region();
-    Settings settings = region.analysis->settings;
     settings.components.method = Method::Spectral;
     saveProject(separate(scene().recording(), {settings}), scratchPath("seed"));
     addSeeds(scratchPath("seed"), "spectral");

@@ -15,10 +15,9 @@ extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/)
 /// A sound is refused by a FileError, or else it can be looked for.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size)
 {
-    const Region& region = *scene().steps().front().region();
     try {
-        searchFor({openSound(packed(data, size))}, scene().recording(), region.area,
-                  region.analysis->settings);
+        separate(scene().recording(),
+                 {scene().steps().front().settings(), {}, {openSound(packed(data, size))}});
     } catch (const FileError&) {
         return 0;
     } catch (const SettingsError&) {

@@ -118,19 +118,20 @@ double sumError(const Document& document, SampleRange range)
     double error = relativeError(sum.cells(), document.recording()->read(range).cells());
     // That sum holds whatever the masks are, since one source takes what the others leave.
     for (const Step& step : document.steps()) {
-        const Grouping grouping = groupingOf(document, step);
+        const Grouping grouping(step);
         const SampleRange start{0, 2L * step.region()->analysis->grid().windowSamples()};
         Mix mix{grouping.groupOfLeaf,
                 Matrix(std::ssize(grouping.sources), std::ssize(grouping.sources))};
         for (Index group = 0; group < mix.gains.rows(); ++group) {
             mix.gains(group, group) = 1;
         }
-        const AudioBlock excerpt = step.region()->analysis->recording().read(start);
-        const double layerError = relativeError(
-            sumOf(step.region()->renderer.render(start, mix)).cells(), excerpt.cells());
+        const Recording& excerpt = *step.decomposition().recording;
+        const double stepError =
+            relativeError(sumOf(step.decomposition().render(excerpt, start, mix)).cells(),
+                          excerpt.read(start).cells());
         // std::max would drop a NaN.
-        if (std::isnan(layerError) || layerError > error) {
-            error = layerError;
+        if (std::isnan(stepError) || stepError > error) {
+            error = stepError;
         }
     }
     return error;

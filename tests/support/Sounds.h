@@ -39,7 +39,7 @@ QStringList namesIn(const std::filesystem::path& folder);
 /// How far the recordings in a folder are from adding up to this one, relative to its peak.
 double sumError(const std::filesystem::path& folder, const Recording& recording);
 
-/// The same for a document's sources, and for each region's sound through its sources' masks.
+/// The same for a document's sources, and for each step's sound through its sources' masks.
 double sumError(const Document& document, SampleRange range);
 
 /// These reset the rest of the source's style.

@@ -33,11 +33,11 @@ inline double worstImprovementDb(const Document& document, const std::vector<Rec
     return worst;
 }
 
-/// With these hints in place of any others, and its first region refitted to them.
+/// With these hints in place of any others, and followed.
 inline Document corrected(const Document& document, const Hints& hints)
 {
-    const Document hinted = document.withHints(hints);
-    return withCorrection(hinted, correctionOf(hinted, hinted.steps().front()));
+    const Document plain = withoutHints(document, [](const Hint&) { return true; });
+    return followHints(std::ranges::fold_left(hints, plain, withHint));
 }
 
 } // namespace stemma::test

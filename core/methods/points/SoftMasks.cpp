@@ -3,6 +3,7 @@
 #include "core/dsp/Rows.h"
 #include "core/dsp/VectorMath.h"
 #include "core/methods/learned/LearnedMasks.h"
+#include "core/methods/learned/Weights.h"
 #include "core/methods/points/FeatureRows.h"
 
 #include <cmath>
@@ -25,7 +26,8 @@ Matrix maskVotes(const Points& points, const Timbre& timbre, const Matrix& leani
         const auto row = leanings.row(component);
         groups.push_back(static_cast<int>(std::ranges::max_element(row) - row.begin()));
     }
-    const LearnedMasks learned(timbre.components, points.grid());
+    const LearnedMasks learned(timbre.components, points.grid(),
+                               weights::withId("mask", weights::idOf("mask")));
     Matrix masks(leanings.columns(), points.bands().bins());
     Matrix votes(points.count(), leanings.columns());
     for (Index frame = 0; frame < points.frames().size(); ++frame) {

@@ -78,7 +78,7 @@ private slots:
     {
         const Document parted = split(withName(m_start, 2, "Bird"), 2);
         QCOMPARE(sourceCount(parted), 4);
-        QVERIFY(parted.steps() == m_start.steps());
+        QCOMPARE(parted.steps()[0].cutHeight, m_start.steps()[0].cutHeight);
         QVERIFY(*parted.source(1) == *m_start.source(1));
         QCOMPARE_GE(parted.weight(parted.source(2)->components),
                     parted.weight(parted.source(4)->components));

@@ -2,7 +2,7 @@
 #include "core/document/Remix.h"
 #include "core/io/audio/AudioReader.h"
 #include "core/io/files/Archive.h"
-#include "core/refine/sounds/Learning.h"
+#include "core/refine/Separate.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Registry.h"
 #include "tests/support/Sounds.h"
@@ -14,7 +14,7 @@ namespace fs = std::filesystem;
 
 namespace {
 
-/// Two regions with unlike settings, and every kind of edit.
+/// Two steps with unlike settings, and every kind of edit.
 Document workOn(const fs::path& path)
 {
     save(*recordingOf(noise(2, 40'000)), path);
@@ -25,11 +25,10 @@ Document workOn(const fs::path& path)
     Settings second = Settings::of(Preset::Paper);
     second.components.count = 5;
     second.components.iterations = 10;
-    return Document(recording)
-        .withRegion(analyseRegion(recording, {{1000, 15'000}, 0, 8000, {0, 1}}, first))
-        .withRegion(analyseRegion(recording, {{20'000, 39'000}, 300.5, 5000, {1}}, second))
+    return separate(separate(Document(recording), {{{1000, 15'000}, 0, 8000, {0, 1}}, first}),
+                    {{{10'000, 39'000}, 300.5, 5000, {1}}, second})
         .withStyle(2, {"Vögel \"鳥\"", -4.5F, true, 0x123456})
-        .withAssigned(std::array{0, 10}, 7);
+        .withAssigned(std::array{0, componentsPerStep + 1}, 7);
 }
 
 std::vector<AudioBlock> soundOf(const Document& document)
@@ -98,13 +97,14 @@ private slots:
         const auto add = [](const char* from, const char* to, const char* cause) {
             QTest::newRow(cause) << QByteArray(from) << QByteArray(to);
         };
-        add(R"("version": 1)", R"("version": 2)", "saved by a newer Stemma");
+        add(R"("version": 2)", R"("version": 3)", "saved by a newer Stemma");
         add("stemma project", "other", "of another format");
-        add(R"("regions": [)", R"("regions": )", "cannot be parsed");
+        add(R"("steps": [)", R"("steps": )", "cannot be parsed");
         add(R"("balances": [)", R"("balances": [0.5,)", "an array is not");
         add(R"("clusters": 3)", R"("clusters": 30)", R"("clusters" is out of range)");
-        add(R"("start": 20000)", R"("start": 10000)", "two regions overlap");
-        add(R"("id": 7)", R"("id": 1)", "do not share out");
+        add(R"("id": 1,)", R"("id": 0,)", "two steps have one id");
+        add(R"("id": 7)", R"("id": 1)", "two sources have one id");
+        add(R"("mask": ")", R"("mask": "0)", "needs a newer Stemma, which has");
         add(R"("muted": true)", R"("muted": "yes")", R"("muted" is missing, or of the wrong type)");
     }
     void aWrongManifestIsRefusedWithItsCause()

@@ -1,4 +1,5 @@
 #include "core/document/Edits.h"
+#include "core/document/Excerpt.h"
 #include "core/dsp/Demo.h"
 #include "core/dsp/VectorMath.h"
 #include "core/output/scores/Ceilings.h"
@@ -22,7 +23,7 @@ Document withRegion(const Document& document, const Area& area)
     Settings settings;
     settings.components.count = 12;
     settings.cut.sources = 2;
-    return document.withRegion(analyseRegion(document.recording(), area, settings));
+    return separate(document, {area, settings});
 }
 
 AudioBlock restOf(const Document& document)
@@ -97,8 +98,7 @@ private slots:
         const Document empty(recordingOf(shifted, demo.mixture->rateHz()));
         const SampleRange middle{100'000, 200'000};
         for (const SampleRange samples : {middle, {0, shifted.columns()}}) {
-            const Document document =
-                empty.withRegion(analyseRegion(empty.recording(), {samples, 0, 22050, {0}}, {}));
+            const Document document = separate(empty, {{samples, 0, 22050, {0}}});
             QCOMPARE(document.steps()[0].clusters, 3);
             QCOMPARE_LT(sumError(document, middle), sumTolerance);
             for (const Source& source : document.sources()) {
@@ -127,30 +127,31 @@ private slots:
         COMPARE_NEAR(drifting->energyIn(all) / demo.mixture->energyIn(all), 1.0, 0.15);
     }
 
-    void regionsAccumulateUnlessTheyOverlap()
+    void stepsAccumulateWhereverTheyLie()
     {
         const Document two =
             withRegion(withRegion(m_empty, m_area), {{80'000, 90'000}, 100, 3000, {0}});
-        QCOMPARE(two.steps().size(), 2U);
-        QCOMPARE(two.sources().size(), 5U);
-        QCOMPARE_LT(sumError(two, {0, 160'000}), sumTolerance);
-
-        const Document replaced = withRegion(two, {{50'000, 70'000}, 0, 8000, {0}});
-        QCOMPARE(replaced.steps().size(), 2U);
-        QVERIFY(replaced.steps()[0].region() == two.steps()[1].region());
-        QVERIFY(replaced.withoutLayer(1).withoutLayer(0) == m_empty);
+        const Document three = withRegion(two, {{50'000, 70'000}, 0, 8000, {0}});
+        QCOMPARE(three.steps().size(), 3U);
+        QCOMPARE_LT(sumError(three, {0, 160'000}), sumTolerance);
+        QVERIFY(three.withoutStep(2) == two);
+        QVERIFY(two.withoutStep(0).withoutStep(1) == m_empty);
     }
 
-    void aGrazingAreaIsTrimmedAndTheSeamIsTakenOnce()
+    void whereStepsOverlapTheSoundIsTakenOnce()
+    {
+        const Document two =
+            withRegion(withRegion(m_empty, m_area), {{79'000, 100'000}, 0, 8000, {0, 1}});
+        QCOMPARE_LT(largestMagnitude(restOf(two).columnsIn({60'000, 100'000}).cells()), 1e-6F);
+    }
+
+    void aLaterStepLeavesWhatIsMutedAlone()
     {
         const Document one = withMuted(withRegion(m_empty, m_area), 1);
-        const Area grazing{{79'000, 100'000}, 0, 8000, {0, 1}};
-        const Area trimmed = besideRegions(one, grazing);
-        QVERIFY(trimmed.samples == SampleRange(80'000, 100'000));
-        QVERIFY(losesPins(one, grazing));
-        QVERIFY(!losesPins(one, trimmed) && !losesPins(one, m_area));
-        const AudioBlock rest = restOf(withRegion(one, trimmed));
-        QCOMPARE_LT(largestMagnitude(rest.columnsIn({60'000, 100'000}).cells()), 1e-6F);
+        const Document two = withRegion(one, {{70'000, 100'000}, 0, 8000, {0, 1}});
+        const SampleRange all{0, 160'000};
+        QCOMPARE_LT(relativeError(stemOf(two, 1, all).cells(), stemOf(one, 1, all).cells()),
+                    sumTolerance);
     }
 
     void analysingAgainDoesNotShatterWhatIsNotPinned()
@@ -159,9 +160,7 @@ private slots:
         Settings other;
         other.components.seed = 3;
         const Area whole = Area::wholeOf(*merged.recording());
-        QCOMPARE(
-            merged.withRegion(analyseRegion(merged.recording(), whole, other)).sources().size(),
-            2U);
+        QCOMPARE(separate(merged, {whole, other}).sources().size(), 2U);
     }
 
     void anAreaOutsideTheRecordingIsRefused()
@@ -183,11 +182,10 @@ private slots:
         other.components.windowSeconds = 0.045;
         other.components.seed = 7;
         other.cut.sources = 3;
-        const Document next = withName(start, id, "Mine")
-                                  .withRegion(analyseRegion(
-                                      start.recording(), Area::wholeOf(*start.recording()), other));
+        const Document next =
+            separate(withName(start, id, "Mine"), {Area::wholeOf(*start.recording()), other});
         const SourceScore score = scoreSources(next, sounds)[0];
-        QCOMPARE(next.components().size(), 50);
+        QCOMPARE(next.components().size(), 50U);
         QCOMPARE(next.sources()[score.estimates[0]].style.name, "Mine");
         QCOMPARE_GT(score.improvement.siSdr, 10.0);
     }

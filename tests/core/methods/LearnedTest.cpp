@@ -59,7 +59,8 @@ double clarityDb(const AnalysisPtr& analysis, const AudioBlock& sound, float gai
         mix.groupOfComponent[leaf] = 1;
     }
     double best = -qInf();
-    for (const AudioBlock& stem : Renderer(analysis).render({0, sound.columns()}, mix)) {
+    for (const AudioBlock& stem :
+         analysis->decomposition->render(analysis->recording(), {0, sound.columns()}, mix)) {
         best = std::max(best, snrDb(stem.row(0), sound.row(0), gain));
     }
     return best;

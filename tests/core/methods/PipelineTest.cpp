@@ -42,7 +42,7 @@ private slots:
     {
         const Document document = Document(demoAnalysis()).withSourceCount(7);
         Matrix masks(7, demoAnalysis()->grid().bins());
-        Renderer(demoAnalysis()).masks(100, document.sourceIndexOfComponents(), masks);
+        demoAnalysis()->decomposition->masks(100, Grouping(document.steps()[0]).groupOfLeaf, masks);
         for (Index bin = 0; bin < masks.columns(); ++bin) {
             float sum = 0;
             for (Index source = 0; source < masks.rows(); ++source) {

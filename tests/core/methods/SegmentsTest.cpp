@@ -1,12 +1,13 @@
 #include "core/base/Parallel.h"
-#include "core/document/Graft.h"
 #include "core/document/project/Project.h"
 #include "core/io/audio/AudioReader.h"
 #include "core/io/files/Archive.h"
 #include "core/methods/learned/Weights.h"
 #include "core/methods/points/PitchTracks.h"
+#include "core/methods/points/SegmentDecomposition.h"
 #include "core/output/display/Shares.h"
 #include "core/output/scores/Ceilings.h"
+#include "core/refine/Separate.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Registry.h"
 #include "tests/support/Sounds.h"
@@ -73,6 +74,11 @@ struct Duet {
     std::vector<RecordingPtr> voices;
 };
 
+const Segments& segmentsOf(const Analysis& analysis)
+{
+    return dynamic_cast<const SegmentDecomposition&>(*analysis.decomposition).segments;
+}
+
 Settings spectral(std::optional<int> sources, Preset preset = Preset::Default)
 {
     Settings settings = Settings::of(preset);
@@ -129,7 +135,7 @@ private slots:
 
     void theTopOfTheTreeIsTheNormalisedCut()
     {
-        const Segments& segments = *m_analysis->components().segments();
+        const Segments& segments = segmentsOf(*m_analysis);
         QCOMPARE_GT(m_analysis->components().count(), 20);
         for (const Source& source : m_document.sources()) {
             QCOMPARE(std::ranges::count(segments.clusters, segments.clusters[source.components[0]]),
@@ -154,8 +160,7 @@ private slots:
         setThreadCount(1);
         const AnalysisPtr alone = analyse(duet.mixture, spectral(2));
         setThreadCount(threads);
-        QVERIFY(analysis->components().segments()->owners ==
-                alone->components().segments()->owners);
+        QVERIFY(segmentsOf(*analysis).owners == segmentsOf(*alone).owners);
         QCOMPARE_GT(worstImprovementDb(Document(analysis), duet.voices), 7.0);
     }
 
@@ -164,7 +169,7 @@ private slots:
         const AnalysisPtr analysis = analyse(m_duet.mixture, spectral(3, Preset::Slides));
         QCOMPARE(analysis->components().count(), 3);
         Matrix masks(3, analysis->grid().bins());
-        Renderer(analysis).masks(50, std::array{0, 1, 2}, masks);
+        analysis->decomposition->masks(50, std::array{0, 1, 2}, masks);
         QVERIFY(std::ranges::all_of(masks.cells(),
                                     [](float mask) { return mask < 1e-9 || mask == 1; }));
         QCOMPARE_LT(sumError(Document(analysis), m_all), sumTolerance);
@@ -218,15 +223,16 @@ private slots:
         QVERIFY(corrected(next, {}) == named);
     }
 
-    void aGraftAddsSegmentsAndKeepsTheSourcesSound()
+    void takingOneVoiceApartKeepsTheOthersSound()
     {
-        const Step& step = m_document.steps()[0];
-        const Graft graft = graftOf(step.region(), step.tree().node(step.tree().root()).left);
-        const Document next = withGraft(m_document, graft);
-        QCOMPARE_GT(next.components().size(), m_document.components().size());
+        const Document next =
+            separate(m_document,
+                     Request::toTakeApart(m_document.steps()[0], m_document.source(2)->components));
+        QCOMPARE_GT(next.sources().size(), 2U);
         QCOMPARE_LT(
             relativeError(stemOf(next, 1, m_all).cells(), stemOf(m_document, 1, m_all).cells()),
             sumTolerance);
+        QCOMPARE_LT(sumError(next, m_all), sumTolerance);
     }
 
     void aProjectKeepsTheSegmentsAndRefusesDamagedOnes()
@@ -254,7 +260,7 @@ private slots:
              {std::pair{scores[0], lowVoice}, {scores[1], highVoice}}) {
             const int segment =
                 componentAt(m_document, seconds * rateHz, voice.pitchAt(seconds)).value();
-            QCOMPARE(m_document.sourceIndexOfComponents()[segment], score.estimates[0]);
+            QCOMPARE(m_document.ownerOf(segment), m_document.sources()[score.estimates[0]].id);
         }
     }
 };

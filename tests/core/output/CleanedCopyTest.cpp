@@ -1,6 +1,7 @@
 #include "core/output/export/CleanedCopy.h"
 #include "core/io/audio/AudioReader.h"
 #include "core/io/audio/SoundFile.h"
+#include "core/refine/Separate.h"
 #include "tests/support/Encodings.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Registry.h"
@@ -37,7 +38,7 @@ Document documentOf(const std::filesystem::path& path, const std::vector<int>& c
     Settings settings;
     settings.components.count = 6;
     settings.cut.sources = 2;
-    return Document(recording).withRegion(analyseRegion(recording, area, settings));
+    return separate(Document(recording), {area, settings});
 }
 
 /// Without the first source.

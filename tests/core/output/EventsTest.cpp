@@ -3,6 +3,7 @@
 #include "core/output/display/Shares.h"
 #include "core/output/events/Swells.h"
 #include "core/output/export/Order.h"
+#include "core/refine/Separate.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Registry.h"
 #include "tests/support/Sounds.h"
@@ -16,9 +17,7 @@ namespace {
 /// The demo's marimba, by its first note.
 SourceId marimbaOf(const Document& document)
 {
-    return document
-        .sources()[document.sourceIndexOfComponents()[componentAt(document, 4410, 220).value()]]
-        .id;
+    return document.ownerOf(componentAt(document, 4410, 220).value());
 }
 
 } // namespace
@@ -83,8 +82,7 @@ private slots:
         for (const std::vector<int>& channels : {std::vector{2}, {1, 2}, {0, 1, 2}}) {
             Area area = Area::wholeOf(*recording);
             area.channels = channels;
-            const Events events =
-                findEvents(Document(recording).withRegion(analyseRegion(recording, area, {})));
+            const Events events = findEvents(separate(Document(recording), {area}));
             QVERIFY(!events.empty());
             for (const Event& event : events) {
                 QVERIFY(ravenSelections({{"", event}}).contains("Spectrogram 1\t3\t"));

@@ -25,12 +25,14 @@ private slots:
         const Scratch folder;
         const Document muted = withMuted(m_document, 1);
         const SampleRange whole{0, demoAnalysis()->recording().length()};
-        int source = 0;
-        for (const auto& path : saveStems(muted, {folder / ""}).paths) {
-            Mix alone{muted.sourceIndexOfComponents(), Matrix(1, 3)};
-            alone.gains(0, source++) = 1;
-            QCOMPARE_LT(relativeError(samplesOf(*readRecording(path)).cells(),
-                                      Renderer(demoAnalysis()).render(whole, alone)[0].cells()),
+        const Grouping grouping(muted.steps()[0]);
+        const Decomposition& decomposition = *demoAnalysis()->decomposition;
+        for (SourceId id = 1; const auto& path : saveStems(muted, {folder / ""}).paths) {
+            Mix alone{grouping.groupOfLeaf, Matrix(1, 3)};
+            alone.gains(0, std::ranges::find(grouping.sources, id++) - grouping.sources.begin()) =
+                1;
+            const AudioBlock branch = decomposition.render(*muted.recording(), whole, alone)[0];
+            QCOMPARE_LT(relativeError(samplesOf(*readRecording(path)).cells(), branch.cells()),
                         sumTolerance);
         }
         QCOMPARE_LT(sumError(folder / "", demoAnalysis()->recording()), sumTolerance);

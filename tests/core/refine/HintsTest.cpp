@@ -1,9 +1,9 @@
 #include "core/document/Edits.h"
-#include "core/document/Graft.h"
 #include "core/document/project/Project.h"
 #include "core/dsp/Demo.h"
 #include "core/io/audio/AudioReader.h"
 #include "core/output/scores/Ceilings.h"
+#include "core/refine/Separate.h"
 #include "core/refine/hints/Hinting.h"
 #include "core/refine/hints/HintsFile.h"
 #include "tests/support/Fixtures.h"
@@ -52,7 +52,7 @@ private slots:
     void aHintThatIsMetChangesNothing()
     {
         const Document next = corrected(m_start, {{m_birdId, firstSong, 2400, 3400}});
-        QVERIFY(next.steps() == m_start.steps());
+        QVERIFY(next.steps()[0].region() == m_start.steps()[0].region());
         QCOMPARE(next.source(m_birdId)->components, m_start.source(m_birdId)->components);
     }
 
@@ -66,38 +66,40 @@ private slots:
         QVERIFY(next.withDissolved(m_birdId).hints().empty());
     }
 
-    void hintsAndGraftsAreSavedInTheProject()
+    void aHintIsSavedAndCanBeErasedAfterReopening()
     {
         const Scratch folder;
         save(*m_demo.mixture, folder / "demo.wav");
-        const Document start =
-            Document(analyse(readRecording(folder / "demo.wav"), {})).withSourceCount(1);
-        const Document hinted = corrected(start, {{2, firstSong, 2400, 3400, HintKind::Alone}});
-        const Document saved = withGraft(hinted, graftOf(hinted.steps()[0].region(), 5));
+        const Document named = withName(
+            Document(analyse(readRecording(folder / "demo.wav"), demoAnalysis()->settings)),
+            m_birdId, "Bird");
+        const Document saved =
+            corrected(named, {{m_birdId, firstSong, 0, 22050, HintKind::Silent}});
         saveProject(saved, folder / "work.stemma");
         const Document opened = openProject(folder / "work.stemma");
-        QVERIFY(opened.hints() == hinted.hints());
-        QVERIFY(opened.sources() == saved.sources());
-        QCOMPARE(energyOf(stemOf(opened, 2, firstSong)), energyOf(stemOf(saved, 2, firstSong)));
+        const auto songIn = [&](const Document& document) {
+            return stemOf(document, m_birdId, firstSong);
+        };
+        QVERIFY(opened.hints() == saved.hints() && opened.sources() == saved.sources());
+        QVERIFY(songIn(opened) == songIn(saved) && songIn(saved) != songIn(named));
+        QVERIFY(songIn(corrected(opened, {})) == songIn(named));
     }
 
-    void aGraftAddsPartsUnderItsBranchAndKeepsTheSources()
+    void takingASourceApartIsAStepThatLeavesTheOthersAlone()
     {
         const Document named = withName(m_start, m_birdId, "Bird");
-        const Step& step = named.steps()[0];
         const std::vector<int>& parts = named.source(m_birdId)->components;
-        for (const NodeId branch : {commonBranch(step, parts), parts[0], step.tree().root()}) {
-            const Graft graft = graftOf(step.region(), branch);
-            const Document next = withGraft(named, graft);
-            const Tree& tree = next.steps()[0].tree();
-            QCOMPARE_GE(tree.leaves(graft.branch).size(), step.tree().leaves(branch).size() + 12);
-            QCOMPARE(std::ranges::includes(next.source(m_birdId)->components,
-                                           next.steps()[0].componentsUnder(graft.branch)),
-                     branch != step.tree().root());
-            QVERIFY(std::ranges::is_sorted(tree.merges(), {}, &Merge::height));
-            QCOMPARE(next.sources().size(), 3U);
-            QCOMPARE_GT(scoreSources(next, m_demo.sounds)[bird].improvement.siSdr, 25.0);
+        const Document next = separate(named, Request::toTakeApart(named.steps()[0], parts));
+        QCOMPARE_GE(next.steps().at(1).leaves.size(), parts.size() + 12);
+        QCOMPARE_GT(next.sources().size(), named.sources().size());
+        QCOMPARE(next.source(m_birdId)->style.name, "Bird");
+        for (const Source& source : named.sources()) {
+            const double change = relativeError(stemOf(next, source.id, firstSong).cells(),
+                                                stemOf(named, source.id, firstSong).cells());
+            QVERIFY(source.id == m_birdId || change < sumTolerance);
         }
+        QCOMPARE_LT(sumError(next, firstSong), sumTolerance);
+        QVERIFY(next.withoutStep(1) == named);
     }
 
     void aFileOfHintsLoadsAsEditorsSaveIt()

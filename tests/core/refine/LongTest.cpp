@@ -63,7 +63,7 @@ AudioBlock soundOf(const Region& region, NodeId branch, SampleRange range)
     for (const NodeId leaf : region.tree().leaves(branch)) {
         mix.groupOfComponent[leaf] = 1;
     }
-    return region.renderer.render(range, mix).front();
+    return region.analysis->decomposition->render(region.analysis->recording(), range, mix).front();
 }
 
 double ringSnrDb(const AudioBlock& sound, SampleRange range)

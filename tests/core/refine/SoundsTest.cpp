@@ -81,8 +81,7 @@ private slots:
     {
         const RecordingPtr noisy = played({{bell.hz, 10}, drum}, 0.1F);
         const Area box{{notesRateHz / 2, notesRateHz}, 1000, 3600, {0}};
-        const Document boxed =
-            Document(noisy).withRegion(analyseRegion(noisy, box, {})).withSourceCount(1);
+        const Document boxed = separate(Document(noisy), {box}).withSourceCount(1);
         for (const SavedSound& sound :
              {learnSound("bell", {{noisy, box}}), soundOf(withName(boxed, 1, "bell"), 1)}) {
             const Document document = searched(m_mixture, {sound});
@@ -109,29 +108,32 @@ private slots:
         const RecordingPtr recording = readRecording(folder / "mixture.wav");
         const Area whole = Area::wholeOf(*recording);
         const Document blind = searched(recording, {}).withSourceCount(1);
-        const Search search = searchFor({m_bell, m_bell}, recording, whole, {});
-        const Document document = withSearch(withName(blind, 1, "bell"), search);
-        QCOMPARE(search.findings.size(), 1);
+        const Document named = withName(blind, 1, "bell");
+        const Separation search = separationOf(named, {whole, {}, {m_bell, m_bell}});
+        const Document document = withSeparation(named, search);
+        QCOMPARE(search.findings.size(), 1U);
         QCOMPARE(sourceNamed(document, "bell"), 1);
         QVERIFY(document.source(1)->pinned);
-        QVERIFY(document.source(1)->components == search.findings[0].components);
+        QCOMPARE(document.source(1)->components.size(), search.findings[0].leaves.size());
         QCOMPARE_GT(qualityDb(document, "bell", bell), cleanDb);
 
         saveProject(document, folder / "found.stemma");
-        QVERIFY(openProject(folder / "found.stemma").sources() == document.sources());
+        const Document opened = openProject(folder / "found.stemma");
+        QVERIFY(opened.sources() == document.sources());
+        QVERIFY(Request::toRedo(opened.steps().back()).sounds == search.request.sounds);
     }
 
     void followsTheSettings()
     {
         Settings settings;
         settings.cut.sources = 4;
-        QCOMPARE(searched(m_mixture, {m_bell}, settings).sources().size(), 4);
+        QCOMPARE(searched(m_mixture, {m_bell}, settings).sources().size(), 4U);
         settings = Settings::of(Preset::Paper);
         settings.components.iterations = 60;
         settings.components.cellsInMemory = 40'000;
         QCOMPARE_GT(qualityDb(searched(m_mixture, {m_bell}, settings), "bell", bell), cleanDb);
         settings.components.count = 1;
-        QCOMPARE(searched(m_mixture, {m_bell}, settings).components().size(), 1);
+        QCOMPARE(searched(m_mixture, {m_bell}, settings).components().size(), 1U);
     }
 
     void theFileKeepsTheSoundAndRefusesFaults()
