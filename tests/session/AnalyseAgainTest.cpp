@@ -80,7 +80,7 @@ Document withBarkMuted(const Document& document)
             all += power;
         }
         if (inside > all / 2 && components.spectra()(part, bin) > 0.01) {
-            parts.push_back(part);
+            parts.push_back(document.steps().back().firstComponent() + part);
         }
     }
     return document.withAssigned(parts, 9).withStyle(9, {.name = {}, .muted = true, .colour = {}});
@@ -125,7 +125,7 @@ private slots:
         workspace.opener.open(textOf(m_folder / "long.wav"));
         settle(workspace);
         m_first = workspace.session.document();
-        QCOMPARE_GT(m_first->components().size(), commonCount);
+        QCOMPARE_GT(std::ssize(m_first->components()), commonCount);
         QCOMPARE_LT(barkDb(withBarkMuted(*m_first)), -25);
     }
 
@@ -216,17 +216,19 @@ private slots:
     {
         Document document = withBarkMuted(*m_first);
         for (int round = 0; round < 6; ++round) {
-            const auto linkage = static_cast<Linkage>(round % linkageNames.size());
+            const Linkage linkage =
+                std::array{Linkage::WeightedWard, Linkage::Average, Linkage::Complete}.at(round %
+                                                                                          3);
             Workspace workspace;
             reopen(workspace, document);
             analyseAgain(workspace, quick([=](Settings& s) { s.tree.linkage = linkage; }));
             document = workspace.session.document();
-            QCOMPARE_LE(document.components().size(), commonCount + Episode::componentCount);
+            QCOMPARE_LE(std::ssize(document.components()), commonCount + Episode::componentCount);
             QCOMPARE_LT(barkDb(document), -20);
         }
     }
 
-    void analysingAgainAfterAHintOrAGraftAddsNoParts()
+    void analysingAgainAfterAHintOrTakingApartAddsNoParts()
     {
         Workspace workspace;
         begin(workspace);
@@ -240,11 +242,20 @@ private slots:
         workspace.focus.selectBranch(0);
         workspace.analyser.takeApart();
         settle(workspace);
-        const int grafted = workspace.session.document().components().size();
-        Settings settings = workspace.analyser.settings();
-        settings.tree.linkage = Linkage::Complete;
-        analyseAgain(workspace, settings);
-        QCOMPARE(workspace.session.document().components().size(), grafted);
+        const Document apart = workspace.session.document();
+        QCOMPARE(apart.steps().size(), 2U);
+        for (const Step& step : apart.steps()) {
+            workspace.focus.chooseStep(step.id);
+            Settings settings = workspace.analyser.settings();
+            settings.tree.linkage = Linkage::Complete;
+            workspace.analyser.setSettings(settings);
+            workspace.analyser.redo();
+            settle(workspace);
+            const Document& next = workspace.session.document();
+            QCOMPARE(next.steps().size(), 2U);
+            QVERIFY(next.step(step.id)->settings() == settings);
+            QCOMPARE_LE(next.step(step.id)->leaves.size(), step.leaves.size());
+        }
     }
 
     void aProjectThatHasGrownShrinksAgain()

@@ -54,15 +54,13 @@ QString crashWith(const Document& document)
 /// Another region like the document's, whose activations take 50 MB.
 RegionPtr heavyRegionLike(const Document& document)
 {
-    const Region& region = *document.steps()[0].region();
-    Decomposition decomposition = *region.analysis->decomposition;
-    const Matrix spectra = decomposition.components.spectra();
-    decomposition.components =
-        Components({Matrix(12'500'000 / spectra.rows(), spectra.rows(), 1), spectra});
+    Region region = *document.steps()[0].region();
     Analysis analysis = *region.analysis;
-    analysis.decomposition = std::make_shared<const Decomposition>(std::move(decomposition));
-    return std::make_shared<const Region>(
-        Region{region.area, 0, std::make_shared<const Analysis>(std::move(analysis))});
+    const Matrix spectra = analysis.components().spectra();
+    analysis.decomposition = analysis.decomposition->grown(
+        Components({Matrix(12'500'000 / spectra.rows(), spectra.rows(), 1), spectra}), {}, {});
+    region.analysis = std::make_shared<const Analysis>(std::move(analysis));
+    return std::make_shared<const Region>(std::move(region));
 }
 
 } // namespace
@@ -122,6 +120,19 @@ private slots:
         QVERIFY(workspace.analyser.resume());
         settle(workspace);
         QCOMPARE(workspace.session.document().steps().size(), 2U);
+    }
+
+    void aStepRemovedWhileItIsRedoneStaysAway()
+    {
+        Workspace workspace;
+        openNoise(workspace, m_folder);
+        workspace.analyser.analyse({{0, 4000}, 0, 4000, {}});
+        settle(workspace);
+        workspace.analyser.setSettings({});
+        workspace.analyser.redo();
+        workspace.edits.removeStep();
+        settle(workspace);
+        QCOMPARE(workspace.session.document().steps().size(), 1U);
     }
 
     void aProjectSavedJustAfterAHintHasItsEffect()
@@ -204,7 +215,8 @@ private slots:
             const RegionPtr region = heavyRegionLike(session.document());
             regions.push_back(region);
             session.addSummary(region, {});
-            session.edit("Heavy", session.document().withRefitted(0, region));
+            session.edit("Heavy", session.document().withChanged(
+                                      0, [&](Step& heavy) { heavy.analysed = region; }));
         }
         QVERIFY(regions[0].expired());
         QVERIFY(!regions[10].expired());

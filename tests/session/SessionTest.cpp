@@ -168,7 +168,8 @@ private slots:
                                : takeApart(workspace, step);
         }
         QVERIFY(meetsItsHints(workspace));
-        QCOMPARE(workspace.session.document().components().size(), 6 + 12 * order.count('T'));
+        QCOMPARE(std::ssize(workspace.session.document().steps()), 1 + order.count('T'));
+        QCOMPARE(std::ssize(workspace.session.document().components()), 6 + 13 * order.count('T'));
         QCOMPARE(workspace.session.history().count(), order.size());
     }
 

@@ -61,8 +61,25 @@ void HastyUser::change(Workspace& workspace)
     Session& session = workspace.session;
     if (!session.isAnalysed() || below(4) == 0) {
         session.history().undo();
-    } else {
-        session.edit("Cut", session.document().withSourceCount(1 + below(4)));
+        return;
+    }
+    const Step step = *workspace.focus.step();
+    switch (below(8)) {
+    case 0:
+        workspace.edits.switchStep(step.id, false);
+        break;
+    case 1:
+        workspace.edits.removeStep();
+        break;
+    case 2:
+        workspace.focus.selectBranch(0);
+        workspace.analyser.takeApart();
+        break;
+    case 3:
+        workspace.analyser.addHints({{step.area().samples, 500, 1500, {}}}, HintKind::Mostly);
+        break;
+    default:
+        workspace.edits.setSourceCount(1 + below(4));
     }
 }
 

@@ -184,10 +184,8 @@ void Analyser::startNext()
     if (m_worker.isBusy() || !m_session.isOpen()) {
         return;
     }
-    // A result that came after an undo would end what can be redone.
     const Step* unfollowed = unfollowedIn(m_session.document());
-    if (unfollowed != nullptr && !m_session.history().canRedo() &&
-        m_tried != m_session.document()) {
+    if (unfollowed != nullptr && m_tried != m_session.document()) {
         follow(*unfollowed);
     }
     while (!m_worker.isBusy() && !m_waiting.empty()) {
@@ -199,6 +197,10 @@ void Analyser::startNext()
 
 void Analyser::start(const Job& job, const std::optional<Separation>& earlier)
 {
+    // Doing it again would bring back a step that has been removed meanwhile.
+    if (job.request.redone && m_session.document().step(*job.request.redone) == nullptr) {
+        return;
+    }
     if (job.takenFrom &&
         !std::ranges::contains(m_session.document().stack(), job.takenFrom, &Step::analysed)) {
         emit m_session.noticed(
@@ -272,10 +274,10 @@ void Analyser::follow(const Step& step)
     m_worker.run(
         tr("Following the hints"), work, [this](const std::pair<Following, RegionSummary>& result) {
             m_tried.reset();
-            if (!m_session.history().canRedo()) {
+            // Redo may have led to a state that has its effect already.
+            if (unfollowedIn(m_session.document()) != nullptr) {
                 m_session.addSummary(result.first.refitted, result.second);
-                m_session.edit(tr("Follow Hints"),
-                               withFollowing(m_session.document(), result.first), m_gesture);
+                m_session.complete(withFollowing(m_session.document(), result.first), m_gesture);
             }
         });
 }

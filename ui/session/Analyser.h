@@ -38,7 +38,7 @@ public:
 
     /// The source that a hint is for: the selected one if there is just one, or else a new one.
     SourceId hintTarget() const;
-    /// These show at once. Their effect joins the same undo step, unless another has come since.
+    /// These show at once. Their effect comes later, and is no undo step of its own.
     void addHints(const std::vector<Area>& areas, HintKind kind);
     void eraseHints(const std::vector<Area>& areas);
     /// Whether hints have yet to take effect, and will.

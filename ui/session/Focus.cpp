@@ -78,8 +78,9 @@ void Focus::selectSources(const std::set<SourceId>& ids)
     m_sources = ids;
     m_onSources = true;
     const Document& document = m_session.document();
-    if (ids.size() == 1 && !document.source(*ids.begin())->components.empty()) {
-        const std::vector<int>& held = document.source(*ids.begin())->components;
+    const Source* only = ids.size() == 1 ? document.source(*ids.begin()) : nullptr;
+    if (only != nullptr && !only->components.empty()) {
+        const std::vector<int>& held = only->components;
         if (std::ranges::none_of(held, [&](int c) { return step()->components().contains(c); })) {
             chooseStep(document.stepOf(held.back()).id);
         }
@@ -172,16 +173,17 @@ void Focus::followRegions()
 
 void Focus::followDocument()
 {
-    const auto isGone = [this](SourceId id) { return m_session.document().source(id) == nullptr; };
-    std::erase_if(m_soloed, isGone);
-    std::erase_if(m_sources, isGone);
+    std::erase_if(m_soloed,
+                  [this](SourceId id) { return m_session.document().source(id) == nullptr; });
     announceSelection();
 }
 
 void Focus::announceSelection()
 {
     const Document& document = m_session.document();
+    const auto isGone = [&](SourceId id) { return document.source(id) == nullptr; };
     if (m_onSources) {
+        std::erase_if(m_sources, isGone);
         m_components.clear();
         for (const SourceId id : m_sources) {
             std::ranges::copy(document.source(id)->components, std::back_inserter(m_components));
@@ -195,7 +197,7 @@ void Focus::announceSelection()
         for (const int component : m_components) {
             m_sources.insert(document.ownerOf(component));
         }
-        std::erase_if(m_sources, [&](SourceId id) { return document.source(id) == nullptr; });
+        std::erase_if(m_sources, isGone);
     }
     if (m_sources.empty() && m_components.empty() && m_listening != Listening::Original) {
         m_listening = Listening::Mix;

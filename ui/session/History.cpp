@@ -19,8 +19,7 @@ void History::push(const QString& name, Document next, int gesture)
     if (m_cleanIndex > m_index) {
         m_cleanIndex.reset();
     }
-    const bool joins =
-        gesture != noGesture && gesture == m_entries.back().gesture && canUndo() && !isClean();
+    const bool joins = continues(gesture);
     const Entry entry{joins ? m_entries.back().name : name, std::move(next), gesture};
     if (joins) {
         m_entries.pop_back();

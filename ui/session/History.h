@@ -23,6 +23,13 @@ public:
     /// that changed a region.
     void push(const QString& name, Document next, int gesture = noGesture);
 
+    /// Whether the present step is of that gesture, and more of it would join that step.
+    bool continues(int gesture) const
+    {
+        return gesture != noGesture && gesture == entryAt(m_index).gesture && canUndo() &&
+               !isClean();
+    }
+
     /// Needs begin().
     const Document& document() const { return entryAt(m_index).document; }
     /// The steps that are in effect, and all steps. Both count those that are forgotten.

@@ -34,7 +34,7 @@ void Session::setProjectPath(const QString& path, const QByteArray& stamp)
 void Session::begin(const Reading& reading)
 {
     m_history.begin(reading.document);
-    m_document = reading.document;
+    m_document = m_inHistory = reading.document;
     m_isWhole = reading.isWhole;
     m_summaries = reading.summaries;
     m_projectPath = reading.isProject ? reading.path : QString();
@@ -49,7 +49,7 @@ void Session::begin(const Reading& reading)
 void Session::grow(const Reading& reading)
 {
     m_history.begin(reading.document);
-    m_document = reading.document;
+    m_document = m_inHistory = reading.document;
     m_isWhole = reading.isWhole;
     emit recordingGrew();
     emit regionsChanged();
@@ -60,6 +60,18 @@ void Session::edit(const QString& name, const Document& next, int gesture)
 {
     if (isWhole() && next != document()) {
         m_history.push(Words::literal(name.simplified()), next, gesture);
+    }
+}
+
+void Session::complete(const Document& next, int gesture)
+{
+    if (m_history.continues(gesture) && !m_history.canRedo()) {
+        edit({}, next, gesture);
+    } else if (next != document()) {
+        show(next);
+        if (m_history.isClean()) {
+            m_history.resetClean();
+        }
     }
 }
 
@@ -78,10 +90,15 @@ void Session::addSummary(const RegionPtr& region, const RegionSummary& summary)
 
 void Session::followHistory()
 {
-    if (!isOpen() || document() == m_history.document()) {
-        return;
+    if (isOpen() && m_inHistory != m_history.document()) {
+        m_inHistory = m_history.document();
+        show(*m_inHistory);
     }
-    const Document before = std::exchange(*m_document, m_history.document());
+}
+
+void Session::show(const Document& next)
+{
+    const Document before = std::exchange(*m_document, next);
     if (!before.hasRegionsOf(document())) {
         emit regionsChanged();
     }

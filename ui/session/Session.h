@@ -58,6 +58,9 @@ public:
     int newGesture() { return ++m_lastGesture; }
     /// One undo step. Edits of one gesture, such as a drag, join into a single step.
     void edit(const QString& name, const Document& next, int gesture = History::noGesture);
+    /// Brings in what follows from an edit by itself. It joins that gesture's undo step if that is
+    /// the last. Otherwise the history stays as it is, and only later edits carry it on.
+    void complete(const Document& next, int gesture);
     /// With no undo step, so only while the history is empty.
     void setDocument(const Document& document);
     /// Before an edit that brings in a new region.
@@ -79,8 +82,10 @@ signals:
 
 private:
     void followHistory();
+    void show(const Document& next);
 
     std::optional<Document> m_document;
+    std::optional<Document> m_inHistory; ///< The same, as it was before any complete().
     bool m_isWhole = false;
     Summaries m_summaries;
     History m_history;

@@ -141,7 +141,7 @@ void SourceDelegate::paintName(QPainter& painter, const SourceRow& row, const So
         document.stepOf(source.components.front()).area().samples.size() <
             document.recording()->length()) {
         const Span seconds =
-            m_workspace.view.secondsOf(document.layerOf(source.components.front()).area().samples);
+            m_workspace.view.secondsOf(document.stepOf(source.components.front()).area().samples);
         painter.setFont(smallFont(painter.font()));
         painter.setPen(Theme::colours().quietText);
         painter.drawText(

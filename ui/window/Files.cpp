@@ -1,6 +1,5 @@
 #include "ui/window/Files.h"
 
-#include "core/document/Edits.h"
 #include "core/document/Names.h"
 #include "core/document/project/Project.h"
 #include "core/io/files/FileNames.h"
@@ -80,9 +79,7 @@ void Files::lookForSounds()
     try {
         if (const std::vector<SavedSound> sounds = Choosers::sounds(m_window); !sounds.empty()) {
             m_workspace.analyser.analyse(
-                besideRegions(session.document(), m_workspace.focus.area().value_or(
-                                                      Area::wholeOf(session.recording()))),
-                sounds);
+                m_workspace.focus.area().value_or(Area::wholeOf(session.recording())), sounds);
         }
     } catch (const FileError& error) {
         session.reportError(QString::fromUtf8(error.what()));

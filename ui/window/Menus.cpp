@@ -188,8 +188,8 @@ void Menus::addStepCommands(QMenu* menu)
     Focus& focus = m_workspace.focus;
     const auto hasStep = [&focus] { return focus.chosenStep() != nullptr; };
     for (const auto& [name, text, key, way] :
-         {std::tuple{"previousStep", tr("Previous St&ep"), tr("PgUp"), -1},
-          {"nextStep", tr("Ne&xt Step"), tr("PgDown"), 1}}) {
+         {std::tuple{"previousStep", tr("Previous St&ep"), tr("Ctrl+PgUp"), -1},
+          {"nextStep", tr("Ne&xt Step"), tr("Ctrl+PgDown"), 1}}) {
         const auto move = [this, &focus, by = way] {
             const std::vector<Step>& steps = m_workspace.session.document().steps();
             focus.chooseStep(steps[std::clamp<Index>(focus.chosenStep() - steps.data() + by, 0,
