@@ -1,5 +1,6 @@
 """Fits a perceptron with scikit-learn, in the form that core/methods/learned/Network.h reads."""
 
+import hashlib
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from sklearn.preprocessing import StandardScaler
 from clips import Floats
 from lessons import Lesson
 
+KEPT_BY_PROJECTS = {"mask"}  # A refit retires these, as saved projects go on using them.
 # Unused weights decay until they are denormal, and those are slow to multiply.
 LEAST_WEIGHT = 1e-12
 
@@ -56,5 +58,9 @@ def fit_and_save(output: Path, name: str, lesson: Lesson, layers: tuple[int, ...
                  epochs: int, penalty: float, batch: int = 512) -> Floats:
     print(f"fitting {name} on {len(lesson[0])} rows of {lesson[0].shape[1]} features", flush=True)
     parameters = fit_network(*lesson, layers, epochs, penalty, batch)
-    parameters.tofile(output / f"{name}.weights")
+    path = output / f"{name}.weights"
+    if name in KEPT_BY_PROJECTS and path.exists():
+        identity = hashlib.sha256(path.read_bytes()).hexdigest()[:8]
+        path.rename(path.with_stem(f"{name}-{identity}"))
+    parameters.tofile(path)
     return parameters

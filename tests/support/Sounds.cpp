@@ -126,9 +126,12 @@ double sumError(const Document& document, SampleRange range)
             mix.gains(group, group) = 1;
         }
         const Recording& excerpt = *step.decomposition().recording;
+        AudioBlock miss = sumOf(step.decomposition().render(excerpt, start, mix));
+        addScaled(miss.cells(), excerpt.read(start).cells(), -1);
         const double stepError =
-            relativeError(sumOf(step.decomposition().render(excerpt, start, mix)).cells(),
-                          excerpt.read(start).cells());
+            std::isfinite(energyOf(miss))
+                ? largestMagnitude(miss.cells()) / std::max(excerpt.peak(), 1e-30F)
+                : NAN;
         // std::max would drop a NaN.
         if (std::isnan(stepError) || stepError > error) {
             error = stepError;

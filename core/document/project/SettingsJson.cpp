@@ -2,6 +2,8 @@
 
 #include "core/methods/SettingTable.h"
 
+#include <ranges>
+
 namespace stemma {
 
 Json toJson(const Settings& settings)

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <format>
+#include <ranges>
 
 namespace stemma::weights {
 namespace {

@@ -1,6 +1,7 @@
 #include "core/methods/points/SegmentDecomposition.h"
 
 #include <numeric>
+#include <ranges>
 
 namespace stemma {
 namespace {

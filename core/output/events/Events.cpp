@@ -6,6 +6,7 @@
 #include "core/output/events/Swells.h"
 
 #include <cmath>
+#include <ranges>
 
 namespace stemma {
 namespace {

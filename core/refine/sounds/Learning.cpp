@@ -9,6 +9,7 @@
 #include <cmath>
 #include <format>
 #include <numeric>
+#include <ranges>
 
 namespace stemma {
 namespace {
@@ -127,6 +128,24 @@ SavedSound soundIn(const Passage& passage, const Progress& progress)
             soundingRows(withoutBackground(spectra, background))};
 }
 
+/// Silences, in a frame of the first step, what later ones take from a source. They teach that.
+void silenceTaken(std::span<const Step* const> steps, SourceId id, Index frame,
+                  std::span<float> magnitudes)
+{
+    const FrameGrid& grid = steps.front()->decomposition().grid;
+    const Index sample =
+        steps.front()->region()->offset + std::lround(grid.centreSeconds(frame) * grid.rateHz());
+    for (const Step* later : steps.subspan(1)) {
+        const Area& area = later->area();
+        if (later->intake.takes(id) && area.samples.contains(sample)) {
+            const Index end =
+                std::min(std::lround(area.highHz / grid.binWidthHz()), Index{grid.bins()});
+            std::fill(magnitudes.begin() + std::lround(area.lowHz / grid.binWidthHz()),
+                      magnitudes.begin() + end, 0.0F);
+        }
+    }
+}
+
 /// On the transform of the part that reaches highest, and in a band that holds all of theirs.
 SavedSound joined(const std::string& name, std::vector<SavedSound> parts)
 {
@@ -198,6 +217,7 @@ SavedSound soundOf(const Document& document, SourceId id, const Progress& progre
             decomposition.masks(frame, grouping.groupOfLeaf, masks);
             std::ranges::transform(magnitudes, masks.row(group), magnitudes.begin(),
                                    std::multiplies());
+            silenceTaken(std::span(stack).subspan(number), id, frame, magnitudes);
         };
         parts.push_back(soundIn({step->area(),
                                  {decomposition.recording, step->region()->offset},
