@@ -13,7 +13,7 @@ namespace stemma {
 namespace {
 
 constexpr std::string_view application = "\x02";
-constexpr std::string_view comments = "\x04";
+constexpr std::string_view commentsBlock = "\x04";
 constexpr std::string_view cueSheet = "\x05";
 constexpr unsigned lastBlock = 0x80;
 
@@ -54,7 +54,7 @@ std::optional<Metadata> flacMetadata(const OpenFile& file, int rateHz, int chann
     std::string_view commentBlock;
     for (const Chunk& block : blocks) {
         const std::string_view bytes = block.bytes;
-        if (block.id == comments) {
+        if (block.id == commentsBlock) {
             commentBlock = bytes;
         } else if (block.id == application && bytes.starts_with("riff")) {
             waveChunks.append_range(riffChunksIn(bytes.substr(4), std::endian::little));
@@ -90,7 +90,7 @@ std::optional<Metadata> flacMetadata(const OpenFile& file, int rateHz, int chann
 std::string flacBlocksOf(const Metadata& metadata, const SoundShape& shape)
 {
     std::vector<Chunk> blocks{
-        {std::string(comments), vorbisCommentsOf(metadata, shape.rateHz, shape.channels)}};
+        {std::string(commentsBlock), vorbisCommentsOf(metadata, shape.rateHz, shape.channels)}};
     blocks.append_range(metadata.flacBlocks);
     if (!metadata.chunks.empty() || !metadata.markers.empty() || !metadata.id3Frames.empty() ||
         metadata.isAmbisonic) {

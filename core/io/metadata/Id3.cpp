@@ -11,7 +11,7 @@
 namespace stemma {
 namespace {
 
-constexpr int headerBytes = 10;
+constexpr int tagHeaderBytes = 10;
 constexpr char utf8 = 3;
 
 struct FrameName {
@@ -110,7 +110,7 @@ bool addId3(Metadata& metadata, std::string_view id3)
     for (const Tag& tag : metadata.tags) {
         known.emplace(inCapitals(tag.name), tag.text);
     }
-    for (fields.skip(4); fields.has(headerBytes) && fields.rest().front() != 0;) {
+    for (fields.skip(4); fields.has(tagHeaderBytes) && fields.rest().front() != 0;) {
         const std::string id(fields.take(4));
         const std::uint64_t size = version == 4 ? sizeIn(fields.take(4)) : fields.number(4);
         const bool isPacked = fields.skip(1).number(1) != 0;
@@ -153,7 +153,7 @@ std::string id3Of(const Metadata& metadata)
 Index id3Bytes(std::string_view header)
 {
     return header.starts_with("ID3")
-               ? headerBytes + static_cast<Index>(sizeIn(Fields(header).skip(6).take(4)))
+               ? tagHeaderBytes + static_cast<Index>(sizeIn(Fields(header).skip(6).take(4)))
                : 0;
 }
 

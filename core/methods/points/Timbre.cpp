@@ -27,7 +27,7 @@ Timbre Timbre::ofZones(const FrameGrid& grid, Index frames)
 SparseRows Timbre::sharesOf(const Points& points) const
 {
     // Of the strongest part. Smaller ones would double the eigensolver's work and change little.
-    constexpr float leastRatio = 0.06F;
+    constexpr float leastTimbreRatio = 0.06F;
     const Matrix spectra = transposed(points.bands().sum(components.spectra()));
     std::vector<float> parts(components.count());
     SparseRows shares;
@@ -36,7 +36,7 @@ SparseRows Timbre::sharesOf(const Points& points) const
             components.activations().row(points.frames().begin + points[node].frame),
             spectra.row(points[node].band), parts.begin(),
             [](float activation, float value) { return activation * value + 1e-30F; });
-        const float least = leastRatio * largestMagnitude(parts);
+        const float least = leastTimbreRatio * largestMagnitude(parts);
         const float sum = std::transform_reduce(parts.begin(), parts.end(), 0.0F, std::plus(),
                                                 [least](float x) { return x < least ? 0 : x; });
         shares.startRow();
