@@ -58,8 +58,9 @@ void addWhatToWrite(CLI::App& command, Outputs& outputs)
         ->check(CLI::IsMember({"stems", "events", "clips"}))
         ->option_text("stems|events|clips")
         ->needs(folder);
-    limitToFractions(command.add_option("--event-threshold", outputs.order.eventThreshold,
-                                        "The least score of an event, from 0 to 1"));
+    limitToNumbers(0, 1,
+                   command.add_option("--event-threshold", outputs.order.eventThreshold,
+                                      "The least score of an event, from 0 to 1"));
     addFile(command, "--cleaned-copy", outputs.cleanedCopy,
             "Write the mix in the recording's own format, with its metadata");
     addFile(command, "--matrices", outputs.matrices,

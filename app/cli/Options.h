@@ -43,11 +43,13 @@ inline CLI::Option* limitTo(Limits limits, CLI::Option* option)
 }
 
 /// CLI11 would say only that it "could not convert" 1:30 or 0,5.
-inline CLI::Option* limitToNumbers(double highest, const std::string& wanted, CLI::Option* option)
+inline CLI::Option* limitToNumbers(double lowest, double highest, const std::string& wanted,
+                                   CLI::Option* option)
 {
-    return option->check([highest, wanted](const std::string& text) -> std::string {
+    return option->check([=](const std::string& text) -> std::string {
         double value = 0;
-        return CLI::detail::lexical_cast(text, value) && value >= 0 && value <= highest
+        return !text.contains('x') && CLI::detail::lexical_cast(text, value) && value >= lowest &&
+                       value <= highest
                    ? ""
                    : std::format("must be {}, not \"{}\"", wanted, text);
     });
@@ -64,9 +66,12 @@ CLI::Option* addChoice(CLI::App& command, const std::string& name,
     return limitTo(choices, command.add_option_function<std::string>(name, choose, help));
 }
 
-inline CLI::Option* limitToFractions(CLI::Option* option)
+inline CLI::Option* limitToNumbers(double lowest, double highest, CLI::Option* option)
 {
-    return limitToNumbers(1, "from 0 to 1, such as 0.5", option)->option_text("0..1");
+    const auto wanted =
+        std::format("from {} to {}, such as {}", lowest, highest, (lowest + highest) / 2);
+    return limitToNumbers(lowest, highest, wanted, option)
+        ->option_text(std::format("{}..{}", lowest, highest));
 }
 
 inline CLI::Option* addFile(CLI::App& command, const std::string& name, std::filesystem::path& path,
@@ -85,7 +90,7 @@ inline void addAmount(CLI::App& command, const std::string& name, std::optional<
                       const std::string& help)
 {
     const auto take = [&amount](double value) { amount = value; };
-    limitToNumbers(std::numeric_limits<double>::infinity(),
+    limitToNumbers(0, std::numeric_limits<double>::infinity(),
                    "0 or more, in plain digits such as 61.5",
                    command.add_option_function<double>(name, take, help))
         ->type_name("NUMBER");

@@ -25,7 +25,8 @@ void addOptionOf(const Setting& setting, CLI::App& command, Settings& settings)
     }
     help += usual ? std::format(" (default: {})", *usual) : "";
     if (setting.field.kind == Setting::Kind::Number) {
-        limitToFractions(command.add_option_function<double>(setting.option, set, help));
+        limitToNumbers(setting.lowest, setting.highest,
+                       command.add_option_function<double>(setting.option, set, help));
     } else {
         limitTo(Limits{static_cast<int>(setting.lowest), static_cast<int>(setting.highest)},
                 command.add_option_function<int>(setting.option, set, help));

@@ -68,8 +68,9 @@ private slots:
 
     void optionsOverrideThePresetInAnyOrder()
     {
-        const QJsonObject result =
-            run("separate short.wav -o paper --iterations 7 --preset paper --json").json();
+        const QJsonObject result = run("separate short.wav -o paper --iterations 7 "
+                                       "--mel-floor=-45.5 --preset paper --json")
+                                       .json();
         QCOMPARE(result["iterations"].toInt(), 7);
         QCOMPARE(result["window"].toInt(), 4096);
         QCOMPARE(result["threshold"].toDouble(), 0.7);
@@ -173,6 +174,8 @@ private slots:
         add("separate short.wav --without source-1 --cleaned-copy c.flac", 2, "ends in \".wav\"");
         add("separate short.wav", 2, "--output");
         add("separate short.wav -o out --sources 0", 2, "--sources");
+        add("separate short.wav -o out --mel-floor 0.5", 2, "from -200 to -10");
+        add("separate short.wav -o out --start 0x1", 2, "plain digits");
         add("separate short.wav -o out --threshold nan", 2, "--threshold");
         add("separate short.wav -o out --sources 2 --threshold 0.5", 2, "excludes");
         add("separate short.wav -o out --window 512 --hop 400", 2, "at most half of the window");
