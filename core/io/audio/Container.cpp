@@ -58,7 +58,7 @@ Container::Container(const OpenFile& file) : m_file(file), m_demuxer(file)
     } else if (is("avi")) {
         m_retiming = retimingByIndex(*m_format);
     } else {
-        m_retiming = lacksPages() ? retimingByPages() : std::make_unique<Retiming>();
+        m_retiming = lacksPages() ? retimingByPages(*m_track) : std::make_unique<Retiming>();
     }
     // Where only the whole file has a length, its end can lie in any track.
     if (m_track->duration != AV_NOPTS_VALUE) {
@@ -173,7 +173,8 @@ bool Container::statesTimes() const
     if (m_ogg) {
         return lacksPages() || m_ogg->streams <= std::ssize(m_demuxer.streams());
     }
-    return isAnyOf({"asf", "avi", "flac", "flv", "matroska", "mov", "mpeg", "mpegts", "mxf"});
+    return isAnyOf({"asf", "avi", "caf", "flac", "flv", "matroska", "mov", "mpeg", "mpegts", "mxf",
+                    "tta", "wv"});
 }
 
 std::optional<double> Container::startSeconds() const

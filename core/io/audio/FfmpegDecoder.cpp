@@ -40,9 +40,12 @@ public:
         const auto trackCount = static_cast<int>(m_container.tracks().size());
         m_shape.channels = trackCount > 1 ? 1 : 0;
         for (const AVStream* stream : m_container.tracks()) {
-            // A damaged frame of FLAC would otherwise come out as loud noise.
-            m_tracks.push_back({*stream,
-                                TrackDecoder(*stream, m_container.is("flac"), m_shape, file.path()),
+            // A damaged frame of these would otherwise come out as loud noise.
+            const bool checksCrc =
+                std::ranges::contains(std::array{AV_CODEC_ID_FLAC, AV_CODEC_ID_WAVPACK,
+                                                 AV_CODEC_ID_TTA, AV_CODEC_ID_TAK, AV_CODEC_ID_APE},
+                                      stream->codecpar->codec_id);
+            m_tracks.push_back({*stream, TrackDecoder(*stream, checksCrc, m_shape, file.path()),
                                 Losses(isBareStream)});
         }
         while (m_shape.rateHz == 0 && !m_hasEnded) {

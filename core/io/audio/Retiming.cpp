@@ -134,6 +134,8 @@ private:
 
 class ByPages : public Retiming {
 public:
+    explicit ByPages(const AVStream& track) : m_track(track) {}
+
     void addSound(Packet packet) override
     {
         if (!queue().empty() && isTimed(*packet) && isTimed(*queue().back()) &&
@@ -149,6 +151,23 @@ public:
 
 private:
     bool mustWait() const override { return queue().front()->pos == queue().back()->pos; }
+
+    /// Nothing follows the last page, but the track's length tells where it ends.
+    void finish(AVPacket& packet) override
+    {
+        const AVPacket& last = queue().empty() ? packet : *queue().back();
+        if (!m_lastGap && last.pos == packet.pos && isTimed(last) && m_track.duration > 0) {
+            // FFmpeg may have stretched the very last packet to reach that end.
+            const Index duration = std::min(last.duration, packet.duration);
+            const Index end = m_track.duration + std::max<Index>(m_track.start_time, 0);
+            const Index gap = end - last.pts - duration;
+            m_lastGap = gap > 4 * duration ? gap : 0;
+        }
+        shift(packet, m_lastGap.value_or(0));
+    }
+
+    std::optional<Index> m_lastGap;
+    const AVStream& m_track;
 };
 
 class ByIndex : public Retiming {
@@ -220,9 +239,9 @@ std::unique_ptr<Retiming> retimingOverJoins(const AVStream& leader)
     return std::make_unique<OverJoins>(leader);
 }
 
-std::unique_ptr<Retiming> retimingByPages()
+std::unique_ptr<Retiming> retimingByPages(const AVStream& track)
 {
-    return std::make_unique<ByPages>();
+    return std::make_unique<ByPages>(track);
 }
 
 std::unique_ptr<Retiming> retimingByIndex(AVFormatContext& format)

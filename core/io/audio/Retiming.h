@@ -38,7 +38,7 @@ private:
 std::unique_ptr<Retiming> retimingOverJoins(const AVStream& leader);
 
 /// For damaged Ogg. A page states only its end, so FFmpeg finds a gap one page too late.
-std::unique_ptr<Retiming> retimingByPages();
+std::unique_ptr<Retiming> retimingByPages(const AVStream& track);
 
 /// For AVI, where FFmpeg counts the chunks that it finds. The index has the lost ones too.
 std::unique_ptr<Retiming> retimingByIndex(AVFormatContext& format);

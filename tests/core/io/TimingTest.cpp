@@ -1,3 +1,4 @@
+#include "core/dsp/VectorMath.h"
 #include "core/io/audio/AudioReader.h"
 #include "core/io/audio/Timeline.h"
 #include "tests/support/Encodings.h"
@@ -185,6 +186,10 @@ private slots:
         add("video.mxf", picture + sound + "-c:v mpeg2video -c:a pcm_s16le");
         add("a.m4a", sound);
         add("a.flac", sound);
+        add("flac.mka", sound + "-c:a flac");
+        add("alac.caf", sound + "-c:a alac");
+        add("a.wv", sound);
+        add("a.tta", sound);
         add("a.opus", sound);
         add("a.ogg", sound, 1024);
         add("a.mp3", sound);
@@ -207,6 +212,26 @@ private slots:
             COMPARE_NEAR(clickNear(*read, lastClick, -1), clickNear(*whole, lastClick, -1),
                          tolerance);
             QVERIFY2(warningsOf(*read).contains("is damaged"), qPrintable(warningsOf(*read)));
+        }
+    }
+
+    void oneWrongBitInALosslessFileMakesNoNoise()
+    {
+        for (const char* name : {"bit.wv", "bit.tta", "bit.flac"}) {
+            QByteArray bytes = bytesOf(m_files.make(name, sound));
+            bytes[bytes.size() / 2] ^= 0x10;
+            const RecordingPtr read = m_files.read(bytes);
+            QCOMPARE_LT(largestMagnitude(read->read({2 * rateHz, 4 * rateHz}).cells()), 0.02F);
+            QVERIFY(warningsOf(*read).contains("is damaged"));
+        }
+    }
+
+    void damageInTheLastOggPageButOneKeepsTheLength()
+    {
+        for (const char* name : {"late.opus", "late.ogg", "late.oga"}) {
+            QByteArray bytes = bytesOf(m_files.make(name, sound + "-t 5.6"));
+            std::fill_n(bytes.begin() + bytes.lastIndexOf("OggS") - 100, 16, 'x');
+            COMPARE_NEAR(m_files.read(bytes)->length(), 56 * rateHz / 10, rateHz / 30);
         }
     }
 
