@@ -85,6 +85,10 @@ std::vector<Swell> swellsOf(std::span<const float> powers, double hopSeconds)
                           peak,
                           std::min(depthOf(turns[turn - 1]), depthOf(turns[turn + 1]))});
     }
+    // A steady sound is one that both ends cut off. Nothing shows how far it rose.
+    if (swells.empty() && lowest > decibels(0)) {
+        swells.push_back({all, std::ranges::max_element(levels) - levels.begin(), leastTurnDb / 2});
+    }
     return swells;
 }
 

@@ -49,6 +49,14 @@ private slots:
         }
     }
 
+    void aSteadySoundIsOneEventOfLowScore()
+    {
+        const std::vector<Swell> swells = swellsOf(std::vector(100, 0.5F), 0.02);
+        QCOMPARE(swells.size(), 1U);
+        QVERIFY(swells[0].frames == FrameRange(0, 100) && swells[0].prominenceDb < 8);
+        QVERIFY(swellsOf(std::vector(100, 0.0F), 0.02).empty());
+    }
+
     void everyNoteOfTheMarimbaIsFoundInItsPlace()
     {
         const Document document(demoAnalysis());
