@@ -149,6 +149,7 @@ Document Document::withAssigned(std::span<const int> components, SourceId id) co
     Document next = *this;
     next.pin(id);
     for (const int component : components) {
+        next.spareAlike(component, id, *this);
         Leaf& leaf = next.leafOf(component);
         leaf = {id, true, 0, leaf.origin};
     }
@@ -216,6 +217,20 @@ void Document::pin(SourceId id)
             step.leaves[leaf].isPinned |=
                 step.leaves[leaf].source == id && step.ownerOf(leaf) == id;
         }
+    }
+}
+
+void Document::spareAlike(int component, SourceId id, const Document& before)
+{
+    bool soundsBeneath = false;
+    bool isAbove = false;
+    for (auto&& [step, was] : std::views::zip(m_steps, before.m_steps)) {
+        if (isAbove && !soundsBeneath && !was.intake.isOnly &&
+            !was.intake.takes(before.ownerOf(component))) {
+            step.intake.sources.insert(id);
+        }
+        isAbove = isAbove || was.components().contains(component);
+        soundsBeneath = soundsBeneath || std::ranges::contains(Grouping(was).sources, id);
     }
 }
 

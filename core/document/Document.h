@@ -79,6 +79,9 @@ public:
 private:
     Leaf& leafOf(int component);
     void pin(SourceId id);
+    /// Later steps that left a component alone go on doing so in its new source, if they take
+    /// nothing else of that.
+    void spareAlike(int component, SourceId id, const Document& before);
     void release(int component);
     /// Unpins the unnamed sources that had pinned components in `before`, and have none now.
     void dropEmptied(const Document& before);

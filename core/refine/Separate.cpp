@@ -192,6 +192,10 @@ Separation separationOf(const Document& document, Request request, const Progres
 
 Document withSeparation(const Document& document, const Separation& separation)
 {
+    if (const auto redone = separation.request.redone;
+        redone && document.step(*redone) == nullptr) {
+        return document;
+    }
     Document prepared = document;
     const Intake intake = prepare(prepared, separation.request);
     return place(prepared, separation, intake);

@@ -55,7 +55,7 @@ Separation separationOf(const Document& document, Request request, const Progres
                         const std::optional<Separation>& earlier = {});
 
 /// Makes a step of it, and splices that in. The step's id is then that of `request.redone`, or else
-/// the document's freeStepId().
+/// the document's freeStepId(). A step that has been removed meanwhile does not come back.
 [[nodiscard]] Document withSeparation(const Document& document, const Separation& separation);
 
 /// Both, and it follows the hints of a step that is redone.

@@ -29,8 +29,9 @@ Json parseHints(const std::string& text)
     try {
         return parseShallow(text);
     } catch (const std::invalid_argument& fault) {
-        // JSON ends the number 1:01.5 at its colon.
-        if (std::string_view(fault.what()).contains("unexpected ':'")) {
+        // JSON ends the number 1:01.5 at its colon, and 01:01.5 after its zero.
+        if (const std::string_view cause = fault.what();
+            cause.contains("unexpected ':'") || cause.contains("unexpected number")) {
             throw std::invalid_argument(
                 std::format("{}. A time has to be {}", fault.what(), howToWriteTimes));
         }

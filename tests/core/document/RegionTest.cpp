@@ -152,6 +152,13 @@ private slots:
         const SampleRange all{0, 160'000};
         QCOMPARE_LT(relativeError(stemOf(two, 1, all).cells(), stemOf(one, 1, all).cells()),
                     sumTolerance);
+
+        const SourceId later = two.sources().back().id;
+        const Document both = two.withStyle(later, {.name = "Noises", .muted = true});
+        const Document merged = merge(both, {1, later});
+        QCOMPARE_LT(relativeError(renderSources(merged, {remixGains(merged)}, all)[0].cells(),
+                                  renderSources(both, {remixGains(both)}, all)[0].cells()),
+                    sumTolerance);
     }
 
     void analysingAgainDoesNotShatterWhatIsNotPinned()

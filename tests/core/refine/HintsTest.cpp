@@ -128,6 +128,7 @@ private slots:
               {R"({"source": "a", "start": 0, "end": 1, "hihg": 9})", R"("hihg" is not a field)"},
               {R"({"source": "a", "start": 0, "end": 1, "kind": "loud"})", R"("kind" is none of)"},
               {R"({"source": "a", "start": 90, "end": 91})", "outside the recording"},
+              {R"({"source": "a", "start": 00:01.0, "end": 2})", "A time has to be"},
               {"{,", "cannot be parsed: parse error at line 1"}}) {
             saveBytes(QByteArray(R"({"hints": [)") + hint + "]}", folder / "hints.json");
             const QString message = refusalOf(
