@@ -185,7 +185,7 @@ void timeHint(WindowDriver& ui)
         spinUntil([&] { return !ui.workspace.analyser.worker().isBusy(); });
     });
     std::println("hint on 10 s, {:<20} {:.0f} ms",
-                 ui.focus.step()->region()->unhinted ? "refitted" : "met without a refit", time);
+                 ui.focus.step()->correction.refitted ? "refitted" : "met without a refit", time);
 }
 
 /// Runs of digital silence, which a real recording does not have.

@@ -79,6 +79,23 @@ void showRegion(WindowDriver& ui)
     savePicture(ui.window, "regions");
 }
 
+void showSteps(WindowDriver& ui)
+{
+    nameTheSounds(ui);
+    ui.click(ui.inSpectrogram(marimba));
+    ui.press("M, Home, Esc, B");
+    for (const auto& [from, to] :
+         {std::pair<Spot, Spot>{{2, 1800}, {4.5, 5000}}, {{3.8, 2400}, {7.6, 9000}}}) {
+        ui.settle();
+        ui.drag(ui.inSpectrogram(from), ui.inSpectrogram(to));
+        ui.press("Ctrl+Return");
+        ui.settle();
+        ui.press("Esc");
+    }
+    ui.settle();
+    savePicture(ui.window, "steps");
+}
+
 } // namespace
 
 int main(int argc, char** argv)
@@ -110,4 +127,9 @@ int main(int argc, char** argv)
     showHint(ui);
     ui.session.history().setIndex(0);
     showRegion(ui);
+    ui.session.history().setIndex(0);
+    ui.press("Esc, T");
+    ui.choose("dark");
+    ui.settle();
+    showSteps(ui);
 }

@@ -113,10 +113,10 @@ void WindowDriver::release(QPoint at)
 
 void WindowDriver::drag(QPoint from, QPoint to)
 {
-    constexpr int steps = 6;
+    constexpr int moves = 6;
     grab(from);
-    for (int step = 1; step <= steps; ++step) {
-        point(from + (to - from) * step / steps);
+    for (int move = 1; move <= moves; ++move) {
+        point(from + (to - from) * move / moves);
     }
     release(to);
 }
@@ -161,6 +161,19 @@ QPoint WindowDriver::cutAt(double height) const
 QPoint WindowDriver::onSource(SourceId id, QRect SourceRow::* part) const
 {
     return sources.viewport()->mapToGlobal((sources.rowOf(id).*part).center());
+}
+
+QPoint WindowDriver::onStep(int row) const
+{
+    return onSwitch(row) + QPoint(60, 0);
+}
+
+QPoint WindowDriver::onSwitch(int row) const
+{
+    QApplication::processEvents();
+    QTreeWidgetItemIterator item(&steps);
+    const QRect place = steps.visualRect(steps.indexFromItem(*(item += row)));
+    return steps.viewport()->mapToGlobal(QPoint(place.left() + 14, place.center().y()));
 }
 
 void WindowDriver::expectDialog(const Reply& reply)

@@ -4,6 +4,7 @@
 #include "tests/support/Sounds.h"
 #include "ui/sources/SourceList.h"
 #include "ui/spectrogram/SpectrogramPlot.h"
+#include "ui/steps/StepList.h"
 #include "ui/tree/TreePlot.h"
 #include "ui/window/MainWindow.h"
 
@@ -34,6 +35,7 @@ public:
     SpectrogramPlot& spectrogram = child<SpectrogramPlot>("spectrogram");
     TreePlot& tree = child<TreePlot>("tree");
     SourceList& sources = child<SourceList>("sources");
+    StepList& steps = child<StepList>("steps");
 
     template <typename Widget = QWidget>
     Widget& child(const char* name) const
@@ -80,6 +82,9 @@ public:
     /// On the handle's track.
     QPoint cutAt(double height) const;
     QPoint onSource(SourceId id, QRect SourceRow::* part) const;
+    /// In the list of steps, whose rows count from the top with those of hints.
+    QPoint onStep(int row) const;
+    QPoint onSwitch(int row) const;
 
     /// Deals with the next modal dialog that has no reply yet.
     void expectDialog(const Reply& reply);

@@ -98,11 +98,13 @@ private slots:
         QCOMPARE(ui.session.history().count(), 2);
     }
 
-    void selectionsBecomeRegionsThatExportTogether()
+    void selectionsBecomeStepsThatExportTogether()
     {
         const Scratch folder;
         WindowDriver ui;
         ui.openDemo();
+        ui.choose("removeStep");
+        ui.settle();
         const Document start = ui.document();
         ui.drag(ui.inSpectrogram(1, 500), ui.inSpectrogram(3, 500));
         ui.click("separateSelection");
@@ -147,17 +149,17 @@ private slots:
         ui.doubleClick(ui.onSource(2, &SourceRow::name));
         WindowDriver::enter("Mine");
         ui.click("advanced");
-        WindowDriver::select(ui.window, "linkage", 1);
+        WindowDriver::select(ui.window, "linkageSetting", 1);
         ui.settle();
         const Document second = ui.document();
         QCOMPARE(ui.focus.step()->settings().tree.linkage, Linkage::Average);
         QVERIFY(ui.focus.step()->region()->analysis->decomposition == first->decomposition);
 
-        ui.click("components");
+        ui.click("componentsSetting");
         WindowDriver::enter("40");
         ui.click("analyseButton");
         ui.settle();
-        QCOMPARE(ui.document().components().size(), 40);
+        QCOMPARE(ui.document().components().size(), 40U);
         QCOMPARE(ui.document().source(2)->style.name, "Mine");
         COMPARE_NEAR(ui.document().weight(ui.document().source(2)->components),
                      second.weight(second.source(2)->components), 0.05);

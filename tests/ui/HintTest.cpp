@@ -82,8 +82,11 @@ private slots:
         ui.click(ui.onBranch(7));
         ui.press("Shift+X");
         ui.settle();
-        QCOMPARE(ui.focus.components().size(), 13U);
-        QCOMPARE(ui.document().components().size(), start.components().size() + 12);
+        QCOMPARE(ui.document().steps().size(), 2U);
+        QCOMPARE(ui.focus.step()->id, 1);
+        QCOMPARE(ui.focus.step()->leaves.size(), 13U);
+        QCOMPARE_GE(ui.focus.step()->sourceCount(), 2);
+        QVERIFY(ui.document().steps()[0].analysed == start.steps()[0].analysed);
         ui.press("Ctrl+Z");
         QVERIFY(ui.document() == start);
     }

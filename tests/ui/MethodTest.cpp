@@ -1,3 +1,4 @@
+#include "core/methods/points/SegmentDecomposition.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Registry.h"
 #include "tests/support/WindowDriver.h"
@@ -13,7 +14,9 @@ namespace {
 
 const Segments* segmentsIn(const WindowDriver& ui)
 {
-    return ui.document().steps()[0].region()->analysis->components().segments();
+    const auto* found =
+        dynamic_cast<const SegmentDecomposition*>(&ui.document().steps()[0].decomposition());
+    return found != nullptr ? &found->segments : nullptr;
 }
 
 void openWithSegments(WindowDriver& ui)
@@ -39,7 +42,7 @@ private slots:
         openWithSegments(ui);
         QVERIFY(segmentsIn(ui) != nullptr);
         ui.click("advanced");
-        ui.child("clusters").setFocus();
+        ui.child("sourcesSetting").setFocus();
         WindowDriver::enter("3");
         ui.click("analyseButton");
         ui.settle();
@@ -61,7 +64,7 @@ private slots:
             ui.press("Ctrl+Z");
         }
         QVERIFY(segmentsIn(ui) == nullptr);
-        QVERIFY(!ui.child("clusters").isVisible());
+        QVERIFY(!ui.child("sourcesSetting").isVisible());
     }
 
     void aClusterIsSeenOverItsIdealMask()

@@ -11,15 +11,23 @@ using namespace stemma::test;
 
 namespace {
 
+/// Each component is in one source, or in none if a later step has taken all of its sound.
 bool isPartition(const Document& document)
 {
-    std::vector<int> owners(document.components().size());
+    std::map<int, int> owners;
     for (const Source& source : document.sources()) {
-        for (const int component : source.components) {
-            ++owners[component];
-        }
+        std::ranges::for_each(source.components, [&](int component) { ++owners[component]; });
     }
-    return std::ranges::count(owners, 1) == std::ssize(owners);
+    const auto isRight = [&](int component) {
+        const Step& step = document.stepOf(component);
+        const bool isTaken = std::ranges::any_of(document.stack(), [&](const Step* later) {
+            return later > &step && later->area().holds(step.area()) &&
+                   later->intake.takes(document.ownerOf(component));
+        });
+        return owners[component] == (isTaken ? 0 : 1);
+    };
+    return std::ranges::all_of(document.components(), isRight) &&
+           owners.size() == document.components().size();
 }
 
 class RandomUser {
@@ -47,6 +55,9 @@ public:
             correctSomething();
         } else if (below(30) == 0) {
             m_ui.choose("removeStep");
+        } else if (below(20) == 0) {
+            m_ui.press(QStringList{"Ctrl+K", "Ctrl+PgUp, Ctrl+K", "Ctrl+R"}[below(3)]);
+            m_ui.settle();
         } else {
             m_ui.drag(m_ui.cutAt(m_ui.focus.step()->cutHeight), m_ui.cutAt(below(100) / 99.0));
         }
@@ -60,7 +71,8 @@ private:
             m_ui.focus.selectSources(
                 {sources[below(std::ssize(sources))].id, sources[below(std::ssize(sources))].id});
         } else {
-            m_ui.focus.setLayer(below(std::ssize(m_ui.document().steps())));
+            const Stack stack = m_ui.document().stack();
+            m_ui.focus.chooseStep(stack[below(std::ssize(stack))]->id);
             m_ui.click(m_ui.onBranch(below(m_ui.focus.step()->tree().root())),
                        below(4) == 0 ? Qt::ControlModifier : Qt::NoModifier);
         }

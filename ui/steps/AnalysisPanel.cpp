@@ -82,7 +82,7 @@ QSize AnalysisPanel::sizeHint() const
 QSize AnalysisPanel::minimumSizeHint() const
 {
     // On a low screen the settings scroll, and leave the other docks their room.
-    constexpr int othersHeight = 600;
+    constexpr int othersHeight = 550;
     return {260, std::min(sizeHint().height(), std::max(90, window()->height() - othersHeight))};
 }
 
@@ -121,7 +121,7 @@ void AnalysisPanel::showState()
         fitHeight();
     }
     const Step* step = m_workspace.focus.chosenStep();
-    m_button->setText(step != nullptr ? tr("Analyse Again") : tr("Analyse"));
+    m_button->setText(step != nullptr ? tr("Apply") : tr("Analyse"));
     m_button->setEnabled(session.isWhole() && !analyser.worker().isBusy() &&
                          (step == nullptr || step->settings() != analyser.settings() ||
                           step->area().channels != analyser.channels()));

@@ -7,7 +7,6 @@
 
 #include <QHeaderView>
 #include <QScopedValueRollback>
-#include <QToolButton>
 
 namespace stemma {
 namespace {
@@ -53,7 +52,7 @@ StepList::StepList(Workspace& workspace) : m_workspace(workspace)
     setHeaderHidden(true);
     setRootIsDecorated(false);
     setItemsExpandable(false);
-    setIndentation(20);
+    setIndentation(22);
     setFocusPolicy(Qt::TabFocus);
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
     header()->setStretchLastSection(false);
@@ -85,7 +84,7 @@ QSize StepList::sizeHint() const
     for (int step = 0; step < topLevelItemCount(); ++step) {
         rows += topLevelItem(step)->childCount();
     }
-    return {260, std::clamp(rows, 1, 6) * std::max(sizeHintForRow(0), fontMetrics().height()) + 4};
+    return {260, std::clamp(rows, 1, 5) * std::max(sizeHintForRow(0), fontMetrics().height())};
 }
 
 void StepList::showSteps()

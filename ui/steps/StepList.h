@@ -19,6 +19,7 @@ public:
     QWidget* panel(const Commands& commands);
     /// As high as its rows, within bounds.
     QSize sizeHint() const override;
+    QSize minimumSizeHint() const override { return sizeHint(); }
 
 private:
     void showSteps();

@@ -169,7 +169,6 @@ void Menus::addEditMenu()
         .enabledWhen(m_hasArea);
     m_commands.add(menu, "analyse", tr("&Analyse Again"), [&] { analyser.redo(); })
         .icon("loop")
-        .shortText(tr("Run Again"))
         .keys({tr("Ctrl+R")})
         .tip(tr("Do this step again with the present settings. Sources that you pinned carry over"))
         .enabledWhen(m_isOpen);
