@@ -56,4 +56,15 @@ struct Range {
 using SampleRange = Range;
 using FrameRange = Range;
 
+/// The position of a value in a list, at whose end it is put if it is new.
+template <typename T>
+int placeIn(std::vector<T>& list, const T& value)
+{
+    const auto place = std::ranges::find(list, value) - list.begin();
+    if (place == std::ssize(list)) {
+        list.push_back(value);
+    }
+    return static_cast<int>(place);
+}
+
 } // namespace stemma

@@ -113,8 +113,7 @@ Document Document::withStep(Step step) const
     for (Step& each : next.m_steps) {
         each.isBeside = each.isBeside && !comesBetween;
     }
-    next.dropEmptied(*this);
-    next.regroup();
+    next.regroupAfter(*this);
     return next;
 }
 
@@ -122,8 +121,7 @@ Document Document::withoutStep(StepId id) const
 {
     Document next = *this;
     std::erase_if(next.m_steps, [id](const Step& step) { return step.id == id; });
-    next.dropEmptied(*this);
-    next.regroup();
+    next.regroupAfter(*this);
     return next;
 }
 
@@ -153,8 +151,7 @@ Document Document::withAssigned(std::span<const int> components, SourceId id) co
         Leaf& leaf = next.leafOf(component);
         leaf = {id, true, 0, leaf.origin};
     }
-    next.dropEmptied(*this);
-    next.regroup();
+    next.regroupAfter(*this);
     return next;
 }
 
@@ -199,8 +196,7 @@ Document Document::withReleased(std::span<const int> components) const
 {
     Document next = *this;
     std::ranges::for_each(components, std::bind_front(&Document::release, &next));
-    next.dropEmptied(*this);
-    next.regroup();
+    next.regroupAfter(*this);
     return next;
 }
 
@@ -244,7 +240,7 @@ void Document::release(int component)
     leaf.hinted = 0;
 }
 
-void Document::dropEmptied(const Document& before)
+void Document::regroupAfter(const Document& before)
 {
     const auto holdersIn = [](const Document& document) {
         std::set<SourceId> ids;
@@ -263,6 +259,7 @@ void Document::dropEmptied(const Document& before)
             m_known[id] = {id};
         }
     }
+    regroup();
 }
 
 } // namespace stemma

@@ -83,8 +83,8 @@ private:
     /// nothing else of that.
     void spareAlike(int component, SourceId id, const Document& before);
     void release(int component);
-    /// Unpins the unnamed sources that had pinned components in `before`, and have none now.
-    void dropEmptied(const Document& before);
+    /// First unpins the unnamed sources that had pinned components in `before`, and have none now.
+    void regroupAfter(const Document& before);
 
     // Regrouping.cpp has these, which bring all else into line after an edit.
     void regroup();

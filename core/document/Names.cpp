@@ -23,8 +23,7 @@ bool isGivenName(const std::string& name)
 
 SourceId sourceNamed(const Document& document, const std::string& name)
 {
-    std::vector<std::string> names;
-    std::ranges::transform(document.sources(), std::back_inserter(names), stemName);
+    const std::vector names(std::from_range, document.sources() | std::views::transform(stemName));
     if (const auto count = std::ranges::count(names, name); count != 1) {
         throw SettingsError(std::format("{} source is called \"{}\"; there are \"{:s}\"",
                                         count == 0 ? "no" : "more than one", name,

@@ -12,9 +12,7 @@ namespace {
 template <typename GainOf>
 Gains gainsBy(const Document& document, GainOf gainOf)
 {
-    Gains gains(document.sources().size());
-    std::ranges::transform(document.sources(), gains.begin(), gainOf);
-    return gains;
+    return Gains(std::from_range, document.sources() | std::views::transform(gainOf));
 }
 
 /// The position of the source that keeps whatever no component holds, such as a DC offset: the

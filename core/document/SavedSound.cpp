@@ -72,13 +72,13 @@ void addSound(const SavedSound& sound, const std::string& folder, Archive& archi
 
 void saveSound(const SavedSound& sound, const std::filesystem::path& path)
 {
-    const std::string name = sound.name.empty() ? path.stem().string() : sound.name;
-    if (isGivenName(name)) {
-        throw SettingsError(std::format(
-            "a sound cannot be called \"{}\", since other stems are. Choose another name", name));
-    }
     SavedSound named = sound;
-    named.name = name;
+    named.name = sound.name.empty() ? path.stem().string() : sound.name;
+    if (isGivenName(named.name)) {
+        throw SettingsError(std::format(
+            "a sound cannot be called \"{}\", since other stems are. Choose another name",
+            named.name));
+    }
     Archive archive;
     addSound(named, "", archive);
     writeArchive(archive, path);

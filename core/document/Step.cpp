@@ -83,11 +83,7 @@ void Step::holdForHints(SourceId source)
 Grouping::Grouping(const Step& step)
 {
     for (NodeId leaf = 0; leaf < std::ssize(step.leaves); ++leaf) {
-        const auto group = std::ranges::find(sources, step.ownerOf(leaf)) - sources.begin();
-        if (group == std::ssize(sources)) {
-            sources.push_back(step.ownerOf(leaf));
-        }
-        groupOfLeaf.push_back(static_cast<int>(group));
+        groupOfLeaf.push_back(placeIn(sources, step.ownerOf(leaf)));
     }
 }
 

@@ -12,10 +12,6 @@ using Complex = std::complex<float>;
 /// STEMMA_FFT chooses the library behind it: FftByFftw.cpp or FftByKissFft.cpp.
 class Fft {
 public:
-    /// The smallest even size, at least `size`, that is quick to transform. It is the same for both
-    /// libraries, so that a project opens with either.
-    static int fastSize(int size);
-
     explicit Fft(int size);
 
     void forward(std::span<const float> samples, std::span<Complex> spectrum);

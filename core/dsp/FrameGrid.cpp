@@ -1,14 +1,32 @@
 #include "core/dsp/FrameGrid.h"
 
-#include "core/dsp/Fft.h"
-
 #include <cmath>
 
 namespace stemma {
+namespace {
+
+/// The smallest even size, at least `size`, that is quick to transform. It is the same for both
+/// libraries, so that a project opens with either.
+int fastSize(int size)
+{
+    for (int half = std::max((size + 1) / 2, 1);; ++half) {
+        int rest = half;
+        for (const int prime : {2, 3, 5}) {
+            while (rest % prime == 0) {
+                rest /= prime;
+            }
+        }
+        if (rest == 1) {
+            return 2 * half;
+        }
+    }
+}
+
+} // namespace
 
 FrameGrid::FrameGrid(int rateHz, int windowSamples, int hopSamples)
     : m_rateHz(rateHz), m_windowSamples(windowSamples), m_hopSamples(hopSamples),
-      m_fftSize(Fft::fastSize(windowSamples))
+      m_fftSize(fastSize(windowSamples))
 {
 }
 

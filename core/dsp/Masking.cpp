@@ -12,44 +12,15 @@ bool takesAllEqually(std::span<const float> gains)
     return std::ranges::adjacent_find(gains, std::not_equal_to()) == gains.end();
 }
 
-/// One frame of the input at a time, in all channels.
-class FrameFilter {
-public:
-    FrameFilter(const FrameGrid& grid, Index channels)
-        : m_stft(grid), m_spectra(channels, grid.bins()), m_mask(grid.bins()), m_masked(grid.bins())
-    {
-    }
-
-    void load(const AudioBlock& input, Index offset)
-    {
-        m_offset = offset;
-        for (Index channel = 0; channel < input.rows(); ++channel) {
-            m_stft.analyse(input.row(channel).subspan(offset), m_spectra.row(channel));
+void mixInto(std::span<float> mask, const Matrix& masks, std::span<const float> gains)
+{
+    std::ranges::fill(mask, 0.0F);
+    for (Index group = 0; group < masks.rows(); ++group) {
+        if (gains[group] != 0) {
+            addScaled(mask, masks.row(group), gains[group]);
         }
     }
-
-    void addTo(AudioBlock& output, const Matrix& masks, std::span<const float> gains)
-    {
-        std::ranges::fill(m_mask, 0.0F);
-        for (Index group = 0; group < masks.rows(); ++group) {
-            if (gains[group] != 0) {
-                addScaled(m_mask, masks.row(group), gains[group]);
-            }
-        }
-        for (Index channel = 0; channel < output.rows(); ++channel) {
-            std::ranges::transform(m_spectra.row(channel), m_mask, m_masked.begin(),
-                                   std::multiplies());
-            m_stft.synthesise(m_masked, output.row(channel).subspan(m_offset));
-        }
-    }
-
-private:
-    Stft m_stft;
-    Table<Complex> m_spectra;
-    std::vector<float> m_mask;
-    std::vector<Complex> m_masked;
-    Index m_offset = 0;
-};
+}
 
 } // namespace
 
@@ -76,14 +47,25 @@ std::vector<AudioBlock> applyMasks(const SoundReader& sound, const FrameGrid& gr
         return outputs;
     }
 
-    FrameFilter filter(grid, input.rows());
+    Stft stft(grid);
+    Table<Complex> spectra(input.rows(), grid.bins());
+    std::vector<Complex> filtered(grid.bins());
+    std::vector<float> mask(grid.bins());
     Matrix masks(gains.columns(), grid.bins());
     const Index end = std::min(frames.end, grid.framesOver({0, sound.length}).end);
     for (Index frame = frames.begin; frame < end; ++frame) {
-        filter.load(input, (frame - frames.begin) * grid.hopSamples());
+        const Index offset = (frame - frames.begin) * grid.hopSamples();
+        for (Index channel = 0; channel < input.rows(); ++channel) {
+            stft.analyse(input.row(channel).subspan(offset), spectra.row(channel));
+        }
         makeMasks(frame, masks);
         for (const Index output : masked) {
-            filter.addTo(outputs[output], masks, gains.row(output));
+            mixInto(mask, masks, gains.row(output));
+            for (Index channel = 0; channel < input.rows(); ++channel) {
+                std::ranges::transform(spectra.row(channel), mask, filtered.begin(),
+                                       std::multiplies());
+                stft.synthesise(filtered, outputs[output].row(channel).subspan(offset));
+            }
         }
     }
     for (const Index output : masked) {

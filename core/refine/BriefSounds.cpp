@@ -58,9 +58,8 @@ std::vector<Stretches> stretchesIn(const Region& region, SampleRange samples)
     }
     std::vector<Stretches> heard(peaks.size());
     for (Index frame = 0; frame < activations.rows(); ++frame) {
-        const auto [begin, end] = grid.samplesUnder({frame, frame + 1});
         const SampleRange under =
-            samples.intersection({begin + region.offset, end + region.offset});
+            samples.intersection(grid.samplesUnder({frame, frame + 1}).shifted(region.offset));
         for (Index leaf = 0; leaf < activations.columns() && !under.empty(); ++leaf) {
             if (activations(frame, leaf) > leastHeard * peaks[leaf]) {
                 extend(heard[leaf], under, grid.rateHz());

@@ -10,12 +10,6 @@
 namespace stemma {
 namespace {
 
-const char* tagOf(const AVDictionary* tags, const char* key, const char* otherwise)
-{
-    const AVDictionaryEntry* entry = FFMPEG(av_dict_get)(tags, key, nullptr, 0);
-    return entry != nullptr ? entry->value : otherwise;
-}
-
 /// A broadcast can hold several programmes, each with a picture and a clock of its own.
 bool shareProgramme(AVFormatContext* format, const AVStream& one, const AVStream& other)
 {
@@ -179,9 +173,6 @@ bool Container::statesTimes() const
 
 std::optional<double> Container::startSeconds() const
 {
-    const auto startOf = [](const AVStream* stream) {
-        return stream->start_time == AV_NOPTS_VALUE ? 0 : secondsOf(stream->start_time, *stream);
-    };
     if (hasPicture()) {
         const auto start = m_retiming->pictureStart();
         const double seconds = start ? secondsOf(*start, *m_picture) : startOf(m_picture);

@@ -71,4 +71,16 @@ inline double secondsOf(std::int64_t ticks, const AVStream& stream)
     return static_cast<double>(ticks) * av_q2d(stream.time_base);
 }
 
+/// 0 if the stream does not say.
+inline double startOf(const AVStream* stream)
+{
+    return stream->start_time == AV_NOPTS_VALUE ? 0 : secondsOf(stream->start_time, *stream);
+}
+
+inline const char* tagOf(const AVDictionary* tags, const char* key, const char* otherwise)
+{
+    const AVDictionaryEntry* entry = FFMPEG(av_dict_get)(tags, key, nullptr, 0);
+    return entry != nullptr ? entry->value : otherwise;
+}
+
 } // namespace stemma

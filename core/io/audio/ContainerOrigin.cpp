@@ -61,19 +61,14 @@ const AVStream* pictureOf(const AVFormatContext& format)
 std::vector<Marker> chaptersOf(const AVFormatContext& format, int rateHz)
 {
     const AVStream* picture = pictureOf(format);
-    const double startSeconds =
-        picture != nullptr && picture->start_time != AV_NOPTS_VALUE
-            ? static_cast<double>(picture->start_time) * av_q2d(picture->time_base)
-            : 0;
+    const double startSeconds = picture != nullptr ? startOf(picture) : 0;
     std::vector<Marker> markers;
     for (const AVChapter* chapter : std::span(format.chapters, format.nb_chapters)) {
         const double seconds =
             static_cast<double>(chapter->start) * av_q2d(chapter->time_base) - startSeconds;
-        const AVDictionaryEntry* title =
-            FFMPEG(av_dict_get)(chapter->metadata, "title", nullptr, 0);
         markers.push_back({static_cast<std::uint32_t>(markers.size() + 1),
                            std::llround(std::clamp(seconds, 0.0, 1e9) * rateHz), 0,
-                           title != nullptr ? asUtf8(title->value) : ""});
+                           asUtf8(tagOf(chapter->metadata, "title", ""))});
     }
     return markers;
 }
@@ -100,9 +95,8 @@ std::optional<Timecode> timecodeOf(const AVFormatContext& format)
         places.emplace_back(stream->metadata, pictureRate);
     }
     for (const auto& [dictionary, framesPerSecond] : places) {
-        const AVDictionaryEntry* entry = FFMPEG(av_dict_get)(dictionary, "timecode", nullptr, 0);
         if (const auto timecode =
-                entry != nullptr ? Timecode::parse(entry->value, framesPerSecond) : std::nullopt) {
+                Timecode::parse(tagOf(dictionary, "timecode", ""), framesPerSecond)) {
             return timecode;
         }
     }

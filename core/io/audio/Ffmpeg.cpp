@@ -29,37 +29,6 @@ void* ffmpegSymbol(const char* name)
     return loaded(dlsym(library, name));
 }
 
-void FreeFfmpegObject::operator()(AVIOContext* io) const
-{
-    FFMPEG(av_free)(io->buffer);
-    FFMPEG(avio_context_free)(&io);
-}
-
-void FreeFfmpegObject::operator()(AVFormatContext* format) const
-{
-    FFMPEG(avformat_close_input)(&format);
-}
-
-void FreeFfmpegObject::operator()(AVCodecContext* codec) const
-{
-    FFMPEG(avcodec_free_context)(&codec);
-}
-
-void FreeFfmpegObject::operator()(AVPacket* packet) const
-{
-    FFMPEG(av_packet_free)(&packet);
-}
-
-void FreeFfmpegObject::operator()(AVFrame* frame) const
-{
-    FFMPEG(av_frame_free)(&frame);
-}
-
-void FreeFfmpegObject::operator()(SwrContext* resampler) const
-{
-    FFMPEG(swr_free)(&resampler);
-}
-
 std::string ffmpegError(int code)
 {
     std::array<char, AV_ERROR_MAX_STRING_SIZE> text{};

@@ -30,12 +30,16 @@ void* ffmpegSymbol(const char* name);
     }()
 
 struct FreeFfmpegObject {
-    void operator()(AVIOContext* io) const;
-    void operator()(AVFormatContext* format) const;
-    void operator()(AVCodecContext* codec) const;
-    void operator()(AVPacket* packet) const;
-    void operator()(AVFrame* frame) const;
-    void operator()(SwrContext* resampler) const;
+    void operator()(AVIOContext* io) const
+    {
+        FFMPEG(av_free)(io->buffer);
+        FFMPEG(avio_context_free)(&io);
+    }
+    void operator()(AVFormatContext* format) const { FFMPEG(avformat_close_input)(&format); }
+    void operator()(AVCodecContext* codec) const { FFMPEG(avcodec_free_context)(&codec); }
+    void operator()(AVPacket* packet) const { FFMPEG(av_packet_free)(&packet); }
+    void operator()(AVFrame* frame) const { FFMPEG(av_frame_free)(&frame); }
+    void operator()(SwrContext* resampler) const { FFMPEG(swr_free)(&resampler); }
 };
 
 template <typename Object>

@@ -194,9 +194,7 @@ private:
     /// before the first sound. Otherwise the file was cut out of a longer one.
     std::optional<double> startBefore(double firstSeconds, const Track& track) const
     {
-        const double start = m_container.is("flac") || track.stream.start_time == AV_NOPTS_VALUE
-                                 ? 0
-                                 : secondsOf(track.stream.start_time, track.stream);
+        const double start = m_container.is("flac") ? 0 : startOf(&track.stream);
         const double share =
             static_cast<double>(track.failedBytes) / static_cast<double>(m_file.size());
         const double gap = firstSeconds - start;

@@ -49,8 +49,7 @@ void Losses::add(const AVPacket& packet, bool wasDecoded, Index samples, Index s
         m_bytes += packet.size;
         ++m_packets;
         m_lastSamples = samples;
-        m_sizes = {std::min<Index>(m_sizes.begin, packet.size),
-                   std::max<Index>(m_sizes.end, packet.size)};
+        m_sizes = m_sizes.hull({packet.size, packet.size});
     } else if (m_isBareStream) {
         m_lostSamples += samplesIn(packet.size) - static_cast<double>(samples);
     } else {

@@ -10,11 +10,6 @@
 #include <utility>
 
 namespace stemma {
-namespace {
-
-constexpr Index bytesPerValue = sizeof(float);
-
-} // namespace
 
 Index Recording::memoryBudget()
 {
@@ -60,13 +55,16 @@ void Recording::append(const AudioBlock& block)
 void Recording::append(std::span<const float> interleaved)
 {
     Piece piece{{m_length, m_length + std::ssize(interleaved) / m_channels}, {}, m_spilledBytes};
-    const Index bytes = std::ssize(interleaved) * bytesPerValue;
+    const Index bytes = std::ssize(std::as_bytes(interleaved));
     if (bytes <= m_freeMemoryBytes) {
         piece.interleaved =
             std::make_shared<const std::vector<float>>(interleaved.begin(), interleaved.end());
         m_freeMemoryBytes -= bytes;
     } else {
-        spill(interleaved);
+        if (!m_spillFile) {
+            m_spillFile = std::make_shared<const OpenFile>(OpenFile::scratch(path()));
+        }
+        m_spillFile->append(std::as_bytes(interleaved));
         m_spilledBytes += bytes;
     }
     m_overview.append(interleaved, m_channels);
@@ -85,15 +83,10 @@ AudioBlock Recording::read(SampleRange range) const
         m_pieces, [&](const Piece& candidate) { return candidate.range.end <= range.begin; });
     for (; piece != m_pieces.end() && piece->range.begin < range.end; ++piece) {
         const SampleRange part = range.intersection(piece->range);
-        std::vector<float> unspilled;
-        const float* interleaved = nullptr;
-        if (!piece->interleaved) {
-            unspilled = unspill(*piece, part);
-            interleaved = unspilled.data();
-        } else {
-            interleaved =
-                piece->interleaved->data() + (part.begin - piece->range.begin) * m_channels;
-        }
+        const auto unspilled = piece->interleaved ? std::vector<float>() : unspill(*piece, part);
+        const Index skipped = (part.begin - piece->range.begin) * m_channels;
+        const float* interleaved =
+            piece->interleaved ? piece->interleaved->data() + skipped : unspilled.data();
         const std::mdspan samples(interleaved, part.size(), m_channels);
         for (int channel = 0; channel < m_channels; ++channel) {
             const auto out = block.row(channel).subspan(part.begin - range.begin);
@@ -105,19 +98,11 @@ AudioBlock Recording::read(SampleRange range) const
     return block;
 }
 
-void Recording::spill(std::span<const float> interleaved)
-{
-    if (!m_spillFile) {
-        m_spillFile = std::make_shared<const OpenFile>(OpenFile::scratch(path()));
-    }
-    m_spillFile->append(std::as_bytes(interleaved));
-}
-
 std::vector<float> Recording::unspill(const Piece& piece, SampleRange part) const
 {
     std::vector<float> interleaved(part.size() * m_channels);
-    const Index offset =
-        piece.fileOffsetBytes + (part.begin - piece.range.begin) * m_channels * bytesPerValue;
+    const Index offset = piece.fileOffsetBytes +
+                         (part.begin - piece.range.begin) * m_channels * Index{sizeof(float)};
     m_spillFile->read(offset, std::as_writable_bytes(std::span(interleaved)));
     return interleaved;
 }

@@ -74,7 +74,6 @@ private:
         Index fileOffsetBytes = 0;
     };
 
-    void spill(std::span<const float> interleaved);
     std::vector<float> unspill(const Piece& piece, SampleRange part) const;
 
     int m_rateHz;

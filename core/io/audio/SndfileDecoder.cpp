@@ -2,6 +2,8 @@
 #include "core/io/audio/Decoder.h"
 #include "core/io/audio/OggSurvey.h"
 #include "core/io/audio/SoundFile.h"
+#include "core/io/metadata/FileMetadata.h"
+#include "core/io/metadata/VorbisComments.h"
 
 #include <array>
 #include <bit>
@@ -10,6 +12,15 @@
 
 namespace stemma {
 namespace {
+
+Origin originOf(const OpenFile& file, const SF_INFO& info)
+{
+    Metadata metadata =
+        (info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_OGG
+            ? oggVorbisMetadata(file, info.samplerate)
+            : readMetadata(file, info.samplerate, info.channels).value_or(Metadata());
+    return {file.path(), info.format, false, std::make_shared<const Metadata>(std::move(metadata))};
+}
 
 /// Whether the bytes start as a chunk or an appended tag does. Few stretches of sound do.
 bool startsLikeMetadata(std::string_view bytes)
@@ -119,8 +130,8 @@ bool misreads(const OpenFile& file, const SF_INFO& info)
 class SndfileDecoder : public Decoder {
 public:
     SndfileDecoder(const OpenFile& file, SoundFile sound, const SF_INFO& info)
-        : m_sound(std::move(sound)), m_header{info.samplerate, info.channels, info.frames,
-                                              originOf(file, m_sound.get(), info)},
+        : m_sound(std::move(sound)),
+          m_header{info.samplerate, info.channels, info.frames, originOf(file, info)},
           m_buffer(valuesPerRead / info.channels * info.channels)
     {
         if (isW64(info)) {

@@ -13,9 +13,6 @@ using SoundFile = Owned<SNDFILE, sf_close>;
 /// Opens from the start of the file, and leaves the descriptor open. Null if that fails.
 SoundFile openSound(const Descriptor& descriptor, int mode, SF_INFO& info);
 
-/// Of a file that libsndfile has opened, as `sound`.
-Origin originOf(const OpenFile& file, SNDFILE* sound, const SF_INFO& info);
-
 inline bool isFlac(int format)
 {
     return (format & SF_FORMAT_TYPEMASK) == SF_FORMAT_FLAC;

@@ -10,15 +10,11 @@
 #include <cstdlib>
 
 namespace stemma {
-namespace {
-
-constexpr std::array flagsOfMode{O_RDONLY, O_RDWR, O_RDWR | O_CREAT, O_RDWR | O_CREAT | O_EXCL};
-
-} // namespace
 
 Descriptor::Descriptor(const std::filesystem::path& path, Mode mode)
-    : m_number(open(path.c_str(), flagsOfMode.at(std::to_underlying(mode)) | O_CLOEXEC, 0666))
 {
+    constexpr std::array flagsOfMode{O_RDONLY, O_RDWR, O_RDWR | O_CREAT, O_RDWR | O_CREAT | O_EXCL};
+    m_number = open(path.c_str(), flagsOfMode.at(std::to_underlying(mode)) | O_CLOEXEC, 0666);
 }
 
 Descriptor Descriptor::unnamedIn(const std::filesystem::path& folder)

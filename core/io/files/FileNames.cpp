@@ -1,6 +1,7 @@
 #include "core/io/files/FileNames.h"
 
 #include "core/io/files/Descriptor.h"
+#include "core/io/metadata/Text.h"
 
 #include <algorithm>
 #include <format>
@@ -37,14 +38,6 @@ std::string safeName(std::string name)
     return name.empty() ? "_" : name;
 }
 
-std::string lowerCase(std::string text)
-{
-    std::ranges::transform(text, text.begin(), [](char c) {
-        return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-    });
-    return text;
-}
-
 } // namespace
 
 std::vector<fs::path> pathsFor(const std::vector<std::string>& names, const fs::path& folder,
@@ -56,7 +49,7 @@ std::vector<fs::path> pathsFor(const std::vector<std::string>& names, const fs::
     for (const std::string& text : names) {
         const std::string wanted = safeName(text);
         std::string name = wanted;
-        for (int copy = 2; !taken.insert(lowerCase(name)).second; ++copy) {
+        for (int copy = 2; !taken.insert(inCapitals(name)).second; ++copy) {
             name = std::format("{} {}", wanted, copy);
         }
         paths.push_back(folder / (name + extension));
@@ -72,7 +65,7 @@ std::string uniqueName()
 
 bool hasExtension(const fs::path& path, const std::string& extension)
 {
-    return lowerCase(path.extension().string()) == lowerCase(extension);
+    return inCapitals(path.extension().string()) == inCapitals(extension);
 }
 
 bool isHidden(const fs::path& path)

@@ -85,59 +85,47 @@ void addCafTags(Metadata& metadata, Fields fields)
     }
 }
 
-/// The markers of a CAF, whose names lie in a chunk of strings.
-class CafMarkers {
-public:
-    explicit CafMarkers(const std::vector<Chunk>& chunks)
-    {
-        Fields strings = fieldsOf(chunks, "strg");
-        const std::uint64_t count = strings.number(4);
-        for (Fields entries(strings.take(count * 12), appleOrder); entries.has(12);) {
-            const std::uint64_t id = entries.number(4);
-            m_nameOfId[id] =
-                Fields(strings.rest()).skip(entries.number(8)).rest().substr(0, longestName);
-        }
-        for (Fields points = fieldsOf(chunks, "mark").skip(8); points.has(markerBytes);) {
-            add(points.take(markerBytes));
-        }
-        for (Fields regions = fieldsOf(chunks, "regn").skip(8); regions.has(12);) {
-            const std::uint64_t points = regions.skip(8).number(4);
-            add(regions.take(points * markerBytes));
-        }
-    }
-
-    const std::vector<Marker>& all() const { return m_markers; }
-
-private:
-    static constexpr int markerBytes = 28;
-    static constexpr int longestName = 1000;
-
-    static Fields fieldsOf(const std::vector<Chunk>& chunks, std::string_view id)
-    {
+/// Their names lie in a chunk of strings.
+std::vector<Marker> cafMarkers(const std::vector<Chunk>& chunks)
+{
+    constexpr int markerBytes = 28;
+    constexpr int longestName = 1000;
+    const auto fieldsOf = [&](std::string_view id) {
         const auto chunk = std::ranges::find(chunks, id, &Chunk::id);
         return Fields(chunk != chunks.end() ? chunk->bytes : std::string_view(), appleOrder);
+    };
+    const auto positionOf = [](std::string_view point) {
+        const auto samples = std::bit_cast<double>(Fields(point, appleOrder).skip(4).number(8));
+        return samples > 0 ? std::llround(std::min(samples, 1e15)) : 0;
+    };
+    std::map<std::uint64_t, std::string_view> nameOfId;
+    Fields strings = fieldsOf("strg");
+    const std::uint64_t count = strings.number(4);
+    for (Fields entries(strings.take(count * 12), appleOrder); entries.has(12);) {
+        const std::uint64_t id = entries.number(4);
+        nameOfId[id] = Fields(strings.rest()).skip(entries.number(8)).rest().substr(0, longestName);
     }
 
-    /// From the first of these points to the last.
-    void add(std::string_view points)
-    {
-        if (points.size() < markerBytes) {
-            return;
+    std::vector<Marker> markers;
+    // From the first of these points to the last.
+    const auto add = [&](std::string_view points) {
+        if (points.size() >= markerBytes) {
+            const Index begin = positionOf(points);
+            const Index end = positionOf(points.substr(points.size() - markerBytes));
+            const std::string_view name = nameOfId[Fields(points, appleOrder).skip(12).number(4)];
+            markers.push_back({static_cast<std::uint32_t>(markers.size() + 1), begin,
+                               std::max(end - begin, Index{0}), asUtf8(Fields(name).text())});
         }
-        const auto positionOf = [](std::string_view point) {
-            const auto samples = std::bit_cast<double>(Fields(point, appleOrder).skip(4).number(8));
-            return samples > 0 ? std::llround(std::min(samples, 1e15)) : 0;
-        };
-        const Index begin = positionOf(points);
-        const Index end = positionOf(points.substr(points.size() - markerBytes));
-        const std::string_view name = m_nameOfId[Fields(points, appleOrder).skip(12).number(4)];
-        m_markers.push_back({static_cast<std::uint32_t>(m_markers.size() + 1), begin,
-                             std::max(end - begin, Index{0}), asUtf8(Fields(name).text())});
+    };
+    for (Fields points = fieldsOf("mark").skip(8); points.has(markerBytes);) {
+        add(points.take(markerBytes));
     }
-
-    std::map<std::uint64_t, std::string_view> m_nameOfId;
-    std::vector<Marker> m_markers;
-};
+    for (Fields regions = fieldsOf("regn").skip(8); regions.has(12);) {
+        const std::uint64_t points = regions.skip(8).number(4);
+        add(regions.take(points * markerBytes));
+    }
+    return markers;
+}
 
 } // namespace
 
@@ -175,7 +163,7 @@ Metadata cafMetadata(const std::vector<Chunk>& chunks)
         }
     }
     addBorrowedChunks(metadata, chunks);
-    metadata.markers = CafMarkers(chunks).all();
+    metadata.markers = cafMarkers(chunks);
     return metadata;
 }
 

@@ -186,9 +186,8 @@ std::vector<Section> clusterInSections(const Clustering& clustering, Table<Owner
     std::vector<Section> sections(count);
     const auto clusterOne = [&](Index number, const Progress& inner) {
         const FrameRange frames{all.end * number / count, all.end * (number + 1) / count};
-        sections[number] = clusterSection(
-            clustering, frames, all.intersection({frames.begin - margin, frames.end + margin}),
-            owners, inner);
+        sections[number] = clusterSection(clustering, frames,
+                                          all.intersection(frames.widened(margin)), owners, inner);
     };
     runTogether(count, clusterOne, progress);
     return sections;

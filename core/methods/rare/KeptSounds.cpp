@@ -27,13 +27,10 @@ Moments momentsOf(const Analysis& analysis, Index offset, std::span<const KeptSo
 {
     std::set<Index> frames;
     for (const KeptSound& sound : sounds) {
-        for (const auto [begin, end] : sound.stretches) {
-            const SampleRange samples = SampleRange{begin - offset, end - offset}.intersection(
-                {0, analysis.recording().length()});
-            frames.insert_range(analysis.grid()
-                                    .framesOver(samples)
-                                    .intersection({0, analysis.components().frames()})
-                                    .indices());
+        for (const SampleRange stretch : sound.stretches) {
+            const FrameRange over = analysis.grid().framesOver(
+                stretch.shifted(-offset).intersection({0, analysis.recording().length()}));
+            frames.insert_range(over.intersection({0, analysis.components().frames()}).indices());
         }
     }
     return {analysis, offset,

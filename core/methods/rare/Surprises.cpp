@@ -81,9 +81,8 @@ std::vector<FrameRange> Surprises::greatest(Index count, Index margin) const
         surplus[cell + 1] = surplus[cell];
         whole[cell + 1] = whole[cell];
         for (Index band = 0; band < m_bands.count(); ++band) {
-            const float value = m_cells(cell, band);
-            surplus[cell + 1] += surplusOf(value, ceiling[band]);
-            whole[cell + 1] += value;
+            surplus[cell + 1] += surplusOf(m_cells(cell, band), ceiling[band]);
+            whole[cell + 1] += m_cells(cell, band);
         }
     }
     std::vector<double> shares(std::max<Index>(std::ssize(whole) - cellsPerStretch, 1));

@@ -33,23 +33,6 @@ Pixel pixelOf(const Shade& shade)
     return pixel;
 }
 
-/// Parts that share an ink are one group, which bounds the work.
-struct Groups {
-    std::vector<Ink> inks;
-    std::vector<int> ofPart;
-
-    explicit Groups(const std::vector<Ink>& inkOfPart)
-    {
-        for (const Ink& ink : inkOfPart) {
-            const auto group = std::ranges::find(inks, ink) - inks.begin();
-            if (group == std::ssize(inks)) {
-                inks.push_back(ink);
-            }
-            ofPart.push_back(static_cast<int>(group));
-        }
-    }
-};
-
 } // namespace
 
 Ramp rampOf(ColourMap map)
@@ -83,7 +66,12 @@ void colour(const Levels& levels, const Shares& shares, const Colouring& colouri
 {
     constexpr Index stripColumns = 16;
     const Ramp ramp = colouring.map ? rampOf(*colouring.map) : Ramp{};
-    const Groups groups(colouring.inks);
+    // Parts that share an ink are one group, which bounds the work.
+    std::vector<Ink> inks;
+    std::vector<int> groupOfPart;
+    for (const Ink& ink : colouring.inks) {
+        groupOfPart.push_back(placeIn(inks, ink));
+    }
     const float perDb = 1 / static_cast<float>(colouring.rangeDb);
     const auto brightnessOf = [perLevel = perDb / levelsPerDb](float level) {
         return 1 + perLevel * (level - topLevel);
@@ -92,15 +80,15 @@ void colour(const Levels& levels, const Shares& shares, const Colouring& colouri
     const Index rows = paddedRows(levels.viewport.rows);
     parallelFor(columns.chunkCount(stripColumns), [&](Index number) {
         const Range strip = columns.chunk(number, stripColumns);
-        Matrix amplitudes(std::ssize(groups.inks), rows, 1);
+        Matrix amplitudes(std::ssize(inks), rows, 1);
         std::vector<float> brightness(rows);
         Table<Pixel> byColumn(strip.size(), rows);
         for (Index column = strip.begin; column < strip.end; ++column) {
-            if (groups.inks.size() > 1) {
-                shares.column(static_cast<int>(column), groups.ofPart, amplitudes);
+            if (inks.size() > 1) {
+                shares.column(static_cast<int>(column), groupOfPart, amplitudes);
             }
             std::ranges::transform(levels.cells.row(column), brightness.begin(), brightnessOf);
-            shade(amplitudes, groups.inks, brightness, perDb * 20 / std::numbers::ln10_v<float>,
+            shade(amplitudes, inks, brightness, perDb * 20 / std::numbers::ln10_v<float>,
                   colouring.map ? &ramp : nullptr, byColumn.row(column - strip.begin));
         }
         for (Index row = 0; row < levels.viewport.rows; ++row) {

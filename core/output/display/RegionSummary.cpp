@@ -17,8 +17,7 @@ void shareEnergy(const Region& region, SampleRange samples, Index moment, Table<
     const Analysis& analysis = *region.analysis;
     const Components& components = analysis.components();
     std::vector<float> activations(components.count());
-    for (Index frame = region.frameAt(static_cast<double>(samples.begin));
-         frame <= region.frameAt(static_cast<double>(samples.end)); ++frame) {
+    for (const Index frame : region.framesOf(samples).indices()) {
         addScaled(activations, components.activations().row(frame), 1);
     }
     std::vector<float> weighting(components.bins());
@@ -33,10 +32,8 @@ void shareEnergy(const Region& region, SampleRange samples, Index moment, Table<
                                                  components.spectra().row(component).begin(), 0.0);
     }
     const double total = std::accumulate(power.begin(), power.end(), 1e-300);
-    const double measured = analysis.recording()
-                                .overview()
-                                .over({samples.begin - region.offset, samples.end - region.offset})
-                                .energy;
+    const double measured =
+        analysis.recording().overview().over(samples.shifted(-region.offset)).energy;
     for (int component = 0; component < components.count(); ++component) {
         energy(component, moment) = measured * power[component] / total;
     }

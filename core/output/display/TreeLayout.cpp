@@ -23,8 +23,7 @@ TreeLayout::TreeLayout(const Tree& tree, std::span<const NodeId> leafOrder,
         const Place& left = place(tree.node(node).left);
         const Place& right = place(tree.node(node).right);
         m_places[node].x = (left.x + right.x) / 2;
-        m_places[node].columns = {std::min(left.columns.begin, right.columns.begin),
-                                  std::max(left.columns.end, right.columns.end)};
+        m_places[node].columns = left.columns.hull(right.columns);
     }
 }
 

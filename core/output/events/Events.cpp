@@ -70,8 +70,7 @@ Range bandOf(const Activity& activity, Index source, const Swell& swell)
     Range band{std::numeric_limits<Index>::max(), 0};
     for (Index frame = swell.frames.begin; frame < swell.frames.end; ++frame) {
         if (activity.power(source, frame) >= least) {
-            const Range bins = activity.bins(source, frame);
-            band = {std::min(band.begin, bins.begin), std::max(band.end, bins.end)};
+            band = band.hull(activity.bins(source, frame));
         }
     }
     return band;

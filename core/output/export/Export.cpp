@@ -42,18 +42,15 @@ Output remixOutput(const Gains& gains)
 
 std::vector<std::string> namesOf(const std::vector<Output>& outputs)
 {
-    std::vector<std::string> names;
-    std::ranges::transform(outputs, std::back_inserter(names), &Output::name);
-    return names;
+    return {std::from_range, outputs | std::views::transform(&Output::name)};
 }
 
 std::vector<std::string> idealNames(const std::vector<RecordingPtr>& references)
 {
-    std::vector<std::string> names;
-    std::ranges::transform(references, std::back_inserter(names), [](const RecordingPtr& track) {
-        return "ideal " + track->path().stem().string();
-    });
-    return names;
+    const auto nameOf = [](const RecordingPtr& one) {
+        return "ideal " + one->path().stem().string();
+    };
+    return {std::from_range, references | std::views::transform(nameOf)};
 }
 
 std::string gainWarning(double gain)
@@ -75,8 +72,7 @@ ExportResult exportTracks(Tracks tracks, const std::vector<std::string>& names,
 
 Tracks tracksOfOutputs(const Document& document, const std::vector<Output>& outputs)
 {
-    return tracksOf(document, outputs | std::views::transform(&Output::gains) |
-                                  std::ranges::to<std::vector>());
+    return tracksOf(document, {std::from_range, outputs | std::views::transform(&Output::gains)});
 }
 
 ExportResult exportOutputs(const Document& document, const std::vector<Output>& outputs,

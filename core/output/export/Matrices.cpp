@@ -6,17 +6,16 @@
 #include "core/io/files/FileNames.h"
 #include "core/io/files/Npy.h"
 
+#include <ranges>
+
 namespace stemma {
 namespace {
 
 template <typename ValueAt>
 std::string listOf(Index count, ValueAt valueAt)
 {
-    std::vector<double> values(count);
-    for (Index index = 0; index < count; ++index) {
-        values[index] = valueAt(index);
-    }
-    return toNpy(values);
+    const auto values = std::views::iota(Index{0}, count) | std::views::transform(valueAt);
+    return toNpy(std::vector<double>(std::from_range, values));
 }
 
 } // namespace

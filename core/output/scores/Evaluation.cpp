@@ -6,6 +6,7 @@
 
 #include <format>
 #include <limits>
+#include <ranges>
 
 namespace stemma {
 namespace {
@@ -91,13 +92,8 @@ Assignment mergeByProduct(const Correlations& correlations, int references, Rang
 {
     Assignment assignment(references);
     for (auto track = static_cast<int>(estimates.begin); track < estimates.end; ++track) {
-        int best = 0;
-        for (int reference = 1; reference < references; ++reference) {
-            if (correlations.product(track, reference) > correlations.product(track, best)) {
-                best = reference;
-            }
-        }
-        assignment[best].push_back(track);
+        const auto product = [&](int reference) { return correlations.product(track, reference); };
+        assignment[std::ranges::max(std::views::iota(0, references), {}, product)].push_back(track);
     }
     return assignment;
 }

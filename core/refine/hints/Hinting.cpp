@@ -30,14 +30,10 @@ std::vector<Box> boxesOf(const Hints& hints, const Region& region, const Bands& 
             const Index last =
                 region.frameAt(static_cast<double>(hint.samples.end) - grid.hopSamples() / 2.0);
             const Index low = std::min(bandAt(hint.lowHz), bands.count() - 1);
-            if (!std::ranges::contains(sources, hint.source)) {
-                sources.push_back(hint.source);
-            }
-            boxes.push_back(
-                {static_cast<int>(std::ranges::find(sources, hint.source) - sources.begin()),
-                 hint.kind,
-                 {first, std::max(first, last) + 1},
-                 {low, std::max(low + 1, bandAt(hint.highHz))}});
+            boxes.push_back({placeIn(sources, hint.source),
+                             hint.kind,
+                             {first, std::max(first, last) + 1},
+                             {low, std::max(low + 1, bandAt(hint.highHz))}});
         }
     }
     return boxes;

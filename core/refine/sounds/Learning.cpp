@@ -3,6 +3,7 @@
 #include "core/document/Names.h"
 #include "core/document/StackRenderer.h"
 #include "core/dsp/Magnitudes.h"
+#include "core/dsp/Rows.h"
 #include "core/dsp/Thinning.h"
 #include "core/dsp/VectorMath.h"
 
@@ -59,11 +60,9 @@ Matrix withoutBackground(const Matrix& spectra, const Matrix& beside)
     Matrix cleaned = spectra;
     double before = 0;
     double after = 0;
-    std::vector<float> levels(beside.rows());
+    Matrix byBand = transposed(beside);
     for (Index band = 0; band < spectra.columns(); ++band) {
-        for (Index row = 0; row < beside.rows(); ++row) {
-            levels[row] = beside(row, band);
-        }
+        const auto levels = byBand.row(band);
         const auto median = levels.begin() + beside.rows() / 2;
         std::ranges::nth_element(levels, median);
         for (Index row = 0; row < spectra.rows(); ++row) {
@@ -109,8 +108,7 @@ SavedSound soundIn(const Passage& passage, const Progress& progress)
     const FrameGrid& grid = passage.grid;
     const auto [recording, offset] = passage.excerpt;
     const FrameRange all = grid.framesOver({0, recording->length()});
-    const FrameRange boxed =
-        grid.framesOver({passage.area.samples.begin - offset, passage.area.samples.end - offset});
+    const FrameRange boxed = grid.framesOver(passage.area.samples.shifted(-offset));
     std::vector<Index> inside;
     std::vector<Index> beside;
     for (Index frame = all.begin; frame < all.end; ++frame) {

@@ -75,8 +75,7 @@ Matrix sideBySide(const std::vector<Matrix>& tables, Index rows)
     std::vector<float> cells;
     for (Index row = 0; row < rows; ++row) {
         for (const Matrix& table : tables) {
-            const auto part = table.row(std::min(row, table.rows() - 1));
-            cells.append_range(part);
+            cells.append_range(table.row(std::min(row, table.rows() - 1)));
         }
     }
     Matrix joined(rows, std::ssize(cells) / rows);
