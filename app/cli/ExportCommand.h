@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/Outputs.h"
-#include "core/io/audio/AreaRequest.h"
+#include "core/io/audio/Area.h"
 
 namespace stemma::cli {
 

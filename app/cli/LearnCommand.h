@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/io/audio/AreaRequest.h"
+#include "core/io/audio/Area.h"
 
 namespace stemma::cli {
 

@@ -17,4 +17,9 @@ Index availableMemory();
 /// Throws FileError, which names the recording and both amounts, if these bytes are not available.
 void requireMemory(double bytes, const std::filesystem::path& recording);
 
+/// The bytes that Linux's control groups still let this process take, or `most` if that is less. A
+/// container, a Slurm job or a systemd slice can set a limit on any group above the process's own,
+/// in either version of control groups. `root` is where /proc and /sys are.
+Index memoryLeftInControlGroups(Index most, const std::filesystem::path& root = "/");
+
 } // namespace stemma

@@ -1,7 +1,5 @@
 #include "core/document/Edits.h"
 
-#include <ranges>
-
 namespace stemma {
 namespace {
 

@@ -1,11 +1,35 @@
 #pragma once
 
-#include "core/document/Hint.h"
 #include "core/document/Region.h"
+#include "core/document/Source.h"
+#include "core/io/audio/Area.h"
+#include "core/methods/Box.h"
 
+#include <array>
 #include <set>
 
 namespace stemma {
+
+/// What the user says of a box of the spectrogram.
+struct Hint {
+    SourceId source = 0;
+    SampleRange samples;
+    double lowHz = 0;
+    double highHz = 0;
+    HintKind kind = HintKind::Mostly;
+
+    bool touches(const Area& area) const
+    {
+        return !samples.intersection(area.samples).empty() && lowHz < area.highHz &&
+               area.lowHz < highHz;
+    }
+
+    bool operator==(const Hint&) const = default;
+};
+
+inline constexpr std::array hintKindNames{"mostly", "alone", "silent"};
+
+using Hints = std::vector<Hint>;
 
 /// A step's number, from 0. It lasts for as long as the step does.
 using StepId = int;

@@ -6,8 +6,6 @@
 
 #include <hwy/highway.h>
 
-#include <numeric>
-
 HWY_BEFORE_NAMESPACE();
 namespace stemma::HWY_NAMESPACE {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/document/Document.h"
-#include "core/io/audio/AreaRequest.h"
+#include "core/io/audio/Area.h"
 #include "core/methods/rare/KeptSounds.h"
 #include "core/refine/sounds/FindSounds.h"
 

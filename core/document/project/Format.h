@@ -1,8 +1,13 @@
 #pragma once
 
+// The names inside a project, for its writer and its reader.
+
+#include "core/document/project/Realignment.h"
+#include "core/io/files/Archive.h"
+#include "core/io/files/Json.h"
+
 #include <format>
 
-// The names inside a project, for its writer and its reader.
 namespace stemma {
 
 constexpr const char* formatName = "stemma project";
@@ -18,5 +23,19 @@ inline std::string soundFolder(int step, std::size_t sound)
 {
     return std::format("region-{}/sound-{}/", step + 1, sound + 1);
 }
+
+/// Turns a project of format 1 into one of format 2 that gives the same stems. Throws
+/// std::invalid_argument if it is damaged.
+void migrateFromFormat1(Json& manifest, Archive& archive);
+
+Json toJson(const Recording& recording, const std::filesystem::path& project);
+
+/// Throws RecordingNeeded if it is at none of its places.
+Realignment findRecording(const Json& saved, const std::filesystem::path& project,
+                          const Progress& progress);
+
+/// Reads a file that the user gave in its place. Throws RecordingNeeded if it cannot be that one.
+Realignment readStandIn(const Json& saved, const std::filesystem::path& path,
+                        const Progress& progress);
 
 } // namespace stemma

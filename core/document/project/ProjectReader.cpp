@@ -1,19 +1,39 @@
 #include "core/document/StackRenderer.h"
 #include "core/document/project/Format.h"
 #include "core/document/project/LinkageTable.h"
-#include "core/document/project/Migration.h"
 #include "core/document/project/Project.h"
-#include "core/document/project/RecordingJson.h"
-#include "core/document/project/SettingsJson.h"
 #include "core/io/files/Archive.h"
 #include "core/io/files/Npy.h"
+#include "core/methods/SettingTable.h"
 
 #include <cmath>
 #include <format>
 #include <numeric>
+#include <ranges>
 
 namespace stemma {
 namespace {
+
+Settings settingsFrom(const Json& json)
+{
+    Settings settings;
+    for (const Setting& setting : settingTable()) {
+        const auto& [kind, get, set] = setting.field;
+        if (!json.contains(setting.key) || json[setting.key].is_null()) {
+            continue;
+        }
+        if (kind == Setting::Kind::Choice) {
+            const std::vector names(
+                std::from_range, setting.choices | std::views::transform(&Setting::Choice::name));
+            set(settings, choice(json, setting.key, names));
+        } else {
+            set(settings, kind == Setting::Kind::Flag
+                              ? field<bool>(json, setting.key)
+                              : field(json, setting.key, setting.lowest, setting.highest));
+        }
+    }
+    return settings;
+}
 
 namespace fs = std::filesystem;
 

@@ -1,14 +1,30 @@
 #include "core/document/project/Format.h"
 #include "core/document/project/LinkageTable.h"
 #include "core/document/project/Project.h"
-#include "core/document/project/RecordingJson.h"
-#include "core/document/project/SettingsJson.h"
 #include "core/io/files/Archive.h"
 #include "core/io/files/FileNames.h"
 #include "core/io/files/Npy.h"
+#include "core/methods/SettingTable.h"
 
 namespace stemma {
 namespace {
+
+Json toJson(const Settings& settings)
+{
+    Json json;
+    for (const Setting& setting : settingTable()) {
+        Json& saved = json[setting.key];
+        if (const Setting::Value value = setting.field.get(settings)) {
+            const auto whole = static_cast<Index>(*value);
+            saved = setting.field.kind == Setting::Kind::Choice
+                        ? Json(setting.choices.at(whole).name)
+                    : setting.field.kind == Setting::Kind::Flag   ? Json(whole != 0)
+                    : setting.field.kind == Setting::Kind::Number ? Json(*value)
+                                                                  : Json(whole);
+        }
+    }
+    return json;
+}
 
 namespace fs = std::filesystem;
 
@@ -63,7 +79,7 @@ Json saveStep(const Step& step, Archive& archive)
             {"excerpt_start", region.offset},
             {"excerpt_end", region.offset + decomposition.recording->length()},
             {"heard", region.heard},
-            {"settings", stemma::toJson(step.settings())},
+            {"settings", toJson(step.settings())},
             {"sounds", sounds},
             {"weights", decomposition.weightIds()},
             {"divergence", decomposition.divergence},

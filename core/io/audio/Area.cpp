@@ -2,8 +2,8 @@
 
 #include "core/base/Errors.h"
 
+#include <cmath>
 #include <format>
-#include <numeric>
 
 namespace stemma {
 
@@ -48,6 +48,23 @@ bool Area::overlaps(const Area& other) const
     return !samples.intersection(other.samples).empty() && lowHz < other.highHz &&
            other.lowHz < highHz &&
            std::ranges::find_first_of(channels, other.channels) != channels.end();
+}
+
+Area AreaRequest::of(const Recording& recording) const
+{
+    const auto sampleAt = [&](double seconds) {
+        return std::llround(std::min(seconds, recording.seconds()) * recording.rateHz());
+    };
+    Area area = Area::wholeOf(recording);
+    area.samples = {sampleAt(startSeconds.value_or(0)),
+                    sampleAt(endSeconds.value_or(recording.seconds()))};
+    area.lowHz = lowHz.value_or(area.lowHz);
+    area.highHz = highHz.value_or(area.highHz);
+    if (!channels.empty()) {
+        area.channels = channels;
+        std::ranges::for_each(area.channels, [](int& channel) { --channel; });
+    }
+    return area.within(recording);
 }
 
 } // namespace stemma

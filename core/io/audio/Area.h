@@ -22,4 +22,16 @@ struct Area {
     bool operator==(const Area&) const = default;
 };
 
+/// An area in the user's terms, for any recording. What is not given is the recording's own limit.
+struct AreaRequest {
+    std::optional<double> startSeconds;
+    std::optional<double> endSeconds;
+    std::optional<double> lowHz;
+    std::optional<double> highHz;
+    std::vector<int> channels; ///< From 1.
+
+    /// Throws SettingsError if it holds nothing of the recording.
+    Area of(const Recording& recording) const;
+};
+
 } // namespace stemma

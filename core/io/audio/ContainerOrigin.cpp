@@ -3,16 +3,66 @@
 #include "core/io/metadata/FileMetadata.h"
 #include "core/io/metadata/Ixml.h"
 #include "core/io/metadata/Text.h"
-#include "core/io/metadata/Timecode.h"
 
 #include <sndfile.h>
 
 #include <cmath>
+#include <cstdint>
+#include <cstdio>
 #include <map>
+#include <optional>
 #include <set>
+#include <string>
 
 namespace stemma {
 namespace {
+
+/// A picture's SMPTE timecode.
+struct Timecode {
+    /// From "10:20:30:00", with a semicolon or a full stop before the frames if it drops some. The
+    /// rate may be a measured one. None if either makes no sense.
+    static std::optional<Timecode> parse(const std::string& text, double framesPerSecond);
+
+    /// The pictures since midnight.
+    std::int64_t frames = 0;
+    /// So many frames take so many seconds, such as 30000 and 1001.
+    int rateFrames = 0;
+    int rateSeconds = 1;
+    bool dropsFrames = false;
+
+    /// As a BWF time reference. That counts real time, so timecode that runs slow, as 23.976 does,
+    /// gives more samples than its digits suggest.
+    std::uint64_t samplesAt(int rateHz) const;
+};
+
+std::optional<Timecode> Timecode::parse(const std::string& text, double framesPerSecond)
+{
+    unsigned hours = 0;
+    unsigned minutes = 0;
+    unsigned seconds = 0;
+    unsigned frames = 0;
+    char separator = 0;
+    if (!(framesPerSecond >= 1 && framesPerSecond <= 1000) || text.contains('-') ||
+        std::sscanf(text.c_str(), "%2u:%2u:%2u%c%3u", &hours, &minutes, &seconds, &separator,
+                    &frames) != 5) {
+        return std::nullopt;
+    }
+    const auto nominal = static_cast<int>(std::lround(framesPerSecond));
+    const bool dropsFrames = separator != ':' && nominal % 30 == 0;
+    // NTSC's rates lie a thousandth under 24, 30 and their multiples.
+    const bool isNtsc = dropsFrames || (nominal % 6 == 0 && framesPerSecond < nominal * 0.9995);
+
+    const std::int64_t allMinutes = std::int64_t{hours} * 60 + minutes;
+    // Two numbers in thirty are skipped at the start of each minute, except every tenth.
+    const std::int64_t dropped = dropsFrames ? nominal / 15 * (allMinutes - allMinutes / 10) : 0;
+    return Timecode{(allMinutes * 60 + seconds) * nominal + frames - dropped,
+                    isNtsc ? nominal * 1000 : nominal, isNtsc ? 1001 : 1, dropsFrames};
+}
+
+std::uint64_t Timecode::samplesAt(int rateHz) const
+{
+    return std::llround(static_cast<double>(frames * rateSeconds) * rateHz / rateFrames);
+}
 
 std::span<AVStream* const> streamsOf(const AVFormatContext& format)
 {

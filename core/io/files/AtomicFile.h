@@ -3,7 +3,6 @@
 #include "core/io/files/Descriptor.h"
 
 #include <filesystem>
-#include <span>
 
 namespace stemma {
 

@@ -1,11 +1,12 @@
 #pragma once
 
+// All of a WAV but its samples. libsndfile's writer cannot be used for it: it invents a loudness
+// and a layout, cuts or refuses long texts, and makes an unreadable file of a large chunk.
+
 #include "core/io/metadata/Metadata.h"
 
 #include <bit>
 
-// All of a WAV but its samples. libsndfile's writer cannot be used for it: it invents a loudness
-// and a layout, cuts or refuses long texts, and makes an unreadable file of a large chunk.
 namespace stemma {
 
 void addWaveChunks(Metadata& metadata, const std::vector<Chunk>& chunks, std::endian order);
@@ -34,5 +35,10 @@ struct WaveEnvelope {
 /// The file is RF64 if the shape needs that. `writtenLength` is the length that it states, which is
 /// at most the shape's, and does not change any size.
 WaveEnvelope waveEnvelopeOf(const Metadata& metadata, const SoundShape& shape, Index writtenLength);
+
+std::vector<Marker> markersInCues(const std::vector<Chunk>& chunks, std::endian order);
+
+/// The cue chunk and the list, or nothing if there are no markers.
+std::vector<Chunk> cueChunksOf(const std::vector<Marker>& markers);
 
 } // namespace stemma

@@ -1,8 +1,7 @@
-#include "core/io/metadata/WaveMarkers.h"
-
 #include "core/io/metadata/Chunks.h"
 #include "core/io/metadata/Fields.h"
 #include "core/io/metadata/Text.h"
+#include "core/io/metadata/Wave.h"
 
 #include <map>
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/methods/Decomposition.h"
+#include "core/methods/Settings.h"
 #include "core/methods/points/Segments.h"
 
 namespace stemma {
@@ -40,5 +41,10 @@ public:
 protected:
     PatchPtr makePatch(const PatchPlace& place) const override;
 };
+
+/// The spectral method: the components are segments of that many clusters, or of a self-tuned
+/// number. Runs on all threads. Throws SettingsError, Cancelled, or as embed() does.
+DecompositionPtr segment(const RecordingPtr& recording, const Settings& all,
+                         const Progress& progress);
 
 } // namespace stemma

@@ -2,7 +2,6 @@
 
 #include "core/methods/Components.h"
 #include "core/methods/points/Points.h"
-#include "core/methods/points/Segments.h"
 #include "core/methods/spectral/SparseRows.h"
 
 namespace stemma {

@@ -2,12 +2,45 @@
 
 #include "core/dsp/Rows.h"
 #include "core/methods/learned/SourceCount.h"
-#include "core/methods/tree/MergeList.h"
+#include "core/methods/tree/Tree.h"
 
 #include <cmath>
 
 namespace stemma {
 namespace {
+
+/// Takes merges in any order in which branches come before their unions, so that trees can be
+/// joined.
+class MergeList {
+public:
+    explicit MergeList(int leaves) : m_leaves(leaves) {}
+
+    /// Returns the union's number in this list.
+    NodeId merge(NodeId first, NodeId second, double height)
+    {
+        m_merges.push_back({first, second, height});
+        return m_leaves + static_cast<NodeId>(m_merges.size()) - 1;
+    }
+    /// From the lowest, and numbered as a Tree takes them.
+    std::vector<Merge> sorted() const
+    {
+        std::vector<Index> order = Range{0, std::ssize(m_merges)}.indices();
+        std::ranges::stable_sort(order, {},
+                                 [this](Index number) { return m_merges[number].height; });
+        std::vector<NodeId> renamed(m_leaves + m_merges.size());
+        std::ranges::iota(renamed, 0);
+        MergeList result(m_leaves);
+        for (const Index number : order) {
+            const auto [first, second, height] = m_merges[number];
+            renamed[m_leaves + number] = result.merge(renamed[first], renamed[second], height);
+        }
+        return result.m_merges;
+    }
+
+private:
+    int m_leaves;
+    std::vector<Merge> m_merges;
+};
 
 /// Returns the top of the branch, whose leaves start at `nextLeaf`.
 NodeId addBranch(const RareBranch& branch, double height, NodeId& nextLeaf, MergeList& list)

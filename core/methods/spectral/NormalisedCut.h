@@ -1,10 +1,18 @@
 #pragma once
 
-#include "core/methods/spectral/SelfTuning.h"
+#include "core/methods/spectral/Embedding.h"
 
 #include <optional>
 
 namespace stemma {
+
+/// The defaults are those of Zelnik-Manor and Perona (2004).
+struct SelfTuning {
+    /// A count whose quality is this near to the best is as good.
+    double tolerance = 0.001;
+    /// A count needs as many eigenvalues of at least this. Only so can the answer be one.
+    double leastEigenvalue = -1;
+};
 
 struct CutOptions {
     /// Self-tuned if empty.

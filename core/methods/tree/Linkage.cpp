@@ -1,7 +1,6 @@
 #include "core/methods/tree/Linkage.h"
 
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 namespace stemma {

@@ -5,13 +5,11 @@
 #include "core/io/audio/AudioReader.h"
 #include "core/io/files/AtomicFile.h"
 #include "core/io/files/FileNames.h"
-#include "core/output/batch/DiskSpace.h"
 #include "core/output/batch/ResultFolder.h"
 
 #include <xxhash.h>
 
 #include <atomic>
-#include <cmath>
 #include <format>
 #include <fstream>
 #include <future>

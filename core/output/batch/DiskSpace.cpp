@@ -1,6 +1,5 @@
-#include "core/output/batch/DiskSpace.h"
-
 #include "core/io/audio/AudioReader.h"
+#include "core/output/batch/Batch.h"
 #include "core/output/batch/ResultFolder.h"
 
 #include <format>

@@ -1,7 +1,6 @@
 #include "core/output/display/Colouring.h"
 
 #include "core/base/Parallel.h"
-#include "core/output/display/ShadeKernel.h"
 
 #include <numbers>
 

@@ -7,7 +7,6 @@
 #include "core/dsp/VectorMath.h"
 
 #include <numbers>
-#include <numeric>
 
 namespace stemma {
 namespace {

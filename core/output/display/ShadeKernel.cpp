@@ -1,4 +1,4 @@
-#include "core/output/display/ShadeKernel.h"
+#include "core/output/display/Colouring.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/output/display/ShadeKernel.cpp"

@@ -1,8 +1,6 @@
 #include "core/output/display/Shares.h"
 
-#include "core/dsp/Rows.h"
 #include "core/dsp/VectorMath.h"
-#include "core/output/display/ShadeKernel.h"
 
 namespace stemma {
 namespace {

@@ -1,15 +1,104 @@
 #include "core/output/scores/Evaluation.h"
 
-#include "core/output/scores/Correlations.h"
+#include "core/base/Parallel.h"
 
 #include <Eigen/Cholesky>
+#include <unsupported/Eigen/FFT>
 
 #include <format>
 #include <limits>
+#include <numeric>
 #include <ranges>
 
 namespace stemma {
 namespace {
+
+/// The length of BSS Eval's distortion filter.
+constexpr int filterTaps = 512;
+
+/// All that the measures need to know of a set of tracks, gathered in one pass of bounded memory
+/// and summed over channels. The tracks have one shape, and the references come first.
+class Correlations {
+public:
+    Correlations(std::span<const RecordingPtr> tracks, int references, const Progress& progress);
+
+    double product(int track, int other) const { return m_products(track, other); }
+
+    /// The product of a track with a reference delayed by 0 to filterTaps - 1 samples.
+    std::span<const double> delayed(int reference, int track) const
+    {
+        return m_delayed.row(reference * m_products.rows() + track);
+    }
+
+private:
+    Table<double> m_products;
+    Table<double> m_delayed;
+};
+
+// In double precision: the filter's normal equations are badly conditioned for tonal sound.
+using Spectrum = std::vector<std::complex<double>>;
+
+constexpr Index fftSize = 4096;
+constexpr Index blockSamples = fftSize - filterTaps;
+
+Spectrum transform(std::span<const float> samples)
+{
+    thread_local Eigen::FFT<double> fft;
+    std::vector<double> padded(fftSize);
+    std::ranges::copy(samples, padded.begin());
+    Spectrum spectrum;
+    fft.fwd(spectrum, padded);
+    return spectrum;
+}
+
+double dot(std::span<const float> a, std::span<const float> b)
+{
+    return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0, std::plus(),
+                                 std::multiplies<double>());
+}
+
+Correlations::Correlations(std::span<const RecordingPtr> tracks, int references,
+                           const Progress& progress)
+    : m_products(std::ssize(tracks), std::ssize(tracks)),
+      m_delayed(references * std::ssize(tracks), filterTaps)
+{
+    const Index count = std::ssize(tracks);
+    std::vector<Spectrum> crossSpectra(m_delayed.rows(), Spectrum(fftSize));
+    std::vector<AudioBlock> blocks(count);
+    std::vector<Spectrum> heads(references);
+
+    for (Index start = 0; start < tracks[0]->length(); start += blockSamples) {
+        progress.report(start, tracks[0]->length());
+        std::ranges::transform(tracks, blocks.begin(), [&](const RecordingPtr& track) {
+            return track->read({start, start + fftSize});
+        });
+        for (int channel = 0; channel < tracks[0]->channels(); ++channel) {
+            const auto head = [&](Index track) {
+                return blocks[track].row(channel).first(blockSamples);
+            };
+            parallelFor(references, [&](Index r) { heads[r] = transform(head(r)); });
+            parallelFor(count, [&](Index track) {
+                const Spectrum spectrum = transform(blocks[track].row(channel));
+                for (int reference = 0; reference < references; ++reference) {
+                    Spectrum& sum = crossSpectra[reference * count + track];
+                    for (Index bin = 0; bin < fftSize; ++bin) {
+                        sum[bin] += std::conj(heads[reference][bin]) * spectrum[bin];
+                    }
+                }
+                for (Index other = 0; other < count; ++other) {
+                    m_products(track, other) += dot(head(track), head(other));
+                }
+            });
+        }
+    }
+
+    Eigen::FFT<double> fft;
+    std::vector<double> lags;
+    for (Index pair = 0; pair < m_delayed.rows(); ++pair) {
+        fft.inv(lags, crossSpectra[pair]);
+        std::copy_n(lags.begin(), filterTaps, m_delayed.row(pair).begin());
+    }
+}
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 

@@ -1,4 +1,4 @@
-#include "core/base/ControlGroups.h"
+#include "core/base/Memory.h"
 #include "tests/support/Registry.h"
 #include "tests/support/Sounds.h"
 
