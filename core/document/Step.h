@@ -2,7 +2,6 @@
 
 #include "core/document/Region.h"
 #include "core/document/Source.h"
-#include "core/io/audio/Area.h"
 #include "core/methods/Box.h"
 
 #include <array>

@@ -6,7 +6,7 @@ namespace stemma {
 namespace {
 
 /// The smallest even size, at least `size`, that is quick to transform. It is the same for both
-/// libraries, so that a project opens with either.
+/// FFT libraries, so that a project opens with either.
 int fastSize(int size)
 {
     for (int half = std::max((size + 1) / 2, 1);; ++half) {

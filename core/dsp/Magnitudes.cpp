@@ -15,14 +15,10 @@ float magnitudeScale(const Recording& recording, const FrameGrid& grid, float pe
 
 } // namespace
 
-MagnitudeReader::MagnitudeReader(const Recording& recording, const FrameGrid& grid)
-    : MagnitudeReader(recording, grid, recording.peak())
-{
-}
-
-MagnitudeReader::MagnitudeReader(const Recording& recording, const FrameGrid& grid, float peak)
+MagnitudeReader::MagnitudeReader(const Recording& recording, const FrameGrid& grid,
+                                 std::optional<float> peak)
     : m_recording(recording), m_grid(grid), m_stft(grid), m_spectrum(grid.bins()),
-      m_scale(magnitudeScale(recording, grid, peak))
+      m_scale(magnitudeScale(recording, grid, peak.value_or(recording.peak())))
 {
 }
 

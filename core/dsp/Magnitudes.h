@@ -13,9 +13,9 @@ namespace stemma {
 /// even and the odd channels apart. One thread per object.
 class MagnitudeReader {
 public:
-    MagnitudeReader(const Recording& recording, const FrameGrid& grid);
-    /// Relative to another peak, so that recordings can be compared.
-    MagnitudeReader(const Recording& recording, const FrameGrid& grid, float peak);
+    /// Another recording's peak lets the two be compared.
+    MagnitudeReader(const Recording& recording, const FrameGrid& grid,
+                    std::optional<float> peak = {});
 
     void read(Index frame, std::span<float> magnitudes);
     /// The window that is centred on a sample, on or off the grid.

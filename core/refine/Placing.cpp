@@ -1,7 +1,5 @@
 #include "core/refine/Placing.h"
 
-#include "core/document/Step.h"
-
 #include <cmath>
 #include <functional>
 #include <map>

@@ -1,12 +1,12 @@
 #pragma once
 
-// The names inside a project, for its writer and its reader.
-
 #include "core/document/project/Realignment.h"
 #include "core/io/files/Archive.h"
 #include "core/io/files/Json.h"
 
 #include <format>
+
+// What a project's writer and its reader share.
 
 namespace stemma {
 
@@ -28,6 +28,7 @@ inline std::string soundFolder(int step, std::size_t sound)
 /// std::invalid_argument if it is damaged.
 void migrateFromFormat1(Json& manifest, Archive& archive);
 
+/// How a project names its recording, to find it again.
 Json toJson(const Recording& recording, const std::filesystem::path& project);
 
 /// Throws RecordingNeeded if it is at none of its places.

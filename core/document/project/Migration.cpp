@@ -1,4 +1,3 @@
-
 #include "core/document/project/Format.h"
 #include "core/io/files/Npy.h"
 

@@ -69,16 +69,6 @@ std::span<AVStream* const> streamsOf(const AVFormatContext& format)
     return {format.streams, format.nb_streams};
 }
 
-std::vector<Tag> tagsIn(const AVDictionary* dictionary)
-{
-    std::vector<Tag> tags;
-    const AVDictionaryEntry* entry = nullptr;
-    while ((entry = FFMPEG(av_dict_get)(dictionary, "", entry, AV_DICT_IGNORE_SUFFIX)) != nullptr) {
-        tags.push_back({entry->key, entry->value});
-    }
-    return tags;
-}
-
 /// The file's, and those of the track that the file lacks.
 void addTags(Metadata& metadata, const AVFormatContext& format, const AVStream& track)
 {
@@ -87,7 +77,9 @@ void addTags(Metadata& metadata, const AVFormatContext& format, const AVStream& 
         {"track", "TRACKNUMBER"}, {"disc", "DISCNUMBER"}, {"album_artist", "ALBUMARTIST"}};
     std::set<std::string> seen;
     for (const AVDictionary* dictionary : {format.metadata, track.metadata}) {
-        for (const Tag& tag : tagsIn(dictionary)) {
+        const AVDictionaryEntry* entry = nullptr;
+        while ((entry = FFMPEG(av_dict_get)(dictionary, "", entry, AV_DICT_IGNORE_SUFFIX))) {
+            const Tag tag{entry->key, entry->value};
             const bool isUnknownLanguage = tag.is("LANGUAGE") && tag.text == "und";
             if (!isUnknownLanguage && seen.insert(inCapitals(tag.name)).second) {
                 metadata.addTag(otherNames.contains(tag.name) ? otherNames.at(tag.name) : tag.name,

@@ -29,11 +29,14 @@ public:
 
     virtual ~Decoder() = default;
 
-    virtual const Header& header() const = 0;
+    const Header& header() const { return m_header; }
     /// The next samples, interleaved and valid until the next call. None at the end.
     /// Throws FileError.
     virtual std::span<float> next() = 0;
     virtual Ending ending() const = 0;
+
+protected:
+    Header m_header;
 };
 
 inline constexpr int mostChannels = 64;

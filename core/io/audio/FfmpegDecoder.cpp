@@ -60,8 +60,6 @@ public:
                     m_container.origin(m_shape.rateHz, channels)};
     }
 
-    const Header& header() const override { return m_header; }
-
     std::span<float> next() override
     {
         // A track that has stopped must not make the others pile up.
@@ -288,7 +286,6 @@ private:
     const OpenFile& m_file;
     Container m_container;
     bool m_statesTimes = m_container.statesTimes();
-    Header m_header;
     TrackDecoder::Shape m_shape;
     std::vector<Track> m_tracks;
     std::vector<float> m_buffer;

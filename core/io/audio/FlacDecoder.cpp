@@ -59,8 +59,6 @@ public:
         return true;
     }
 
-    const Header& header() const override { return m_header; }
-
     std::span<float> next() override
     {
         const Index wanted = valuesPerRead / m_header.channels;
@@ -219,7 +217,6 @@ private:
     std::exception_ptr m_failure;
     Owned<FLAC__StreamDecoder, FLAC__stream_decoder_delete> m_flac{FLAC__stream_decoder_new()};
     std::optional<FLAC__StreamMetadata_StreamInfo> m_info;
-    Header m_header;
     unsigned m_bits = 0;
     std::optional<Timeline> m_timeline;
     std::optional<Timeline::Block> m_block;

@@ -130,10 +130,9 @@ bool misreads(const OpenFile& file, const SF_INFO& info)
 class SndfileDecoder : public Decoder {
 public:
     SndfileDecoder(const OpenFile& file, SoundFile sound, const SF_INFO& info)
-        : m_sound(std::move(sound)),
-          m_header{info.samplerate, info.channels, info.frames, originOf(file, info)},
-          m_buffer(valuesPerRead / info.channels * info.channels)
+        : m_sound(std::move(sound)), m_buffer(valuesPerRead / info.channels * info.channels)
     {
+        m_header = {info.samplerate, info.channels, info.frames, originOf(file, info)};
         if (isW64(info)) {
             m_ending.warnings.emplace_back(unfinishedWarning);
         } else if (sampleBytes(info.format) > 0) {
@@ -145,8 +144,6 @@ public:
             m_ending.warnings.emplace_back(cutShortWarning);
         }
     }
-
-    const Header& header() const override { return m_header; }
 
     std::span<float> next() override
     {
@@ -198,7 +195,6 @@ private:
     }
 
     SoundFile m_sound;
-    Header m_header;
     std::vector<float> m_buffer;
     Index m_length = 0;
     Ending m_ending;

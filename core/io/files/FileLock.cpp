@@ -9,6 +9,7 @@
 namespace stemma {
 namespace {
 
+namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
@@ -21,8 +22,6 @@ std::string lineIn(const fs::path& path)
 }
 
 } // namespace
-
-namespace fs = std::filesystem;
 
 FileLock::FileLock(fs::path path) : m_path(std::move(path))
 {

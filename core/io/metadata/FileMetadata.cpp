@@ -13,6 +13,7 @@
 namespace stemma {
 namespace {
 
+// Apple's formats, AIFF and CAF, are only read.
 constexpr std::endian appleOrder = std::endian::big;
 
 /// Core Audio's AudioChannelLayout. Its first labels and bits are WAV's speakers, in WAV's order.

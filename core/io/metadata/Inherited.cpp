@@ -1,6 +1,5 @@
 #include "core/io/metadata/Inherited.h"
 
-#include "core/base/Range.h"
 #include "core/io/metadata/Bext.h"
 #include "core/io/metadata/Fields.h"
 #include "core/io/metadata/Flac.h"
@@ -12,10 +11,12 @@
 #include <format>
 #include <ranges>
 #include <sstream>
-#include <string>
 
 namespace stemma {
 namespace {
+
+// Wildlife recorders stamp a file with the date and time of its start. These give the stamps of a
+// part of it, in real time if the file is time-expanded. What cannot be read stays as it is.
 
 using Time = std::chrono::local_time<std::chrono::microseconds>;
 

@@ -12,6 +12,7 @@
 namespace stemma {
 namespace {
 
+/// A WAV's INFO list has the usual tags, and an ID3 chunk any others.
 struct InfoName {
     std::string_view id;
     std::string_view tag;

@@ -1,11 +1,11 @@
 #pragma once
 
-// All of a WAV but its samples. libsndfile's writer cannot be used for it: it invents a loudness
-// and a layout, cuts or refuses long texts, and makes an unreadable file of a large chunk.
-
 #include "core/io/metadata/Metadata.h"
 
 #include <bit>
+
+// All of a WAV but its samples. libsndfile's writer cannot be used for it: it invents a loudness
+// and a layout, cuts or refuses long texts, and makes an unreadable file of a large chunk.
 
 namespace stemma {
 
@@ -36,6 +36,7 @@ struct WaveEnvelope {
 /// at most the shape's, and does not change any size.
 WaveEnvelope waveEnvelopeOf(const Metadata& metadata, const SoundShape& shape, Index writtenLength);
 
+/// A cue chunk has their positions, and an adtl list their names and lengths.
 std::vector<Marker> markersInCues(const std::vector<Chunk>& chunks, std::endian order);
 
 /// The cue chunk and the list, or nothing if there are no markers.

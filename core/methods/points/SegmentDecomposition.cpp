@@ -2,7 +2,6 @@
 
 #include "core/dsp/Rows.h"
 #include "core/io/files/Npy.h"
-#include "core/methods/Box.h"
 #include "core/methods/Methods.h"
 
 namespace stemma {

@@ -1,4 +1,3 @@
-
 #include "core/base/Memory.h"
 #include "core/dsp/Magnitudes.h"
 #include "core/dsp/Rows.h"

@@ -2,7 +2,6 @@
 
 #include "core/dsp/Rows.h"
 #include "core/methods/learned/SourceCount.h"
-#include "core/methods/tree/Tree.h"
 
 #include <cmath>
 
@@ -21,6 +20,7 @@ public:
         m_merges.push_back({first, second, height});
         return m_leaves + static_cast<NodeId>(m_merges.size()) - 1;
     }
+
     /// From the lowest, and numbered as a Tree takes them.
     std::vector<Merge> sorted() const
     {

@@ -36,10 +36,9 @@ Components joined(const Components& common, const std::vector<RareSound>& sounds
 {
     std::vector<float> balances = common.balances();
     Matrix spectra = common.spectra();
-    for (const RareSound& sound : sounds) {
-        for (const Episode& episode : sound.episodes) {
-            spectra = stacked(spectra, bands.spread(episode.factors.bases));
-        }
+    auto episodes = sounds | std::views::transform(&RareSound::episodes) | std::views::join;
+    for (const Episode& episode : episodes) {
+        spectra = stacked(spectra, bands.spread(episode.factors.bases));
     }
     Factors factors{Matrix(common.frames(), spectra.rows()), spectra};
     const auto place = [&](const Matrix& part, Index firstFrame, Index firstComponent) {
@@ -49,12 +48,10 @@ Components joined(const Components& common, const std::vector<RareSound>& sounds
         }
     };
     place(common.activations(), 0, 0);
-    for (const RareSound& sound : sounds) {
-        for (const Episode& episode : sound.episodes) {
-            place(episode.others, episode.frames.begin, 0);
-            place(episode.factors.activations, episode.frames.begin, std::ssize(balances));
-            balances.append_range(episode.balances);
-        }
+    for (const Episode& episode : episodes) {
+        place(episode.others, episode.frames.begin, 0);
+        place(episode.factors.activations, episode.frames.begin, std::ssize(balances));
+        balances.append_range(episode.balances);
     }
     return Components(std::move(factors), std::move(balances));
 }

@@ -74,7 +74,6 @@ std::vector<BatchInput> batchInputs(const std::vector<fs::path>& paths, const fs
         }
     }
     std::vector<BatchInput> inputs;
-    inputs.reserve(byName.size());
     for (const auto& [name, path] : byName) {
         inputs.push_back({path, name});
     }

@@ -1,6 +1,7 @@
 #include "core/output/display/Colouring.h"
 
 #include "core/base/Parallel.h"
+#include "core/dsp/VectorMath.h"
 
 #include <numbers>
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/dsp/VectorMath.h"
 #include "core/output/display/Shares.h"
 
 #include <array>
@@ -43,9 +42,9 @@ struct Colouring {
 void colour(const Levels& levels, const Shares& shares, const Colouring& colouring,
             std::span<Pixel> pixels);
 
-/// Mixes each point's inks by the squares of their amplitudes, which are inks x points. Brightness
-/// runs from 0 to 1, and falls by `perNeper` as the inks' gains take sound away. A ramp, if there
-/// is one, replaces the inks' colours.
+/// Colours one column, on the widest vectors that the CPU has. It mixes each point's inks by the
+/// squares of their amplitudes, which are inks x points. Brightness runs from 0 to 1, and falls by
+/// `perNeper` as the inks' gains take sound away. A ramp, if there is one, replaces their colours.
 void shade(const Matrix& amplitudes, std::span<const Ink> inks, std::span<const float> brightness,
            float perNeper, const Ramp* ramp, std::span<Pixel> pixels);
 

@@ -21,30 +21,16 @@ FrameGrid gridOf(int rateHz, int window)
     return {rateHz, window, window / 2};
 }
 
-class LevelReader {
-public:
-    LevelReader(const Recording& recording, const FrameGrid& grid, float peak)
-        : m_reader(recording, grid, peak), m_values(grid.bins())
-    {
+/// From 0 to topLevel, not yet rounded.
+void readLevels(MagnitudeReader& reader, Index sample, std::span<float> values)
+{
+    constexpr float levelsPerNeper = levelsPerDb * 20 / std::numbers::ln10_v<float>;
+    reader.readAround(sample, values);
+    takeLogarithm(values, 1e-8F);
+    for (float& value : values) {
+        value = std::min(std::max(topLevel + 0.5F + levelsPerNeper * value, 0.0F), float{topLevel});
     }
-
-    /// From 0 to topLevel, not yet rounded.
-    std::span<float> around(Index sample)
-    {
-        constexpr float levelsPerNeper = levelsPerDb * 20 / std::numbers::ln10_v<float>;
-        m_reader.readAround(sample, m_values);
-        takeLogarithm(m_values, 1e-8F);
-        for (float& value : m_values) {
-            value =
-                std::min(std::max(topLevel + 0.5F + levelsPerNeper * value, 0.0F), float{topLevel});
-        }
-        return m_values;
-    }
-
-private:
-    MagnitudeReader m_reader;
-    std::vector<float> m_values;
-};
+}
 
 } // namespace
 
@@ -103,11 +89,13 @@ LevelCache::Tile LevelCache::transformTile(Index number) const
 {
     Tile made(tileColumns, m_grid.bins());
     parallelFor(tileColumns / columnsPerTask, [&](Index task) {
-        LevelReader reader(*m_recording, m_grid, m_peak);
+        MagnitudeReader reader(*m_recording, m_grid, m_peak);
+        std::vector<float> values(m_grid.bins());
         for (Index column = task * columnsPerTask; column < (task + 1) * columnsPerTask; ++column) {
             const Index centre =
                 (2 * (number * tileColumns + column) + 1) * m_grid.hopSamples() / 2;
-            std::ranges::copy(reader.around(centre), made.row(column).begin());
+            readLevels(reader, centre, values);
+            std::ranges::copy(values, made.row(column).begin());
         }
     });
     return made;
@@ -154,11 +142,12 @@ void LevelCache::fillByTransform(Levels& levels, std::span<const int> columns) c
     const RowSampler sampler(viewport, grid.bins());
     const Range all{0, std::ssize(columns)};
     parallelFor(all.chunkCount(columnsPerTask), [&](Index task) {
-        LevelReader reader(*m_recording, grid, m_peak);
+        MagnitudeReader reader(*m_recording, grid, m_peak);
+        std::vector<float> values(grid.bins());
         const Range part = all.chunk(task, columnsPerTask);
         for (const int column : columns.subspan(part.begin, part.size())) {
-            sampler.sample(reader.around(std::llround(viewport.sampleAt(column + 0.5))),
-                           levels.cells.row(column));
+            readLevels(reader, std::llround(viewport.sampleAt(column + 0.5)), values);
+            sampler.sample(std::span(values), levels.cells.row(column));
         }
     });
 }

@@ -2,7 +2,6 @@
 
 #include "core/document/project/LinkageTable.h"
 #include "core/dsp/Rows.h"
-#include "core/io/files/Archive.h"
 #include "core/io/files/FileNames.h"
 #include "core/io/files/Npy.h"
 

@@ -2,7 +2,6 @@
 
 #include "core/document/Names.h"
 #include "core/io/files/Json.h"
-#include "core/io/files/OpenFile.h"
 #include "core/refine/hints/Hinting.h"
 
 #include <cmath>

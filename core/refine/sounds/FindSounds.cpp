@@ -1,6 +1,5 @@
 #include "core/refine/sounds/FindSounds.h"
 
-#include "core/methods/learned/Weights.h"
 #include "core/refine/sounds/JointAnalysis.h"
 #include "core/refine/sounds/Likeness.h"
 
