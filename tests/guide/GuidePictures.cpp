@@ -85,13 +85,17 @@ void showSteps(WindowDriver& ui)
     ui.click(ui.inSpectrogram(marimba));
     ui.press("M, Home, Esc, B");
     for (const auto& [from, to] :
-         {std::pair<Spot, Spot>{{2, 1800}, {4.5, 5000}}, {{3.8, 2400}, {7.6, 9000}}}) {
+         {std::pair<Spot, Spot>{{2, 1800}, {4.5, 5000}}, {{3.4, 2200}, {7.6, 9000}}}) {
         ui.settle();
         ui.drag(ui.inSpectrogram(from), ui.inSpectrogram(to));
         ui.press("Ctrl+Return");
         ui.settle();
-        ui.press("Esc");
+        ui.press("Esc, Home");
     }
+    ui.settle();
+    ui.click(ui.onSwitch(1));
+    ui.click(ui.onStep(2));
+    ui.point({});
     ui.settle();
     savePicture(ui.window, "steps");
 }

@@ -156,6 +156,20 @@ private slots:
         QCOMPARE(ui.focus.step()->id, 1);
     }
 
+    void manyStepsAndAllSettingsFitALowScreen()
+    {
+        WindowDriver ui({1280, 720});
+        ui.open(m_folder / "take.wav");
+        for (int second = 0; second < 7; ++second) {
+            separateTime(ui, {second + 0.1, second + 0.6});
+        }
+        ui.click("advanced");
+        ui.settle();
+        QCOMPARE(ui.window.size(), QSize(1280, 720));
+        QVERIFY(ui.steps.viewport()->rect().contains(
+            ui.steps.visualItemRect(ui.steps.topLevelItem(7)).center()));
+    }
+
     void aBranchWhoseSoundALaterStepHasTakenCanStillBeAssigned()
     {
         WindowDriver ui;
