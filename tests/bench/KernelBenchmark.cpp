@@ -88,9 +88,9 @@ void addShapes(benchmark::internal::Benchmark* cases)
 
 } // namespace
 
-BENCHMARK(kernel)
-    ->Apply(addShapes)
-    ->ArgNames({"frames", "bins", "K", "threads"})
-    ->UseManualTime()
-    ->Iterations(7)
-    ->Unit(benchmark::kMillisecond);
+extern const auto* const registered = benchmark::RegisterBenchmark("kernel", kernel)
+                                          ->Apply(addShapes)
+                                          ->ArgNames({"frames", "bins", "K", "threads"})
+                                          ->UseManualTime()
+                                          ->Iterations(7)
+                                          ->Unit(benchmark::kMillisecond);

@@ -15,9 +15,9 @@ private slots:
         ui.openDemo();
         ui.press("-, -");
         const Document missed = ui.document();
-        for (const auto& [key, lowHz, highHz] : {std::tuple{"G", 2400, 3400}, {"W", 2850, 2850}}) {
+        for (const auto& [key, fromHz, toHz] : {std::tuple{"G", 2400, 3400}, {"W", 2850, 2850}}) {
             ui.press(QString("Esc, ") + key);
-            ui.drag(ui.inSpectrogram(2.2, lowHz), ui.inSpectrogram(2.95, highHz));
+            ui.drag(ui.inSpectrogram(2.2, fromHz), ui.inSpectrogram(2.95, toHz));
             ui.settle();
             ui.press("T");
             ui.click(ui.inSpectrogram(bird));
