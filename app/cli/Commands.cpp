@@ -34,13 +34,15 @@ CLI::Option* addOutputOptions(CLI::App& command, ExportOptions& options)
 void addWhatToWrite(CLI::App& command, Outputs& outputs)
 {
     CLI::Option* folder = addOutputOptions(command, outputs.order.options);
-    auto* only =
-        command.add_option("--only", outputs.order.only, "Write just this source. Repeatable")
-            ->type_name("NAME")
-            ->allow_extra_args(false);
+    auto* only = command
+                     .add_option("--only", outputs.order.only,
+                                 "Write just this source, or all voice or background. Repeatable")
+                     ->type_name("NAME")
+                     ->allow_extra_args(false);
     command
         .add_option("--without", outputs.order.without,
-                    "Write the recording without this source. Repeatable")
+                    "Write the recording without this source, or without all voice or background. "
+                    "Repeatable")
         ->allow_extra_args(false)
         ->type_name("NAME")
         ->excludes(only);

@@ -1,6 +1,7 @@
 #include "app/cli/SeparateCommand.h"
 
 #include "app/cli/BatchCommand.h"
+#include "core/document/Kinds.h"
 #include "core/document/Names.h"
 #include "core/io/files/FileNames.h"
 #include "core/io/files/Json.h"
@@ -11,13 +12,20 @@
 namespace stemma::cli {
 namespace {
 
-Json describe(const Document& document, const Fulfilment& written, double seconds)
+Json describe(const Document& document, const Order& order, const Fulfilment& written,
+              double seconds)
 {
     const Step& step = document.steps().front();
     const Analysis& analysis = *step.region()->analysis;
     Json grouping;
     for (const Source& source : document.sources()) {
         grouping[stemName(source)] = source.components;
+    }
+    Json kinds = Json::array();
+    for (const Output& output :
+         written.stems.paths.empty() ? std::vector<Output>() : order.outputsOf(document)) {
+        const std::optional<Kind> kind = kindOfMix(document, output.gains);
+        kinds.push_back(kind ? Json(kindNames.at(std::to_underlying(*kind))) : Json());
     }
     return {
         {"sources", step.sourceCount()},
@@ -30,6 +38,7 @@ Json describe(const Document& document, const Fulfilment& written, double second
         {"divergence", analysis.decomposition->divergence},
         {"grouping", grouping},
         {"stems", std::vector<std::string>(written.stems.paths.begin(), written.stems.paths.end())},
+        {"kinds", kinds},
         {"files", std::vector<std::string>(written.paths.begin(), written.paths.end())},
         {"gain", written.stems.gain},
         {"warnings", document.recording()->warnings()},
@@ -72,7 +81,7 @@ void SeparateCommand::run() const
 
     if (json) {
         printJson(describe(
-            document, written,
+            document, outputs.order, written,
             std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count()));
     } else {
         printPaths(written.paths);

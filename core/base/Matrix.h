@@ -31,6 +31,13 @@ public:
     std::span<T> cells() { return m_cells; }
     std::span<const T> cells() const { return m_cells; }
 
+    /// Reads the same cells in rows of another length.
+    void reshape(Index columns)
+    {
+        m_rows = std::ssize(m_cells) / columns;
+        m_columns = columns;
+    }
+
     Table rowsIn(Range range) const
     {
         Table part(range.size(), m_columns);

@@ -1,9 +1,10 @@
 #include "core/document/Region.h"
 
-#include "core/dsp/Masking.h"
-#include "core/dsp/Tracks.h"
+#include "core/dsp/Rows.h"
+
 #include <cmath>
 #include <numbers>
+#include <ranges>
 
 namespace stemma {
 
@@ -46,6 +47,23 @@ std::vector<double> Region::measureAround() const
         }
     }
     return weights;
+}
+
+std::vector<Index> Region::findOnsets() const
+{
+    const Matrix& activations = analysis->components().activations();
+    const std::vector<Index> frames = framesOf(area.samples).indices();
+    std::vector<float> peaks(activations.columns());
+    std::ranges::for_each(frames, [&](Index frame) { raiseTo(peaks, activations.row(frame)); });
+    std::vector<Index> first(peaks.size(), area.samples.begin);
+    for (const Index frame : frames | std::views::reverse) {
+        const Index sample = offset + analysis->grid().samplesUnder({frame, frame + 1}).end;
+        for (Index component = 0; component < activations.columns(); ++component) {
+            first[component] =
+                activations(frame, component) > 0.3F * peaks[component] ? sample : first[component];
+        }
+    }
+    return first;
 }
 
 } // namespace stemma

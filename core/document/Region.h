@@ -19,6 +19,8 @@ struct Region {
     AnalysisPtr common{};
     /// How much each component sounds in the excerpt outside the area, or else inside it.
     std::vector<double> weightsAround = measureAround();
+    /// Where each component first sounds clearly inside the area, in the recording.
+    std::vector<Index> onsets = analysis ? findOnsets() : std::vector<Index>();
 
     const Tree& tree() const { return analysis->tree; }
     /// The area's samples, and half a window on each side over which its sound fades.
@@ -39,6 +41,7 @@ struct Region {
     std::shared_ptr<const Region> with(const DecompositionPtr& decomposition) const;
 
     std::vector<double> measureAround() const;
+    std::vector<Index> findOnsets() const;
 };
 
 using RegionPtr = std::shared_ptr<const Region>;

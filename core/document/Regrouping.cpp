@@ -1,5 +1,7 @@
 #include "core/document/Document.h"
 
+#include "core/document/Kinds.h"
+
 #include <ranges>
 
 namespace stemma {
@@ -159,7 +161,7 @@ void Document::listSources()
         if (!source.components.empty() ||
             (source.pinned && (id == restId || !withLeaves.contains(id)))) {
             std::ranges::sort(source.components);
-            m_sources.push_back(std::move(source));
+            m_sources.push_back(withKind(std::move(source), *this));
         }
     }
 }

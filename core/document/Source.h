@@ -1,5 +1,8 @@
 #pragma once
 
+#include "core/base/Range.h"
+#include "core/methods/Kind.h"
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -31,6 +34,11 @@ struct Source {
     /// The user decided what it holds, so the cut leaves it alone.
     bool pinned = false;
     std::vector<int> components = {}; ///< Ascending.
+
+    // These three follow from its components, and give it its first name in the window.
+    std::optional<Kind> kind{}; ///< None if its method does not tell.
+    Index firstSecond = 0;      ///< When it is first heard.
+    int namesakes = 0;          ///< Earlier sources that would be called the same.
 
     bool holdsSound() const { return id == restId || !components.empty(); }
 

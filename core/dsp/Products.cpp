@@ -62,7 +62,10 @@ HWY_INLINE Index addTiles(Tag d, const Operands& in, Index firstRow, Index colum
 template <Index Rows>
 HWY_NOINLINE void addRows(const Operands in, Index firstRow)
 {
-    Index column = addTiles<Rows, Rows == 1 ? 6 : 2>(hn::ScalableTag<float>(), in, firstRow, 0);
+    // As many sums as leave a few registers free.
+    constexpr Index widest = Rows == 1 ? 6 : (HWY_MAX_BYTES == 64 ? 16 : 12) / Rows;
+    Index column = addTiles<Rows, widest>(hn::ScalableTag<float>(), in, firstRow, 0);
+    column = addTiles<Rows, 2>(hn::ScalableTag<float>(), in, firstRow, column);
     column = addTiles<Rows, 1>(hn::ScalableTag<float>(), in, firstRow, column);
     column = addTiles<Rows, 1>(hn::CappedTag<float, 4>(), in, firstRow, column);
     addTiles<Rows, 1>(hn::CappedTag<float, 1>(), in, firstRow, column);
@@ -73,12 +76,14 @@ HWY_NOINLINE void addRows(const Operands in, Index firstRow)
 void addProductOnTarget(std::span<float> sums, const Matrix& left, const Matrix& right,
                         std::span<const int> terms)
 {
-    constexpr Index tileRows = 5;
     const Operands in{sums.data(),    left.cells().data(), right.cells().data(),
                       left.columns(), right.columns(),     terms};
     Index row = 0;
-    for (; row + tileRows <= left.rows(); row += tileRows) {
-        addRows<tileRows>(in, row);
+    for (; right.columns() > 32 && left.rows() % 4 == 0 && row < left.rows(); row += 4) {
+        addRows<4>(in, row);
+    }
+    for (; row + 5 <= left.rows(); row += 5) {
+        addRows<5>(in, row);
     }
     for (; row < left.rows(); ++row) {
         addRows<1>(in, row);

@@ -41,7 +41,8 @@ AnalysisPtr arrange(const DecompositionPtr& decomposition, const Settings& setti
     if (affinities.rows() == 0) {
         affinities = decomposition->affinities(progress);
     }
-    const std::vector<double> saliences = saliencesOf(components, decomposition->grid);
+    const std::vector<double> saliences =
+        linkageWeightsOf(components, decomposition->grid, decomposition->signatures(), affinities);
     const bool keepsFamilies = settings.tree.distance == Distance::Learned;
     Tree tree(components.weights(),
               mergesOf(distancesOf(*decomposition, affinities, settings.tree), saliences,

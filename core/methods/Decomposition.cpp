@@ -77,14 +77,23 @@ PatchPtr Decomposition::makePatch(const PatchPlace& place) const
     return patchOfFactors(*this, place);
 }
 
+const Signatures& Decomposition::signatures() const
+{
+    static const Signatures none;
+    return none;
+}
+
 Matrix Decomposition::affinities(const Progress& progress) const
 {
+    const auto trimmed =
+        signatures().layers.empty() ? std::nullopt : std::optional(withoutSilence(components));
+    const Components& sounding = trimmed ? *trimmed : components;
     // In any few excerpts of a long recording, some sounds coincide by chance.
-    const Index draws = outlineDraws(components, grid);
+    const Index draws = outlineDraws(sounding, grid);
     Matrix mean(components.count(), components.count());
     for (Index draw = 0; draw < draws; ++draw) {
-        const Matrix drawn =
-            learnedAffinities(outlinesOf(components, grid, draw), progress.step(draw, draws));
+        const Matrix drawn = learnedAffinities(outlinesOf(sounding, grid, draw, signatures()),
+                                               progress.step(draw, draws));
         addScaled(mean.cells(), drawn.cells(), 1 / static_cast<float>(draws));
     }
     return mean;
@@ -92,7 +101,7 @@ Matrix Decomposition::affinities(const Progress& progress) const
 
 int Decomposition::likelySources(const Matrix& affinities, std::span<const double> saliences) const
 {
-    return likelySourceCount(affinities, saliences);
+    return likelySourceCount(affinities, saliences, traitsOf(components, signatures()));
 }
 
 Index Decomposition::bytes() const

@@ -7,6 +7,7 @@
 #include "core/methods/Box.h"
 #include "core/methods/Components.h"
 #include "core/methods/Patch.h"
+#include "core/methods/features/Signatures.h"
 #include "core/methods/learned/Weights.h"
 
 namespace stemma {
@@ -71,6 +72,8 @@ public:
     /// Cheap shares for a picture, from the cache if they are there.
     PatchPtr patchFor(const PatchPlace& place) const;
 
+    /// Empty, unless the network of layers has heard the recording.
+    virtual const Signatures& signatures() const;
     /// About the chance that two components share a source, as components x components.
     virtual Matrix affinities(const Progress& progress) const;
     /// If the method has found clusters of its own, each component's.

@@ -5,7 +5,7 @@ namespace {
 
 std::vector<MethodEntry>& entries()
 {
-    static std::vector all{nmfMethod(), spectralMethod()};
+    static std::vector all{nmfMethod(), spectralMethod(), layersMethod()};
     return all;
 }
 

@@ -40,5 +40,6 @@ bool giveSameComponents(const Settings& first, const Settings& second);
 
 MethodEntry nmfMethod();
 MethodEntry spectralMethod();
+MethodEntry layersMethod();
 
 } // namespace stemma

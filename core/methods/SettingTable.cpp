@@ -57,7 +57,7 @@ std::vector<Setting> settingTable()
     // clang-format off
     return {
         {.key = "method", .field = AT(components.method), .choices = methodNames, .option = "--method",
-         .help = "Spectral clusters single points of the spectrogram. It is slower, and parts two voices"},
+         .help = "Spectral clusters single points, and parts two voices. Layers first tells voice, background and other sounds apart"},
         {.key = "affinity", .field = AT(components.points.affinity),
          .choices = {{"learned"}, {"neighbours"}}, .option = "--affinity",
          .help = "How the spectral method links points: by learned features, or 7 x 7 neighbours by level"},

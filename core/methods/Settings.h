@@ -19,8 +19,9 @@ enum class Preset {
 
 /// What the components are. addMethod() gives further values.
 enum class Method {
-    Nmf,     ///< Spectra with activations.
-    Spectral ///< Segments: sets of points of the spectrogram, from spectral clustering.
+    Nmf,      ///< Spectra with activations.
+    Spectral, ///< Segments: sets of points of the spectrogram, from spectral clustering.
+    Layers    ///< As Nmf, inside the voice, background and other sounds that a network hears.
 };
 
 enum class Distance {
@@ -64,7 +65,8 @@ struct ComponentSettings {
 
     bool usesNmf() const
     {
-        return method == Method::Nmf || (points.affinity == Affinity::Learned && points.timbre);
+        return method == Method::Nmf || method == Method::Layers ||
+               (points.affinity == Affinity::Learned && points.timbre);
     }
     int fits() const { return std::max(1, (count + countPerFit / 2) / countPerFit); }
     int windowAt(int rateHz) const

@@ -2,6 +2,9 @@
 
 #include "core/dsp/Magnitudes.h"
 #include "core/dsp/Rows.h"
+#include "core/methods/layers/LayerMasks.h"
+#include "core/methods/layers/LayerNetwork.h"
+#include "core/methods/layers/LayeredFit.h"
 #include "core/methods/learned/Affinities.h"
 #include "core/methods/learned/MaskFeatures.h"
 #include "core/methods/learned/SourceCount.h"
@@ -26,17 +29,50 @@ Tables renderGroups(const Tables& inputs)
     return analyse(recording, {})->decomposition->render(*recording, {0, recording->length()}, mix);
 }
 
+Tables tablesOf(const Fit& fit, const Signatures& signatures)
+{
+    const auto number = [](int value) { return Matrix(1, 1, static_cast<float>(value)); };
+    Matrix layers(1, std::ssize(signatures.layers));
+    std::ranges::transform(signatures.layers, layers.cells().begin(), std::to_underlying<Kind>);
+    return {fit.components.activations(),
+            fit.components.spectra(),
+            rowOf(fit.components.balances()),
+            number(fit.grid.rateHz()),
+            number(fit.grid.windowSamples()),
+            number(fit.grid.hopSamples()),
+            layers,
+            signatures.fingerprints,
+            signatures.shares};
+}
+
 /// Takes a recording. Returns the tables of a Case.
 Tables decomposeSamples(const Tables& inputs)
 {
-    const Fit decomposition = decompose(recordingFrom(inputs), {});
-    const Components& components = decomposition.components;
-    return {components.activations(),
-            components.spectra(),
-            rowOf(components.balances()),
-            inputs[1],
-            Matrix(1, 1, static_cast<float>(decomposition.grid.windowSamples())),
-            Matrix(1, 1, static_cast<float>(decomposition.grid.hopSamples()))};
+    return tablesOf(decompose(recordingFrom(inputs), {}), {});
+}
+
+/// The same in layers, and then each frame's share codes.
+Tables decomposeLayers(const Tables& inputs)
+{
+    const auto [fit, shares, signatures] = fitInLayers(recordingFrom(inputs), {});
+    Tables tables = tablesOf(fit, signatures);
+    std::ranges::copy(shares.cells(),
+                      tables.emplace_back(shares.rows(), shares.columns()).cells().begin());
+    return tables;
+}
+
+/// Takes a recording. Returns the network's logits and its fingerprints, with a row for each step.
+Tables hearLayers(const Tables& inputs)
+{
+    const RecordingPtr recording = recordingFrom(inputs);
+    const Index steps = CellGrid(recording->rateHz()).stepsFor(recording->length());
+    Tables heard{Matrix(steps, CellGrid::bands * CellGrid::framesPerStep * kindCount),
+                 Matrix(steps, CellGrid::bands * fingerprintSize)};
+    hear(*recording, [&](const HeardStep& step) {
+        std::ranges::copy(step.logits, heard[0].row(step.step).begin());
+        std::ranges::copy(step.fingerprints, heard[1].row(step.step).begin());
+    });
+    return heard;
 }
 
 /// Takes pairs as rows of two, and perhaps the direct network.
@@ -64,7 +100,8 @@ Tables affinities(const Tables& inputs)
 Tables readTree(const Tables& inputs)
 {
     const Case given(inputs);
-    const std::vector<double> weights = saliencesOf(given.components, given.grid);
+    const std::vector<double> weights =
+        linkageWeightsOf(given.components, given.grid, given.signatures, given.rest[0]);
     const Tree tree = agglomerate(distancesFrom(given.rest[0]), weights, Linkage::WeightedWard);
     const Cut cut = tree.cutInto(static_cast<int>(given.rest[1](0, 0)));
     Matrix groups(1, tree.leafCount());
@@ -73,20 +110,29 @@ Tables readTree(const Tables& inputs)
             groups(0, leaf) = static_cast<float>(group);
         }
     }
-    return {countFeatures(given.rest[0], weights), groups};
+    return {countFeatures(given.rest[0], weights, traitsOf(given.components, given.signatures)),
+            groups};
 }
 
-/// Takes groups and frames. Returns for each frame its claims, as rows of group, first bin and end
-/// bin, and their features.
+/// Takes groups, frames and, with layers, those frames' share codes. Returns for each frame its
+/// claims, as rows of group, first bin and end bin, and their features.
 Tables featuresOfMasks(const Tables& inputs)
 {
     const Case given(inputs);
     const std::vector<int> groups(given.rest[0].cells().begin(), given.rest[0].cells().end());
     const MaskFeatures maskFeatures(given.components, given.grid);
+    const LayerMasks layerMasks(given.components, given.grid, given.signatures.layers,
+                                usualMaskExponent);
+    const Index count = std::ranges::max(groups) + 1;
     Tables results;
-    for (const float frame : given.rest[1].cells()) {
-        FrameFeatures found =
-            maskFeatures.at(static_cast<Index>(frame), groups, std::ranges::max(groups) + 1);
+    for (Index number = 0; number < given.rest[1].columns(); ++number) {
+        const auto frame = static_cast<Index>(given.rest[1](0, number));
+        std::vector<Matrix> known;
+        if (!given.signatures.layers.empty()) {
+            const std::vector<ShareCode> codes(std::from_range, given.rest[2].row(number));
+            known = layerMasks.at(frame, codes, groups, count);
+        }
+        FrameFeatures found = maskFeatures.at(frame, groups, count, known);
         Matrix& claims = results.emplace_back(std::ssize(found.claims), 3);
         for (Index row = 0; row < claims.rows(); ++row) {
             const Range bins = maskFeatures.bands().binsOf(found.claims[row].band);
@@ -158,6 +204,8 @@ extern "C" bool stemmaStep(const char* name, const TableView* views, Index count
     try {
         Steps steps{{"stems", renderGroups},
                     {"decompose", decomposeSamples},
+                    {"decompose in layers", decomposeLayers},
+                    {"hear", hearLayers},
                     {"pair features", featuresOfPairs},
                     {"affinities", affinities},
                     {"tree", readTree},

@@ -24,20 +24,25 @@ inline RecordingPtr recordingFrom(const Tables& inputs)
 
 /// A recording's components, which are the first inputs of many steps.
 struct Case {
-    static constexpr Index tables = 6;
+    static constexpr Index tables = 9;
 
     explicit Case(const Tables& inputs)
         : components({inputs[0], inputs[1]}, {inputs[2].cells().begin(), inputs[2].cells().end()}),
           grid(static_cast<int>(inputs[3](0, 0)), static_cast<int>(inputs[4](0, 0)),
                static_cast<int>(inputs[5](0, 0))),
-          rest(std::span(inputs).subspan(tables))
+          signatures{{}, inputs[7], inputs[8]}, rest(std::span(inputs).subspan(tables))
     {
+        for (const float layer : inputs[6].cells()) {
+            signatures.layers.push_back(static_cast<Kind>(layer));
+        }
     }
 
     /// The direct features, with their context if the direct network is given.
     Features features(std::span<const Matrix> directNetwork) const
     {
-        const Outlines outlines = outlinesOf(components, grid);
+        const Outlines outlines =
+            outlinesOf(signatures.layers.empty() ? components : withoutSilence(components), grid, 0,
+                       signatures);
         Features result = directFeatures(outlines);
         for (const Matrix& parameters : directNetwork) {
             result.append(
@@ -48,6 +53,7 @@ struct Case {
 
     Components components;
     FrameGrid grid;
+    Signatures signatures;
     std::span<const Matrix> rest;
 };
 

@@ -26,6 +26,10 @@ class Case(NamedTuple):
     rate: Floats
     window_samples: Floats
     hop_samples: Floats
+    # These three are empty, unless the components were fitted in layers.
+    layers: Floats
+    fingerprints: Floats
+    mean_shares: Floats
 
 
 class Core:

@@ -19,6 +19,7 @@ class Example:
     shares: Floats  # components x sources; each row sums to 1
     frames: NDArray[np.int64]  # a few, the loud ones more often
     energies: Floats  # owned_energies() in those frames
+    codes: Floats  # of the layers' shares in those frames, if there are layers
 
     @property
     def weights(self) -> Floats:
@@ -51,12 +52,21 @@ def owned_energies(mixture: Mixture, case: Case) -> Floats:
     return energies
 
 
-def example_of(mixture: Mixture, core: Core, random: Random) -> Example:
-    case = core.decompose(mixture.sources.sum(axis=0), mixture.rate)
+def example_of(mixture: Mixture, core: Core, random: Random, layered: bool = False) -> Example:
+    samples = mixture.sources.sum(axis=0)
+    if layered:
+        *tables, codes = core.step("decompose in layers", samples, mixture.rate)
+        case = Case(*tables)
+    else:
+        case = core.decompose(samples, mixture.rate)
     model = case.activations @ case.spectra + 1e-12
     energies = owned_energies(mixture, case)
     owned = np.array([
         (source / model @ case.spectra.T * case.activations).sum(axis=0) for source in energies
     ]).T.clip(1e-20)
-    frames = draw_loud(energies.sum(axis=(0, 2)), FRAMES_KEPT, random)
-    return Example(case, owned / owned.sum(axis=1, keepdims=True), frames, energies[:, frames])
+    # Each source counts alike, however faint it is.
+    levels = energies.sum(axis=2).clip(1e-30)
+    levels = (levels / levels.sum(axis=1, keepdims=True) if layered else levels).sum(axis=0)
+    frames = draw_loud(levels, FRAMES_KEPT, random)
+    return Example(case, owned / owned.sum(axis=1, keepdims=True), frames, energies[:, frames],
+                   codes[frames] if layered else np.zeros(0, np.float32))

@@ -46,7 +46,8 @@ def mask_lessons(example: Example, groups: Floats, core: Core, random: Random) -
     match = optimize.linear_sum_assignment(overlaps, maximize=True)
     if overlaps[match].sum() < LEAST_WELL_GROUPED:
         return
-    results = core.step("mask features", *example.case, groups, example.frames)
+    results = core.step("mask features", *example.case, groups, example.frames,
+                        example.codes)
     for number, (claims, features) in enumerate(zip(results[::2], results[1::2])):
         if len(claims) == 0:
             continue

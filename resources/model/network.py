@@ -11,7 +11,8 @@ from sklearn.preprocessing import StandardScaler
 from clips import Floats
 from lessons import Lesson
 
-KEPT_BY_PROJECTS = {"mask"}  # A refit retires these, as saved projects go on using them.
+# A refit retires these, as saved projects go on using them.
+KEPT_BY_PROJECTS = {"mask", "layers_mask"}
 # Unused weights decay until they are denormal, and those are slow to multiply.
 LEAST_WEIGHT = 1e-12
 

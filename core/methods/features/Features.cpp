@@ -73,7 +73,7 @@ Matrix Features::ofPairs(std::span<const ComponentPair> pairs) const
 
 Features directFeatures(const Outlines& outlines)
 {
-    constexpr std::array kinds{spectralFeatures, temporalFeatures, channelCues};
+    constexpr std::array kinds{spectralFeatures, temporalFeatures, channelCues, signatureFeatures};
     std::array<Features, kinds.size()> parts;
     parallelFor(kinds.size(), [&](Index kind) { parts[kind] = kinds[kind](outlines); });
     Features features;
@@ -92,9 +92,13 @@ Features contextFeatures(const Outlines& outlines, const Matrix& affinities)
     };
     const Matrix firm = mapped(affinities, [](float chance) { return std::pow(chance, 4.0F); });
     const Matrix companions = withUnitSum(weighted(firm));
-    const Outlines pooled{product(companions, outlines.spectra),
-                          product(companions, outlines.envelopes),
-                          product(companions, outlines.balances), outlines.weights};
+    Outlines pooled = outlines;
+    for (Matrix* rows : {&pooled.spectra, &pooled.envelopes, &pooled.balances, &pooled.layers,
+                         &pooled.fingerprints, &pooled.shares, &pooled.prominences}) {
+        if (rows->rows() > 0) {
+            *rows = product(companions, *rows);
+        }
+    }
     Features features = directFeatures(pooled);
 
     const Matrix withCompanions = dotProducts(affinities, companions);

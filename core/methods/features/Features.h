@@ -30,6 +30,8 @@ struct Features {
 Features spectralFeatures(const Outlines& outlines);
 /// Common onsets, modulation, succession and rhythm.
 Features temporalFeatures(const Outlines& outlines);
+/// Layers, fingerprints and prominence. There are none without Signatures.
+Features signatureFeatures(const Outlines& outlines);
 
 /// All that the components themselves tell, with their weight and their place between the channels.
 Features directFeatures(const Outlines& outlines);

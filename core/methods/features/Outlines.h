@@ -2,6 +2,7 @@
 
 #include "core/dsp/FrameGrid.h"
 #include "core/methods/Components.h"
+#include "core/methods/features/Signatures.h"
 
 namespace stemma {
 
@@ -21,6 +22,12 @@ struct Outlines {
     Matrix balances;  ///< One column: see Components::balances().
     std::vector<float> weights;
 
+    // These four are empty without Signatures.
+    Matrix layers{}; ///< components x kinds: 1 for its layer
+    Matrix fingerprints{};
+    Matrix shares{};
+    Matrix prominences{}; ///< How loud it gets, against the usual frame and against its own.
+
     /// Where a frequency lies among the cells, with a fraction, and the inverse.
     static double cellAt(double hz);
     static double hzAt(double cell);
@@ -28,7 +35,12 @@ struct Outlines {
 
 /// A long recording is represented by excerpts, chosen so that every component sounds in some.
 /// Each draw takes others.
-Outlines outlinesOf(const Components& components, const FrameGrid& grid, Index draw = 0);
+Outlines outlinesOf(const Components& components, const FrameGrid& grid, Index draw = 0,
+                    const Signatures& signatures = {});
+/// Without the frames that are as good as silent, in which all components would seem to agree.
+Components withoutSilence(const Components& components);
+/// For each component: its layer, its shares and its prominences. Empty without signatures.
+Matrix traitsOf(const Components& components, const Signatures& signatures);
 /// How many draws the recording is long enough for.
 Index outlineDraws(const Components& components, const FrameGrid& grid);
 

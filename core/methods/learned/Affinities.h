@@ -16,6 +16,11 @@ Matrix affinitiesFrom(const Features& features, const Network& network,
 /// Judges each pair by itself, and then again in the light of all those first judgements.
 Matrix learnedAffinities(const Outlines& outlines, const Progress& progress = {});
 
+/// How much each component counts in Ward's linkage. With signatures, a source that is brief or
+/// faint counts for more than its share of the sound, or else a large one would be split before it.
+std::vector<double> linkageWeightsOf(const Components& components, const FrameGrid& grid,
+                                     const Signatures& signatures, const Matrix& affinities);
+
 Distances distancesFrom(const Matrix& affinities);
 
 /// Between the leaves of two branches, by their weights.

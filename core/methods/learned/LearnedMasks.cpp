@@ -5,11 +5,11 @@
 namespace stemma {
 
 void LearnedMasks::strengths(Index frame, std::span<const int> groupOfComponent, float exponent,
-                             Matrix& strengths) const
+                             Matrix& strengths, std::span<const Matrix> known) const
 {
     // The network hedges, having been fitted on groupings that were partly wrong.
     constexpr float sharpening = 1.3F;
-    FrameFeatures found = m_features.at(frame, groupOfComponent, strengths.rows());
+    FrameFeatures found = m_features.at(frame, groupOfComponent, strengths.rows(), known);
     std::vector<float> chances = m_network.chances(std::move(found.features));
     raiseToPower(chances, sharpening);
     raiseToPower(found.shares.cells(), exponent);

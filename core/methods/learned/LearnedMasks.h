@@ -19,9 +19,9 @@ public:
     }
 
     /// Writes masks that are yet to be normalised, into groups x bins. Where a group's share of the
-    /// model is not in doubt, that share is raised to the exponent.
+    /// model is not in doubt, that share is raised to the exponent. MaskFeatures reads `known`.
     void strengths(Index frame, std::span<const int> groupOfComponent, float exponent,
-                   Matrix& strengths) const;
+                   Matrix& strengths, std::span<const Matrix> known = {}) const;
 
 private:
     MaskFeatures m_features;

@@ -11,7 +11,6 @@
 namespace stemma {
 namespace {
 
-constexpr int bandResolution = 96;
 constexpr float tiny = 1e-30F;
 /// A claim is in doubt if its share is at least this far from both nothing and all.
 constexpr float leastDoubt = 0.01F;
@@ -118,17 +117,26 @@ std::vector<Matrix> MaskFeatures::viewsAt(Index frame, std::span<const int> grou
     return views;
 }
 
-FrameFeatures MaskFeatures::at(Index frame, std::span<const int> groupOfComponent,
-                               Index groups) const
+FrameFeatures MaskFeatures::at(Index frame, std::span<const int> groupOfComponent, Index groups,
+                               std::span<const Matrix> known) const
 {
-    const std::vector<Matrix> views = viewsAt(frame, groupOfComponent, groups);
+    std::vector<Matrix> views = viewsAt(frame, groupOfComponent, groups);
+    const std::size_t judged = known.empty() ? std::size_t{Now} : views.size();
+    const Matrix level = columnSums(views[Now]);
+    for (Matrix shares : known) {
+        for (Index group = 0; group < groups; ++group) {
+            std::ranges::transform(shares.row(group), level.cells(), shares.row(group).begin(),
+                                   std::multiplies());
+        }
+        views.push_back(std::move(shares));
+    }
     std::vector<Matrix> viewTotals;
     std::ranges::transform(views, std::back_inserter(viewTotals),
                            [](const Matrix& view) { return columnSums(view, tiny); });
     const auto totals = viewTotals[Now].cells();
     const float usualFrame = columnSums(rowSums(views[Mean]), tiny)(0, 0);
 
-    FrameFeatures result{views[Now], {}, {}};
+    FrameFeatures result{views[judged], {}, {}};
     for (int band = 0; band < m_bands.count(); ++band) {
         for (int group = 0; group < groups; ++group) {
             const float share = result.shares(group, band) /= totals[band];

@@ -24,13 +24,17 @@ struct FrameFeatures {
 /// when a component holds some of another sound. It may be used from any number of threads.
 class MaskFeatures {
 public:
+    static constexpr int bandResolution = 96;
+
     /// Keeps a reference to the components.
     MaskFeatures(const Components& components, const FrameGrid& grid);
 
     const Bands& bands() const { return m_bands; }
 
-    /// Reads the activations within a second of the frame, and no sound.
-    FrameFeatures at(Index frame, std::span<const int> groupOfComponent, Index groups) const;
+    /// Reads the activations within a second of the frame, and no sound. `known` are further
+    /// shares, as groups x bands. The first of them stands in for those of the model.
+    FrameFeatures at(Index frame, std::span<const int> groupOfComponent, Index groups,
+                     std::span<const Matrix> known = {}) const;
 
 private:
     /// Each is groups x bands. The first is the model itself.

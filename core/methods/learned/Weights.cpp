@@ -1,8 +1,7 @@
 #include "core/methods/learned/Weights.h"
 
-#include <bit>
+#include <cstring>
 #include <format>
-#include <ranges>
 
 namespace stemma::weights {
 namespace {
@@ -11,7 +10,7 @@ struct File {
     std::string_view name;
     std::string_view id;
     bool isCurrent;
-    std::span<const std::uint32_t> words;
+    std::span<const unsigned char> bytes;
 };
 
 // CMake writes `files` from those in resources/model.
@@ -25,11 +24,17 @@ const File& current(std::string_view name)
 
 std::vector<float> valuesOf(const File& file)
 {
-    return {std::from_range,
-            file.words | std::views::transform(std::bit_cast<float, std::uint32_t>)};
+    std::vector<float> values(file.bytes.size() / sizeof(float));
+    std::memcpy(values.data(), file.bytes.data(), file.bytes.size());
+    return values;
 }
 
 } // namespace
+
+std::string_view bytesOf(std::string_view name)
+{
+    return {reinterpret_cast<const char*>(current(name).bytes.data()), current(name).bytes.size()};
+}
 
 std::string idOf(std::string_view name)
 {
@@ -50,8 +55,9 @@ const Network& of(Job job)
 {
     static const auto networks = [] {
         std::vector<Network> all;
-        for (const char* name : {"direct", "context", "count", "member", "presence", "pitch",
-                                 "harmonic", "track", "link", "share"}) {
+        for (const char* name :
+             {"direct", "context", "count", "member", "presence", "pitch", "harmonic", "track",
+              "link", "share", "layers_direct", "layers_context", "layers_count"}) {
             all.emplace_back(valuesOf(current(name)));
         }
         return all;

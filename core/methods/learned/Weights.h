@@ -33,12 +33,18 @@ enum class Job {
     Harmonic, ///< The share of a point that is a pitch track's.
     Track,    ///< The chance that two pitch tracks share a source.
     Link,     ///< The chance that a link's ends share a source.
-    Share     ///< From the votes on a point, the share of it that is its first cluster's.
+    Share,    ///< From the votes on a point, the share of it that is its first cluster's.
+    // The first three again, for components with Signatures.
+    LayersDirect,
+    LayersContext,
+    LayersCount
 };
 const Network& of(Job job);
 /// The weights of the features in the graph of points, as FeatureScales lists them.
 std::span<const float> scales();
 
+/// The newest file of that name, as it is.
+std::string_view bytesOf(std::string_view name);
 /// Of the newest weights of that name: the first eight digits of their file's SHA-256.
 std::string idOf(std::string_view name);
 /// The newest or retired ones, for a network that a project's sound depends on. Throws

@@ -62,8 +62,10 @@ Index sampleSize(Index frames, Index columns, const ComponentSettings& settings)
 /// Fits the components of one recording, holding a bounded part of its spectrogram at a time.
 class Decomposer {
 public:
-    Decomposer(const RecordingPtr& recording, const ComponentSettings& settings)
-        : m_recording(recording), m_settings(settings), m_grid(settings.grid(recording->rateHz())),
+    Decomposer(const RecordingPtr& recording, const ComponentSettings& settings,
+               const PartOfSound* part = nullptr)
+        : m_recording(recording), m_part(part), m_settings(settings),
+          m_grid(settings.grid(recording->rateHz())),
           m_frames(m_grid.framesOver({0, recording->length()})),
           m_layout{{m_grid.bins(), settings.bandResolution},
                    settings.channelCue && recording->channels() > 1 ? 2 : 1},
@@ -81,8 +83,9 @@ public:
         const double surveyEnd = whole ? 0 : 0.1 * samples / (3 + samples);
         const double learningEnd = whole ? 1 : surveyEnd + 3 / (3 + samples);
         const std::vector<Index> sample =
-            whole
-                ? m_frames.indices()
+            whole ? m_frames.indices()
+            : m_part != nullptr
+                ? loudSample(m_part->levels, m_framesInMemory)
                 : variedSample(*m_recording, m_grid, m_framesInMemory, progress.part(0, surveyEnd));
         NmfResult result = learnBases(sample, examples, progress.part(surveyEnd, learningEnd));
         m_exampleActivations = takeLastRows(result.factors, examples.rows());
@@ -93,6 +96,7 @@ public:
                 result.divergence, m_nmfTime.count()};
     }
 
+    float meanMagnitude() const { return 1 / m_scale; }
     const Matrix& exampleActivations() const { return m_exampleActivations; }
 
 private:
@@ -153,7 +157,15 @@ private:
 
     Matrix read(std::span<const Index> frames, const Progress& progress) const
     {
-        return magnitudeSpectrogram(*m_recording, m_grid, frames, m_layout, progress);
+        Matrix data = magnitudeSpectrogram(*m_recording, m_grid, frames, m_layout, progress);
+        for (Index row = 0; m_part != nullptr && row < data.rows(); ++row) {
+            const Matrix shares = m_part->shares(frames[row]);
+            for (int side = 0; side < m_layout.sides; ++side) {
+                const auto bands = data.row(row).subspan(side * shares.columns());
+                std::ranges::transform(bands, shares.cells(), bands.begin(), std::multiplies());
+            }
+        }
+        return data;
     }
 
     NmfResult fit(Matrix data, const Factors& start, Index fixedBases,
@@ -168,6 +180,7 @@ private:
     }
 
     RecordingPtr m_recording;
+    const PartOfSound* m_part;
     ComponentSettings m_settings;
     FrameGrid m_grid;
     FrameRange m_frames;
@@ -184,6 +197,19 @@ Fit decompose(const RecordingPtr& recording, const ComponentSettings& settings,
               const Progress& progress)
 {
     return Decomposer(recording, settings).run(progress);
+}
+
+void requireMemoryToFit(const RecordingPtr& recording, const ComponentSettings& settings)
+{
+    const Decomposer decomposer(recording, settings);
+}
+
+std::pair<Fit, float> decomposePart(const RecordingPtr& recording,
+                                    const ComponentSettings& settings, const PartOfSound& part,
+                                    const Progress& progress)
+{
+    Decomposer decomposer(recording, settings, &part);
+    return {decomposer.run(progress), decomposer.meanMagnitude()};
 }
 
 JointFit decomposeWithExamples(const RecordingPtr& recording, const ComponentSettings& settings,

@@ -9,6 +9,20 @@ namespace stemma {
 Fit decompose(const RecordingPtr& recording, const ComponentSettings& settings,
               const Progress& progress = {});
 
+/// Throws FileError if decompose() would, for want of memory.
+void requireMemoryToFit(const RecordingPtr& recording, const ComponentSettings& settings);
+
+/// A share of each cell of the spectrogram.
+struct PartOfSound {
+    std::span<const float> levels; ///< For each frame. Bases are learned where it is loud.
+    std::function<Matrix(Index frame)> shares; ///< One row, in the settings' bands.
+};
+
+/// Fits just that part. Its magnitudes were divided by their mean, which is the second result.
+std::pair<Fit, float> decomposePart(const RecordingPtr& recording,
+                                    const ComponentSettings& settings, const PartOfSound& part,
+                                    const Progress& progress);
+
 /// With the masks that the settings ask for, and the newest weights.
 DecompositionPtr withMasks(Fit fit, const Settings& settings);
 

@@ -34,10 +34,7 @@ public:
                               const std::vector<int>& groups,
                               const Progress& progress) const override
     {
-        Factors factors = refitForBoxes({components.activations(), bands.sum(components.spectra())},
-                                        groups, boxes, progress);
-        factors.bases = bands.spread(factors.bases);
-        return grown(Components(std::move(factors), components.balances()), {}, {});
+        return grown(refitForBoxes(components, bands, groups, boxes, progress), {}, {});
     }
 
     DecompositionPtr grown(Components all, std::span<const AddedSound> /*sounds*/,

@@ -7,6 +7,7 @@
 #include "core/dsp/VectorMath.h"
 
 #include <cmath>
+#include <numbers>
 
 namespace stemma {
 namespace {
@@ -112,6 +113,19 @@ std::vector<Index> variedSample(const Recording& recording, const FrameGrid& gri
     };
     takeEvenly(framesWhere(false), count - std::ranges::count(taken, true));
     return framesWhere(true);
+}
+
+std::vector<Index> loudSample(std::span<const float> levels, Index count)
+{
+    // Priority sampling (Duffield et al., 2007), with evenly spread numbers for the random ones.
+    std::vector<Index> frames = Range{0, std::ssize(levels)}.indices();
+    std::ranges::stable_sort(frames, std::greater(), [&](Index frame) {
+        const double turns = static_cast<double>(frame + 1) * std::numbers::phi;
+        return levels[frame] / (turns - std::floor(turns));
+    });
+    frames.resize(count);
+    std::ranges::sort(frames);
+    return frames;
 }
 
 } // namespace stemma

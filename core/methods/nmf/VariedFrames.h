@@ -12,4 +12,7 @@ namespace stemma {
 std::vector<Index> variedSample(const Recording& recording, const FrameGrid& grid, Index count,
                                 const Progress& progress = {});
 
+/// So many frames, ascending, each with a chance that goes with its level.
+std::vector<Index> loudSample(std::span<const float> levels, Index count);
+
 } // namespace stemma

@@ -1,5 +1,6 @@
 #include "core/output/export/Order.h"
 
+#include "core/document/Kinds.h"
 #include "core/document/Names.h"
 #include "core/io/files/FileNames.h"
 #include "core/output/export/OwnFiles.h"
@@ -7,6 +8,7 @@
 
 #include <cmath>
 #include <format>
+#include <ranges>
 
 namespace stemma {
 namespace {
@@ -15,7 +17,7 @@ std::set<SourceId> sourcesNamed(const Document& document, const std::vector<std:
 {
     std::set<SourceId> ids;
     for (const std::string& name : names) {
-        ids.insert(sourceNamed(document, name));
+        ids.insert_range(sourcesCalled(document, name));
     }
     return ids;
 }
@@ -85,7 +87,12 @@ void requireEventsReplaceable(const Order& order, const Recording& recording)
 std::vector<Output> Order::outputsOf(const Document& document) const
 {
     if (!without.empty()) {
-        return {outputWithout(document, sourcesNamed(document, without))};
+        Output left = outputWithout(document, sourcesNamed(document, without));
+        if (std::ranges::any_of(without, std::bind_front(isKindName, document))) {
+            left.name =
+                std::format("without {:s}", std::views::join_with(without, std::string_view(", ")));
+        }
+        return {left};
     }
     if (remix) {
         return {remixOutput(remixGains(document))};
@@ -93,7 +100,9 @@ std::vector<Output> Order::outputsOf(const Document& document) const
     std::vector<Output> chosen;
     chosen.reserve(only.size());
     for (const std::string& name : only) {
-        chosen.push_back(stemOutput(document, sourceNamed(document, name)));
+        chosen.push_back(isKindName(document, name)
+                             ? Output{name, gainsOfOnly(document, sourcesCalled(document, name))}
+                             : stemOutput(document, sourceNamed(document, name)));
     }
     return chosen.empty() ? stemOutputs(document) : chosen;
 }

@@ -21,7 +21,7 @@ struct Order {
     bool clips = false;
     double eventThreshold = defaultEventThreshold;
 
-    /// Names of sources. They narrow the events too.
+    /// Names of sources, or of kinds. They narrow the events too.
     std::vector<std::string> only = {};
     std::vector<std::string> without = {};
     bool remix = false;

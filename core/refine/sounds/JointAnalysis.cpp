@@ -38,8 +38,10 @@ JointAnalysis analyseJointly(const std::vector<SavedSound>& sounds, const Record
                              const Area& area, Settings settings, const Progress& progress)
 {
     if (!methodOf(settings).isFactorised) {
-        throw SettingsError("saved sounds can be looked for only with the NMF method");
+        throw SettingsError("saved sounds can be looked for only with the methods layers and nmf");
     }
+    // Examples are fitted beside the whole sound, and not inside its layers.
+    settings.components.method = Method::Nmf;
     settings.components.channelCue = false;
     const FrameGrid grid = settings.components.grid(recording->rateHz());
     JointAnalysis joint;
