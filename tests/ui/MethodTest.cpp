@@ -26,6 +26,7 @@ void openWithSegments(WindowDriver& ui)
     auto& presets = ui.child<QComboBox>("preset");
     presets.showPopup();
     QTest::keyClick(presets.view(), Qt::Key_Down);
+    QTest::keyClick(presets.view(), Qt::Key_Down);
     QTest::keyClick(presets.view(), Qt::Key_Return);
     ui.settle();
 }

@@ -31,7 +31,7 @@ Limits SourceEdits::sourceCountLimits() const
 void SourceEdits::assignTo(SourceId id)
 {
     const Document next = document().withAssigned(m_focus.components(), id);
-    m_session.edit(tr("Assign to %1").arg(Words::name(next.knownSources().at(id))), next);
+    m_session.edit(tr("Assign to %1").arg(Words::name(next, id)), next);
 }
 
 SourceId SourceEdits::createSource()

@@ -11,7 +11,20 @@ QString Words::name(const Source& source)
     if (!source.style.name.empty()) {
         return QString::fromStdString(source.style.name);
     }
+    if (source.kind) {
+        const std::array names{
+            tr("Voice"), tr("Background"),
+            tr("Sound %1").arg(time(static_cast<double>(source.firstSecond), 0))};
+        const QString& first = names.at(std::to_underlying(*source.kind));
+        return source.namesakes > 0 ? tr("%1 (%2)").arg(first).arg(source.namesakes + 1) : first;
+    }
     return source.id == restId ? tr("Rest") : tr("Source %1").arg(source.id);
+}
+
+QString Words::name(const Document& document, SourceId id)
+{
+    const Source* listed = document.source(id);
+    return name(listed != nullptr ? *listed : document.knownSources().at(id));
 }
 
 QString Words::step(const Step& step, const Document& document)
@@ -25,7 +38,7 @@ QString Words::step(const Step& step, const Document& document)
         return tr("Look for %1").arg(names.join(", "));
     }
     for (const SourceId id : step.intake.sources) {
-        names << name(document.knownSources().at(id));
+        names << name(document, id);
     }
     if (step.intake.isOnly) {
         return tr("Take apart %1").arg(names.join(", "));

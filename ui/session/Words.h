@@ -14,6 +14,8 @@ class Words {
 
 public:
     static QString name(const Source& source);
+    /// Also of a source whose steps are off.
+    static QString name(const Document& document, SourceId id);
     static QString step(const Step& step, const Document& document);
     /// As 1:03.2, or 1:01:03.2.
     static QString time(double seconds, int decimals = 1);

@@ -296,7 +296,7 @@ QString SpectrogramPlot::describe(QPointF point) const
     }
     const Document& document = m_workspace.session.document();
     if (const auto component = componentAt(document, sampleAt(point.x()), hzAt(point.y()))) {
-        parts << Words::name(document.knownSources().at(document.ownerOf(*component)));
+        parts << Words::name(document, document.ownerOf(*component));
     }
     return parts.join("   ·   ");
 }

@@ -20,7 +20,10 @@ std::vector<Offer> offers()
 {
     Settings spectral;
     spectral.components.method = Method::Spectral;
+    Settings layers;
+    layers.components.method = Method::Layers;
     return {{AnalysisPanel::tr("Default (NMF)"), {}},
+            {AnalysisPanel::tr("Voice, background and sounds"), layers},
             {AnalysisPanel::tr("Spectral clustering, for voices"), spectral},
             {AnalysisPanel::tr("As in the paper (Murai et al.)"), Settings::of(Preset::Paper)},
             {AnalysisPanel::tr("As in the slides (Vinyes)"), Settings::of(Preset::Slides)}};
@@ -91,9 +94,9 @@ void AnalysisPanel::addPresets()
     m_presets->setObjectName("preset");
     m_presets->setAccessibleName(tr("Preset"));
     m_presets->setToolTip(
-        tr("The default is the quickest, and suits most sounds. Spectral clustering "
-           "follows pitch,\nso it can part two voices. The other two reproduce "
-           "published systems."));
+        tr("The default suits short mixtures of equally loud sounds. The second suits "
+           "recordings\nwith a background. Spectral clustering follows pitch, so it can part two "
+           "voices.\nThe last two reproduce published systems."));
     m_presets->setFocusPolicy(Qt::TabFocus);
     for (const Offer& offer : offers()) {
         m_presets->addItem(offer.name);
