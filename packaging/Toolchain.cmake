@@ -25,11 +25,11 @@ endif()
 set(standard_headers <algorithm> <array> <cmath> <complex> <filesystem> <format> <functional> <map>
     <memory> <numeric> <optional> <ranges> <set> <span> <string> <vector>)
 
-find_program(CMAKE_CXX_COMPILER_LAUNCHER ccache)
-if(CMAKE_CXX_COMPILER_LAUNCHER MATCHES "ccache$")
+find_program(STEMMA_CCACHE ccache)
+if(STEMMA_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
     # Without these, ccache passes over every file that has a precompiled header.
     set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env
-        CCACHE_SLOPPINESS=pch_defines,time_macros ${CMAKE_CXX_COMPILER_LAUNCHER})
+        CCACHE_SLOPPINESS=pch_defines,time_macros ${STEMMA_CCACHE})
 endif()
 
 # Compiles the files of each folder as one, since they use much the same templates. So a name in an
