@@ -8,6 +8,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_G
     # The system's own libstdc++ can be older than the compiler's, as on Debian 12. So programs carry
     # theirs, and hide it from Qt and the other libraries, which go on using the system's.
     add_link_options(-static-libstdc++ LINKER:--exclude-libs,libstdc++.a)
+    # That library's <format> needs one routine which Debian 12's libgcc_s lacks.
+    add_link_options(LINKER:--undefined=__extendbfsf2 -lgcc)
 elseif(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 22)
     execute_process(COMMAND g++ -print-libgcc-file-name
         OUTPUT_VARIABLE libgcc OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
