@@ -76,9 +76,6 @@ void addSettingsOptions(CLI::App& command, Settings& settings)
     }
     addLeaveOut(toLeaveOut, command, settings);
     command.get_option("--threshold")->excludes("--sources");
-    command.get_option("--components")->each([&settings](const std::string&) {
-        settings.findsRareSounds = false;
-    });
 }
 
 } // namespace stemma::cli

@@ -46,6 +46,15 @@ public:
         return part;
     }
 
+    Table rowsAt(std::span<const Index> indices) const
+    {
+        Table part(std::ssize(indices), m_columns);
+        for (Index index = 0; index < part.rows(); ++index) {
+            std::ranges::copy(row(indices[index]), part.row(index).begin());
+        }
+        return part;
+    }
+
     Table columnsIn(Range range) const
     {
         Table part(m_rows, range.size());

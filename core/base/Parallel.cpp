@@ -79,4 +79,28 @@ void parallelFor(Index count, const std::function<void(Index)>& task, const Prog
     tbb::parallel_for(Index{0}, count, run, tbb::simple_partitioner());
 }
 
+void parallelWithProgress(Index count, const std::function<void(Index, const Progress&)>& task,
+                          const Progress& progress)
+{
+    const auto caller = std::this_thread::get_id();
+    std::atomic<double> done = 0;
+    std::atomic<bool> isCancelled = false;
+    parallelFor(count, [&](Index index) {
+        double own = 0;
+        const auto listen = [&](double fraction) {
+            done += fraction - std::exchange(own, fraction);
+            try {
+                if (std::this_thread::get_id() == caller) {
+                    progress.report(done / static_cast<double>(count));
+                }
+            } catch (const Cancelled&) {
+                isCancelled = true;
+            }
+            return !isCancelled;
+        };
+        task(index, Progress(listen));
+        done += 1 - own;
+    });
+}
+
 } // namespace stemma

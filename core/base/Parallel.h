@@ -21,4 +21,8 @@ void giveWayToInteraction();
 void parallelFor(Index count, const std::function<void(Index)>& task,
                  const Progress& progress = {});
 
+/// The same for tasks that take long. Each gets a progress of its own, which any thread may use.
+void parallelWithProgress(Index count, const std::function<void(Index, const Progress&)>& task,
+                          const Progress& progress);
+
 } // namespace stemma

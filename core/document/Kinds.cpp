@@ -14,14 +14,14 @@ Source withKind(Source source, const Document& document)
     for (const int component : source.components) {
         const Step& step = document.stepOf(component);
         const NodeId leaf = component - step.firstComponent();
-        const Signatures& signatures = step.decomposition().signatures();
-        if (signatures.layers.empty()) {
+        const std::span<const Kind> layers = step.decomposition().layers();
+        if (layers.empty()) {
             continue;
         }
         const auto weight = static_cast<float>(step.tree().node(leaf).weight *
                                                static_cast<double>(step.area().samples.size()));
-        const bool hasLayer = leaf < std::ssize(signatures.layers);
-        shares.at(std::to_underlying(hasLayer ? signatures.layers[leaf] : Kind::Sound)) += weight;
+        const bool hasLayer = leaf < std::ssize(layers);
+        shares.at(std::to_underlying(hasLayer ? layers[leaf] : Kind::Sound)) += weight;
         onsets.emplace_back(step.region()->onsets[leaf], weight);
     }
     if (onsets.empty()) {

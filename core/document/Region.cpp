@@ -51,6 +51,9 @@ std::vector<double> Region::measureAround() const
 
 std::vector<Index> Region::findOnsets() const
 {
+    if (analysis->decomposition->layers().empty()) {
+        return {};
+    }
     const Matrix& activations = analysis->components().activations();
     const std::vector<Index> frames = framesOf(area.samples).indices();
     std::vector<float> peaks(activations.columns());

@@ -15,12 +15,13 @@ struct Region {
     /// The fingerprint of the excerpt as it was analysed. Empty if that was all of the area's
     /// sound.
     std::string heard{};
-    /// What the analysis was before rare and kept sounds joined it. It is not saved.
+    /// What the analysis was before kept sounds joined it. It is not saved.
     AnalysisPtr common{};
     /// How much each component sounds in the excerpt outside the area, or else inside it.
     std::vector<double> weightsAround = measureAround();
-    /// Where each component first sounds clearly inside the area, in the recording.
-    std::vector<Index> onsets = analysis ? findOnsets() : std::vector<Index>();
+    /// Where each component first sounds clearly inside the area, in the recording. Empty if they
+    /// have no layers, and so no kinds to be named by.
+    std::vector<Index> onsets = findOnsets();
 
     const Tree& tree() const { return analysis->tree; }
     /// The area's samples, and half a window on each side over which its sound fades.

@@ -3,11 +3,8 @@
 #include <cmath>
 
 namespace stemma {
-namespace {
 
-/// The smallest even size, at least `size`, that is quick to transform. It is the same for both
-/// FFT libraries, so that a project opens with either.
-int fastSize(int size)
+int FrameGrid::fastSize(int size)
 {
     for (int half = std::max((size + 1) / 2, 1);; ++half) {
         int rest = half;
@@ -21,8 +18,6 @@ int fastSize(int size)
         }
     }
 }
-
-} // namespace
 
 FrameGrid::FrameGrid(int rateHz, int windowSamples, int hopSamples)
     : m_rateHz(rateHz), m_windowSamples(windowSamples), m_hopSamples(hopSamples),

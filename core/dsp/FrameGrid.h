@@ -13,6 +13,9 @@ public:
 
     /// The size nearest to a duration among 2^n and 3 * 2^n samples, which transform quickly.
     static int windowNear(double seconds, int rateHz);
+    /// The smallest even size, at least `size`, that is quick to transform. It is the same for both
+    /// FFT libraries, so that a project opens with either.
+    static int fastSize(int size);
 
     int rateHz() const { return m_rateHz; }
     int windowSamples() const { return m_windowSamples; }

@@ -87,6 +87,14 @@ Matrix difference(Matrix first, const Matrix& second)
     return combined(std::move(first), second, std::minus());
 }
 
+Matrix withWeightedColumns(Matrix rows, std::span<const float> weights)
+{
+    for (Index row = 0; row < rows.rows(); ++row) {
+        std::ranges::transform(rows.row(row), weights, rows.row(row).begin(), std::multiplies());
+    }
+    return rows;
+}
+
 Matrix withUnitSum(Matrix rows)
 {
     return dividedBy(std::move(rows), [](const auto& row) { return row.sum(); });
@@ -187,6 +195,21 @@ Matrix coarsened(const Matrix& rows, Index factor)
         }
     }
     return result;
+}
+
+Matrix sideBySide(std::initializer_list<Matrix> tables)
+{
+    Matrix all(tables.begin()->rows(),
+               std::ranges::fold_left(tables, Index{0}, [](Index columns, const Matrix& table) {
+                   return columns + table.columns();
+               }));
+    auto next = all.cells().begin();
+    for (Index row = 0; row < all.rows(); ++row) {
+        for (const Matrix& table : tables) {
+            next = std::ranges::copy(table.row(row), next).out;
+        }
+    }
+    return all;
 }
 
 Matrix transposed(const Matrix& matrix)

@@ -39,6 +39,7 @@ Matrix logarithms(Matrix rows, float floor);
 Matrix excess(Matrix first, const Matrix& second);
 Matrix difference(Matrix first, const Matrix& second);
 
+Matrix withWeightedColumns(Matrix rows, std::span<const float> weights);
 Matrix withUnitSum(Matrix rows);
 Matrix withUnitPeak(Matrix rows);
 Matrix withZeroMean(Matrix rows);
@@ -57,6 +58,8 @@ Matrix rebinned(const Matrix& rows, std::span<const double> edges);
 Matrix coarsened(const Matrix& rows, Index factor);
 /// The rows of one, and then those of the other.
 Matrix stacked(const Matrix& upper, const Matrix& lower);
+/// The columns of each in turn. They have as many rows.
+Matrix sideBySide(std::initializer_list<Matrix> tables);
 Matrix transposed(const Matrix& matrix);
 Matrix product(const Matrix& first, const Matrix& second);
 /// The dot product of each row of the first with each row of the second.

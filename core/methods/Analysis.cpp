@@ -41,14 +41,12 @@ AnalysisPtr arrange(const DecompositionPtr& decomposition, const Settings& setti
     if (affinities.rows() == 0) {
         affinities = decomposition->affinities(progress);
     }
-    const std::vector<double> saliences =
-        linkageWeightsOf(components, decomposition->grid, decomposition->signatures(), affinities);
     const bool keepsFamilies = settings.tree.distance == Distance::Learned;
     Tree tree(components.weights(),
-              mergesOf(distancesOf(*decomposition, affinities, settings.tree), saliences,
-                       settings.tree.linkage,
+              mergesOf(distancesOf(*decomposition, affinities, settings.tree),
+                       decomposition->saliences(), settings.tree.linkage,
                        keepsFamilies ? decomposition->families() : std::span<const int>()));
-    const int likelySources = decomposition->likelySources(affinities, saliences);
+    const int likelySources = decomposition->likelySources(affinities);
     return std::make_shared<const Analysis>(
         Analysis{settings, decomposition, std::move(tree), std::move(affinities), likelySources});
 }

@@ -77,31 +77,19 @@ PatchPtr Decomposition::makePatch(const PatchPlace& place) const
     return patchOfFactors(*this, place);
 }
 
-const Signatures& Decomposition::signatures() const
-{
-    static const Signatures none;
-    return none;
-}
-
 Matrix Decomposition::affinities(const Progress& progress) const
 {
-    const auto trimmed =
-        signatures().layers.empty() ? std::nullopt : std::optional(withoutSilence(components));
-    const Components& sounding = trimmed ? *trimmed : components;
-    // In any few excerpts of a long recording, some sounds coincide by chance.
-    const Index draws = outlineDraws(sounding, grid);
-    Matrix mean(components.count(), components.count());
-    for (Index draw = 0; draw < draws; ++draw) {
-        const Matrix drawn = learnedAffinities(outlinesOf(sounding, grid, draw, signatures()),
-                                               progress.step(draw, draws));
-        addScaled(mean.cells(), drawn.cells(), 1 / static_cast<float>(draws));
-    }
-    return mean;
+    return learnedAffinities(components, grid, {}, progress);
 }
 
-int Decomposition::likelySources(const Matrix& affinities, std::span<const double> saliences) const
+std::vector<double> Decomposition::saliences() const
 {
-    return likelySourceCount(affinities, saliences, traitsOf(components, signatures()));
+    return saliencesOf(components, grid);
+}
+
+int Decomposition::likelySources(const Matrix& affinities) const
+{
+    return likelySourceCount(affinities, saliences(), {});
 }
 
 Index Decomposition::bytes() const

@@ -7,7 +7,7 @@
 #include "core/methods/Box.h"
 #include "core/methods/Components.h"
 #include "core/methods/Patch.h"
-#include "core/methods/features/Signatures.h"
+#include "core/methods/Scene.h"
 #include "core/methods/learned/Weights.h"
 
 namespace stemma {
@@ -72,13 +72,17 @@ public:
     /// Cheap shares for a picture, from the cache if they are there.
     PatchPtr patchFor(const PatchPlace& place) const;
 
-    /// Empty, unless the network of layers has heard the recording.
-    virtual const Signatures& signatures() const;
+    /// The layer of each component that the network has heard. Others come after them.
+    virtual std::span<const Kind> layers() const { return {}; }
+    /// If there are any, its components are leaves that stand for theirs.
+    virtual std::span<const Scene> scenes() const { return {}; }
     /// About the chance that two components share a source, as components x components.
     virtual Matrix affinities(const Progress& progress) const;
     /// If the method has found clusters of its own, each component's.
     virtual std::span<const int> families() const { return {}; }
-    virtual int likelySources(const Matrix& affinities, std::span<const double> saliences) const;
+    /// How much each component counts in Ward's linkage.
+    virtual std::vector<double> saliences() const;
+    virtual int likelySources(const Matrix& affinities) const;
 
     /// One with as many components, which contradict the boxes less in these groups. Null if the
     /// method cannot do that.

@@ -13,6 +13,7 @@ struct SavedParts {
     Index frames = 0;
     /// The saved frame that each of today's takes.
     std::vector<Index> frameOfFrame;
+    std::vector<Scene> scenes{}; ///< On today's frames.
 };
 
 /// A way to take a recording into components.
@@ -23,7 +24,7 @@ struct MethodEntry {
     /// Throws std::invalid_argument if the parts are damaged.
     DecompositionPtr (*restore)(Fit, const Settings&, const SavedParts&);
     /// Its spectra and activations are its whole model, so that further ones can be fitted beside
-    /// them, for rare sounds and saved ones.
+    /// them, for kept sounds and saved ones.
     bool isFactorised = false;
     /// Its components depend on the number of sources.
     bool takesSourceCount = false;

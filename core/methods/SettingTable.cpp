@@ -57,7 +57,7 @@ std::vector<Setting> settingTable()
     // clang-format off
     return {
         {.key = "method", .field = AT(components.method), .choices = methodNames, .option = "--method",
-         .help = "Spectral clusters single points, and parts two voices. Layers first tells voice, background and other sounds apart"},
+         .help = "Layers tells voice, background and other sounds apart before NMF. Spectral clusters single points, and parts two voices"},
         {.key = "affinity", .field = AT(components.points.affinity),
          .choices = {{"learned"}, {"neighbours"}}, .option = "--affinity",
          .help = "How the spectral method links points: by learned features, or 7 x 7 neighbours by level"},
@@ -85,8 +85,8 @@ std::vector<Setting> settingTable()
         {.key = "components", .field = AT(components.count), .lowest = componentLimits.lowest,
          .highest = componentLimits.highest, .option = "--components", .label = "Parts",
          .help = "The parts that the sound is taken into. More give finer control, and take longer"},
-        {.key = "rare_sounds", .field = AT(findsRareSounds), .choices = onOff, .option = "--rare-sounds",
-         .help = "Whether a long recording gets further components for brief sounds; off with --components"},
+        {.key = "rare_sounds", .field = AT(components.findsScenes), .choices = onOff, .option = "--rare-sounds",
+         .help = "Whether the method layers analyses a long recording scene by scene, which finds brief sounds"},
         {.key = "components_per_fit", .field = AT(components.countPerFit), .lowest = 1,
          .highest = componentLimits.highest, .option = "--components-per-fit",
          .help = "More components than this come from several fits, which are averaged"},

@@ -20,6 +20,7 @@ Settings Settings::of(Preset preset)
 {
     Settings settings;
     if (preset == Preset::Paper) {
+        settings.components.method = Method::Nmf;
         settings.components.windowSeconds = 0.085;
         settings.components.hopsPerWindow = 2;
         settings.components.bandResolution = 0;
@@ -37,7 +38,6 @@ Settings Settings::of(Preset preset)
         settings.cut.threshold = 0.7;
         settings.maskExponent = 1;
         settings.learnedMasks = false;
-        settings.findsRareSounds = false;
     }
     if (preset == Preset::Slides) {
         settings.components.method = Method::Spectral;

@@ -41,7 +41,7 @@ constexpr Limits windowLimits{16, 1 << 18};
 /// How a recording becomes components. The spectral method takes its timbre feature from an NMF
 /// with these settings and the default count.
 struct ComponentSettings {
-    Method method = Method::Nmf;
+    Method method = Method::Layers;
     PointSettings points;
     double windowSeconds = 0.0665;
     int hopsPerWindow = 3;
@@ -58,6 +58,8 @@ struct ComponentSettings {
     Solver solver = Solver::Accelerated;
     Start start = Start::Sparse;
     int seed = 0;
+    /// Whether the layers of a long recording are fitted scene by scene.
+    bool findsScenes = true;
     /// The bases of a long recording are learned from an eighth of its spectrogram, but from at
     /// least this many cells and at most that many.
     Index leastCellsToLearnFrom = Index{1} << 21;
@@ -105,8 +107,6 @@ struct Settings {
     float maskExponent = usualMaskExponent;
     /// Whether a network corrects those shares where they are in doubt.
     bool learnedMasks = true;
-    /// Whether a long recording gets further components, for sounds that last only a moment.
-    bool findsRareSounds = true;
 
     static Settings of(Preset preset);
 

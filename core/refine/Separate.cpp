@@ -2,11 +2,10 @@
 
 #include "core/document/Edits.h"
 #include "core/document/StackRenderer.h"
-#include "core/methods/rare/Episode.h"
-#include "core/methods/rare/RareSounds.h"
-#include "core/refine/BriefSounds.h"
+#include "core/methods/Methods.h"
 #include "core/refine/Placing.h"
 #include "core/refine/hints/Hinting.h"
+#include "core/refine/kept/BriefSounds.h"
 
 namespace stemma {
 namespace {
@@ -78,7 +77,7 @@ std::optional<StepId> stepToRedo(const Request& request, const Document& documen
                : std::nullopt;
 }
 
-/// The analysis before any rare or kept sounds joined it. Null if that is no longer known.
+/// The analysis before any kept sounds joined it. Null if that is no longer known.
 AnalysisPtr commonPartOf(const Region& region)
 {
     const Settings& settings = region.analysis->settings;
@@ -94,38 +93,24 @@ AnalysisPtr commonPartOf(const Region& region)
 bool isUpToDate(const Region& region, const Settings& settings, std::span<const KeptSound> kept)
 {
     const Analysis& analysis = *region.analysis;
-    // Projects can hold more, from a version that added rare sounds again with each analysis.
-    const Index most = settings.components.count + componentCountOf(kept) +
-                       Episode::componentCount * rareSoundsToTry(analysis.recording(), settings);
+    const Index most = settings.components.count + componentCountOf(kept);
     return analysis.settings == settings && analysis.components().count() <= most &&
            std::ranges::all_of(
                kept, [&](const KeptSound& sound) { return sound.analysis == region.analysis; });
 }
 
-/// Fills in the region's analysis. As much of an earlier one of the same sound is shared as the
-/// settings allow, and then the sounds that it has already need not be kept.
-void analyseInto(Region& region, const Excerpt& excerpt, const Settings& settings,
-                 const RegionPtr& earlier, std::vector<KeptSound>& kept, const Progress& progress)
+/// As much of an earlier analysis of the same sound is shared as the settings allow, and then the
+/// sounds that it has already need not be kept.
+AnalysisPtr analyseAfter(const RegionPtr& earlier, const Excerpt& excerpt, const Settings& settings,
+                         std::vector<KeptSound>& kept, const Progress& progress)
 {
-    const double commonEnd = rareSoundsToTry(*excerpt.recording, settings) > 0 ? 0.8 : 1;
-    region.common = analyse(excerpt.recording, settings, progress.part(0, commonEnd),
-                            earlier ? commonPartOf(*earlier) : nullptr);
-
-    // Components that have been through this already hold their rare sounds, if there are any.
-    const bool isSearched =
-        earlier && earlier->analysis->decomposition == region.common->decomposition &&
-        (earlier->analysis->settings.findsRareSounds || !settings.findsRareSounds);
-    if (isSearched && !kept.empty() && kept.front().analysis == earlier->analysis) {
+    AnalysisPtr analysis =
+        analyse(excerpt.recording, settings, progress, earlier ? commonPartOf(*earlier) : nullptr);
+    if (earlier && !kept.empty() && kept.front().analysis == earlier->analysis &&
+        earlier->analysis->decomposition == analysis->decomposition) {
         kept.clear();
     }
-    const auto isKept = [&](SampleRange samples) {
-        return std::ranges::any_of(kept, [&](const KeptSound& sound) {
-            return sound.soundsIn(samples.shifted(excerpt.offset));
-        });
-    };
-    region.analysis = isSearched
-                          ? region.common
-                          : withRareSounds(region.common, progress.part(commonEnd, 1), isKept);
+    return analysis;
 }
 
 } // namespace
@@ -136,7 +121,6 @@ Request Request::toTakeApart(const Step& step, const std::vector<int>& component
     Settings settings = step.settings();
     settings.components.count = std::min(count + std::max(count, 12), componentLimits.highest);
     settings.cut = {};
-    settings.findsRareSounds = false;
     return {step.area(), settings, {}, components};
 }
 
@@ -174,19 +158,18 @@ Separation separationOf(const Document& document, Request request, const Progres
     }
     excerpt = same ? Excerpt{same->analysis->decomposition->recording, same->offset} : excerpt;
 
-    Region region{.area = request.area, .analysis = nullptr, .weightsAround = {}};
+    const Progress analysing = progress.part(excerptShare, 1);
+    AnalysisPtr analysis;
     if (request.sounds.empty()) {
-        analyseInto(region, excerpt, request.settings, same, found.kept,
-                    progress.part(excerptShare, 1));
+        analysis = analyseAfter(same, excerpt, request.settings, found.kept, analysing);
     } else {
-        std::tie(region.analysis, found.findings) =
-            findSounds(request.sounds, excerpt.recording, request.area, request.settings,
-                       progress.part(excerptShare, 1));
+        std::tie(analysis, found.findings) = findSounds(request.sounds, excerpt.recording,
+                                                        request.area, request.settings, analysing);
     }
     found.region = std::make_shared<const Region>(
         Region{request.area, excerpt.offset,
-               withKeptSounds(region.analysis, excerpt.offset, found.kept, progress.part(1, 1)),
-               request.sounds, heard, region.common});
+               withKeptSounds(analysis, excerpt.offset, found.kept, progress.part(1, 1)),
+               request.sounds, heard, request.sounds.empty() ? analysis : nullptr});
     return found;
 }
 

@@ -2,7 +2,7 @@
 
 #include "core/document/Document.h"
 #include "core/io/audio/Area.h"
-#include "core/methods/rare/KeptSounds.h"
+#include "core/refine/kept/KeptSounds.h"
 #include "core/refine/sounds/FindSounds.h"
 
 namespace stemma {

@@ -1,14 +1,16 @@
 // The steps of core that fitting needs, for bridge.py. Each takes and returns tables of floats.
 
+#include "core/document/Remix.h"
 #include "core/dsp/Magnitudes.h"
 #include "core/dsp/Rows.h"
+#include "core/dsp/VectorMath.h"
 #include "core/methods/layers/LayerMasks.h"
-#include "core/methods/layers/LayerNetwork.h"
-#include "core/methods/layers/LayeredFit.h"
 #include "core/methods/learned/Affinities.h"
 #include "core/methods/learned/MaskFeatures.h"
 #include "core/methods/learned/SourceCount.h"
 #include "core/methods/nmf/Fitting.h"
+#include "core/output/scores/Ceilings.h"
+#include "core/refine/Separate.h"
 #include "core/refine/sounds/JointAnalysis.h"
 #include "core/refine/sounds/Learning.h"
 #include "core/refine/sounds/Likeness.h"
@@ -19,72 +21,42 @@
 namespace stemma {
 namespace {
 
-/// Takes a recording and each component's group. Returns each group's stem.
-Tables renderGroups(const Tables& inputs)
+/// Takes the rate, and then each true source as channels x samples. Returns the default's stems
+/// when each component is given to the source that owns most of it.
+Tables bestStems(const Tables& inputs)
 {
-    const std::vector<int> groups(inputs[2].cells().begin(), inputs[2].cells().end());
-    const int count = std::ranges::max(groups) + 1;
-    const Mix mix{groups, identity(count)};
-    const RecordingPtr recording = recordingFrom(inputs);
-    return analyse(recording, {})->decomposition->render(*recording, {0, recording->length()}, mix);
-}
-
-Tables tablesOf(const Fit& fit, const Signatures& signatures)
-{
-    const auto number = [](int value) { return Matrix(1, 1, static_cast<float>(value)); };
-    Matrix layers(1, std::ssize(signatures.layers));
-    std::ranges::transform(signatures.layers, layers.cells().begin(), std::to_underlying<Kind>);
-    return {fit.components.activations(),
-            fit.components.spectra(),
-            rowOf(fit.components.balances()),
-            number(fit.grid.rateHz()),
-            number(fit.grid.windowSamples()),
-            number(fit.grid.hopSamples()),
-            layers,
-            signatures.fingerprints,
-            signatures.shares};
+    Matrix mixture(inputs[1].rows(), inputs[1].columns());
+    std::vector<RecordingPtr> references;
+    for (const Matrix& source : std::span(inputs).subspan(1)) {
+        addScaled(mixture.cells(), source.cells(), 1);
+        references.push_back(recordingFrom({source, inputs[0]}));
+    }
+    const Document best = bestGrouping(separate(recordingFrom({mixture, inputs[0]})), references);
+    std::vector<Gains> stems;
+    for (const Source& source : best.sources()) {
+        stems.push_back(gainsOfOnly(best, {source.id}));
+    }
+    return renderSources(best, stems, {0, mixture.columns()});
 }
 
 /// Takes a recording. Returns the tables of a Case.
 Tables decomposeSamples(const Tables& inputs)
 {
-    return tablesOf(decompose(recordingFrom(inputs), {}), {});
-}
-
-/// The same in layers, and then each frame's share codes.
-Tables decomposeLayers(const Tables& inputs)
-{
-    const auto [fit, shares, signatures] = fitInLayers(recordingFrom(inputs), {});
-    Tables tables = tablesOf(fit, signatures);
-    std::ranges::copy(shares.cells(),
-                      tables.emplace_back(shares.rows(), shares.columns()).cells().begin());
-    return tables;
-}
-
-/// Takes a recording. Returns the network's logits and its fingerprints, with a row for each step.
-Tables hearLayers(const Tables& inputs)
-{
-    const RecordingPtr recording = recordingFrom(inputs);
-    const Index steps = CellGrid(recording->rateHz()).stepsFor(recording->length());
-    Tables heard{Matrix(steps, CellGrid::bands * CellGrid::framesPerStep * kindCount),
-                 Matrix(steps, CellGrid::bands * fingerprintSize)};
-    hear(*recording, [&](const HeardStep& step) {
-        std::ranges::copy(step.logits, heard[0].row(step.step).begin());
-        std::ranges::copy(step.fingerprints, heard[1].row(step.step).begin());
-    });
-    return heard;
+    const Fit fit = decompose(recordingFrom(inputs), {});
+    return tablesOf(fit.components, fit.grid, {});
 }
 
 /// Takes pairs as rows of two, and perhaps the direct network.
 Tables featuresOfPairs(const Tables& inputs)
 {
     const Case given(inputs);
-    std::vector<ComponentPair> pairs;
-    for (Index row = 0; row < given.rest[0].rows(); ++row) {
-        pairs.push_back(
-            {static_cast<int>(given.rest[0](row, 0)), static_cast<int>(given.rest[0](row, 1))});
-    }
-    return {given.features(given.rest.subspan(1)).ofPairs(pairs)};
+    return {given.features(given.rest.subspan(1)).ofPairs(pairsFrom(given.rest[0]))};
+}
+
+/// Takes a network, and rows of its inputs.
+Tables chances(const Tables& inputs)
+{
+    return {rowOf(Network(inputs[0].cells()).chances(inputs[1]))};
 }
 
 /// Takes the direct network, and perhaps the context network.
@@ -95,23 +67,19 @@ Tables affinities(const Tables& inputs)
                            Network(given.rest.back().cells()))};
 }
 
-/// Takes affinities and a count. Returns the count features, and each component's group at that
-/// count.
+/// Takes affinities, a count and, with layers, saliences. Returns the count features, and each
+/// component's group at that count.
 Tables readTree(const Tables& inputs)
 {
     const Case given(inputs);
-    const std::vector<double> weights =
-        linkageWeightsOf(given.components, given.grid, given.signatures, given.rest[0]);
+    const bool isLayered = !given.signatures.empty();
+    const std::vector weights = isLayered
+                                    ? std::vector<double>(std::from_range, given.rest[2].cells())
+                                    : saliencesOf(given.components, given.grid);
     const Tree tree = agglomerate(distancesFrom(given.rest[0]), weights, Linkage::WeightedWard);
-    const Cut cut = tree.cutInto(static_cast<int>(given.rest[1](0, 0)));
-    Matrix groups(1, tree.leafCount());
-    for (std::size_t group = 0; group < cut.size(); ++group) {
-        for (const NodeId leaf : tree.leaves(cut[group])) {
-            groups(0, leaf) = static_cast<float>(group);
-        }
-    }
-    return {countFeatures(given.rest[0], weights, traitsOf(given.components, given.signatures)),
-            groups};
+    return {countFeatures(given.rest[0], weights, isLayered ? given.signatures.traits() : Matrix()),
+            rowOf(std::vector<float>(std::from_range,
+                                     tree.clusterOfLeaf(static_cast<int>(given.rest[1](0, 0)))))};
 }
 
 /// Takes groups, frames and, with layers, those frames' share codes. Returns for each frame its
@@ -121,14 +89,18 @@ Tables featuresOfMasks(const Tables& inputs)
     const Case given(inputs);
     const std::vector<int> groups(given.rest[0].cells().begin(), given.rest[0].cells().end());
     const MaskFeatures maskFeatures(given.components, given.grid);
-    const LayerMasks layerMasks(given.components, given.grid, given.signatures.layers,
-                                usualMaskExponent);
+    std::vector<Kind> layers;
+    for (Index component = 0; component < given.signatures.layers.rows(); ++component) {
+        const auto own = given.signatures.layers.row(component);
+        layers.push_back(static_cast<Kind>(std::ranges::max_element(own) - own.begin()));
+    }
+    const LayerMasks layerMasks(given.components, given.grid, layers, usualMaskExponent);
     const Index count = std::ranges::max(groups) + 1;
     Tables results;
     for (Index number = 0; number < given.rest[1].columns(); ++number) {
         const auto frame = static_cast<Index>(given.rest[1](0, number));
         std::vector<Matrix> known;
-        if (!given.signatures.layers.empty()) {
+        if (!layers.empty()) {
             const std::vector<ShareCode> codes(std::from_range, given.rest[2].row(number));
             known = layerMasks.at(frame, codes, groups, count);
         }
@@ -191,6 +163,15 @@ Tables featuresOfSound(const Tables& inputs)
 
 } // namespace
 
+Tables tablesOf(const Components& components, const FrameGrid& grid, const Signatures& signatures)
+{
+    const auto number = [](int value) { return Matrix(1, 1, static_cast<float>(value)); };
+    return {components.activations(), components.spectra(),         rowOf(components.balances()),
+            number(grid.rateHz()),    number(grid.windowSamples()), number(grid.hopSamples()),
+            signatures.layers,        signatures.fingerprints,      signatures.shares,
+            signatures.prominences};
+}
+
 struct TableView {
     const float* cells;
     Index rows;
@@ -202,17 +183,17 @@ extern "C" bool stemmaStep(const char* name, const TableView* views, Index count
                            void (*take)(const TableView*))
 {
     try {
-        Steps steps{{"stems", renderGroups},
+        Steps steps{{"best stems", bestStems},
                     {"decompose", decomposeSamples},
-                    {"decompose in layers", decomposeLayers},
-                    {"hear", hearLayers},
                     {"pair features", featuresOfPairs},
                     {"affinities", affinities},
+                    {"chances", chances},
                     {"tree", readTree},
                     {"mask features", featuresOfMasks},
                     {"magnitudes", bandMagnitudes},
                     {"joint fit", fitWithSounds},
                     {"sound features", featuresOfSound}};
+        steps.merge(layerSteps());
         steps.merge(pointSteps());
         Tables inputs;
         for (const TableView& input : std::span(views, count)) {

@@ -1,4 +1,4 @@
-// The steps that fit the spectral method's weights. Each takes a Scene, and then what it names.
+// The steps that fit the spectral method's weights. Each takes a PointCase, and then what it names.
 
 #include "core/methods/points/FeatureGraph.h"
 #include "core/methods/points/Harmonics.h"
@@ -10,8 +10,8 @@ namespace stemma {
 namespace {
 
 /// From a Case, its affinities and its samples. The whole of it is one section.
-struct Scene {
-    explicit Scene(const Tables& inputs)
+struct PointCase {
+    explicit PointCase(const Tables& inputs)
         : given(inputs), recording(recordingFrom({given.rest[1], inputs[3]})),
           timbre{given.components, given.rest[0]},
           points(*recording, given.grid, {given.grid.bins(), ComponentSettings().bandResolution},
@@ -72,7 +72,7 @@ Matrix tableOf(const std::vector<PitchTrack>& tracks, Index frames)
 /// candidate pitches.
 Tables nodes(const Tables& inputs)
 {
-    const Scene scene(inputs);
+    const PointCase scene(inputs);
     const Points& points = scene.points;
     Tables results{Matrix(points.count(), 3), Matrix(1, points.frames().size()),
                    Matrix(1, PitchFeatures::candidates)};
@@ -94,7 +94,7 @@ Tables nodes(const Tables& inputs)
 /// Takes frames. Returns each one's features.
 Tables featuresOfPitches(const Tables& inputs)
 {
-    const Scene scene(inputs);
+    const PointCase scene(inputs);
     const PitchFeatures features(*scene.recording, scene.points);
     Tables results;
     for (const float frame : scene.rest[0].cells()) {
@@ -106,7 +106,7 @@ Tables featuresOfPitches(const Tables& inputs)
 /// Takes the pitch network and frames. Returns the tracks, and then each frame's features.
 Tables featuresOfHarmonics(const Tables& inputs)
 {
-    const Scene scene(inputs);
+    const PointCase scene(inputs);
     const std::vector<PitchTrack> tracks = scene.tracks();
     const SparseRows timbre = scene.timbre.sharesOf(scene.points);
     const HarmonicFeatures features(scene.points, tracks, timbre, scene.timbre.affinities);
@@ -121,7 +121,7 @@ Tables featuresOfHarmonics(const Tables& inputs)
 /// the pairs of tracks, and the sums of the values over each track's points.
 Tables featuresOfTracks(const Tables& inputs)
 {
-    const Scene scene(inputs);
+    const PointCase scene(inputs);
     const SparseRows timbre = scene.timbre.sharesOf(scene.points);
     Voices voices{scene.tracks(), {}};
     voices.shares = HarmonicFeatures(scene.points, voices.tracks, timbre, scene.timbre.affinities)
@@ -134,7 +134,7 @@ Tables featuresOfTracks(const Tables& inputs)
 /// Takes frames. Returns for each, and for each kind of link, the links' ends and their features.
 Tables featuresOfLinks(const Tables& inputs)
 {
-    const Scene scene(inputs);
+    const PointCase scene(inputs);
     const LinkFeatures features(scene.points);
     Tables results;
     for (const float frame : scene.rest[0].cells()) {
@@ -151,7 +151,7 @@ Tables featuresOfLinks(const Tables& inputs)
 /// Clusters::shares.
 Tables cutsByScales(const Tables& inputs)
 {
-    const Scene scene(inputs);
+    const PointCase scene(inputs);
     const Evidence evidence = scene.evidence();
     Tables results;
     for (Index row = 0; row < scene.rest[5].rows(); ++row) {
@@ -163,7 +163,7 @@ Tables cutsByScales(const Tables& inputs)
 /// Takes the same, with one row of scales. Returns those shares, and the claims and their features.
 Tables featuresOfShares(const Tables& inputs)
 {
-    const Scene scene(inputs);
+    const PointCase scene(inputs);
     const Evidence evidence = scene.evidence();
     const Clusters clusters = scene.clusters(evidence, scene.rest[5].cells());
     const Votes votes = votesOn(scene.points, scene.timbre, evidence, clusters);

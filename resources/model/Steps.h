@@ -22,27 +22,33 @@ inline RecordingPtr recordingFrom(const Tables& inputs)
     return recording;
 }
 
+/// From rows of two.
+inline std::vector<ComponentPair> pairsFrom(const Matrix& rows)
+{
+    std::vector<ComponentPair> pairs;
+    for (Index row = 0; row < rows.rows(); ++row) {
+        pairs.push_back({static_cast<int>(rows(row, 0)), static_cast<int>(rows(row, 1))});
+    }
+    return pairs;
+}
+
 /// A recording's components, which are the first inputs of many steps.
 struct Case {
-    static constexpr Index tables = 9;
+    static constexpr Index tables = 10;
 
-    explicit Case(const Tables& inputs)
+    explicit Case(std::span<const Matrix> inputs)
         : components({inputs[0], inputs[1]}, {inputs[2].cells().begin(), inputs[2].cells().end()}),
           grid(static_cast<int>(inputs[3](0, 0)), static_cast<int>(inputs[4](0, 0)),
                static_cast<int>(inputs[5](0, 0))),
-          signatures{{}, inputs[7], inputs[8]}, rest(std::span(inputs).subspan(tables))
+          signatures{inputs[6], inputs[7], inputs[8], inputs[9]}, rest(inputs.subspan(tables))
     {
-        for (const float layer : inputs[6].cells()) {
-            signatures.layers.push_back(static_cast<Kind>(layer));
-        }
     }
 
     /// The direct features, with their context if the direct network is given.
     Features features(std::span<const Matrix> directNetwork) const
     {
-        const Outlines outlines =
-            outlinesOf(signatures.layers.empty() ? components : withoutSilence(components), grid, 0,
-                       signatures);
+        const Outlines outlines = outlinesOf(
+            signatures.empty() ? components : withoutSilence(components), grid, 0, signatures);
         Features result = directFeatures(outlines);
         for (const Matrix& parameters : directNetwork) {
             result.append(
@@ -57,6 +63,11 @@ struct Case {
     std::span<const Matrix> rest;
 };
 
+/// The tables of a Case.
+Tables tablesOf(const Components& components, const FrameGrid& grid, const Signatures& signatures);
+
+/// Those that only components in layers need.
+Steps layerSteps();
 /// Those of the spectral method.
 Steps pointSteps();
 

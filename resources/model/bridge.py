@@ -26,10 +26,11 @@ class Case(NamedTuple):
     rate: Floats
     window_samples: Floats
     hop_samples: Floats
-    # These three are empty, unless the components were fitted in layers.
+    # These four are empty, unless the components were fitted in layers.
     layers: Floats
     fingerprints: Floats
     mean_shares: Floats
+    prominences: Floats
 
 
 class Core:

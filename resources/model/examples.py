@@ -19,12 +19,8 @@ class Example:
     shares: Floats  # components x sources; each row sums to 1
     frames: NDArray[np.int64]  # a few, the loud ones more often
     energies: Floats  # owned_energies() in those frames
+    weights: Floats  # how much each component matters; they sum to 1
     codes: Floats  # of the layers' shares in those frames, if there are layers
-
-    @property
-    def weights(self) -> Floats:
-        sums: Floats = self.case.activations.sum(axis=0) + 1e-20
-        return sums / np.sum(sums)
 
 
 def draw_loud(levels: Floats, count: int, random: Random) -> NDArray[np.int64]:
@@ -52,21 +48,24 @@ def owned_energies(mixture: Mixture, case: Case) -> Floats:
     return energies
 
 
-def example_of(mixture: Mixture, core: Core, random: Random, layered: bool = False) -> Example:
-    samples = mixture.sources.sum(axis=0)
-    if layered:
-        *tables, codes = core.step("decompose in layers", samples, mixture.rate)
-        case = Case(*tables)
-    else:
-        case = core.decompose(samples, mixture.rate)
+def owned_by_components(energies: Floats, case: Case) -> Floats:
+    """Components x sources: the energies, shared out by the model."""
     model = case.activations @ case.spectra + 1e-12
-    energies = owned_energies(mixture, case)
-    owned = np.array([
+    owned: Floats = np.array([
         (source / model @ case.spectra.T * case.activations).sum(axis=0) for source in energies
     ]).T.clip(1e-20)
-    # Each source counts alike, however faint it is.
-    levels = energies.sum(axis=2).clip(1e-30)
-    levels = (levels / levels.sum(axis=1, keepdims=True) if layered else levels).sum(axis=0)
-    frames = draw_loud(levels, FRAMES_KEPT, random)
-    return Example(case, owned / owned.sum(axis=1, keepdims=True), frames, energies[:, frames],
-                   codes[frames] if layered else np.zeros(0, np.float32))
+    return owned
+
+
+def unit_sum(values: Floats) -> Floats:
+    """Along the last axis."""
+    shares: Floats = values / values.sum(axis=-1, keepdims=True)
+    return shares
+
+
+def example_of(mixture: Mixture, core: Core, random: Random) -> Example:
+    case = core.decompose(mixture.sources.sum(axis=0), mixture.rate)
+    energies = owned_energies(mixture, case)
+    frames = draw_loud(energies.sum(axis=(0, 2)), FRAMES_KEPT, random)
+    return Example(case, unit_sum(owned_by_components(energies, case)), frames, energies[:, frames],
+                   unit_sum(case.activations.sum(axis=0) + 1e-20), np.zeros(0, np.float32))

@@ -3,75 +3,121 @@
 
 import argparse
 import pickle
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import chain, combinations
 from os import cpu_count
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from bridge import LIBRARY, Core
-from clips import Floats
-from examples import Example, example_of
+from clips import Floats, Random
+from examples import draw_loud
 from lessons import Lesson, count_lesson, joined, mask_lessons, pair_lesson
 from network import fit_and_save
 from realistic import RealisticMixer
+from scene_examples import SceneExample, scene_examples
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-STAGES = ["direct", "context", "count", "mask"]
+# Each network's hidden units, epochs, penalty and batch. It learns from those before it.
+STAGES = {
+    "direct": ((64, 32), 8, 0.05, 512),
+    "context": ((64, 32), 5, 0.15, 512),
+    "salience": ((48, 16), 12, 0.005, 512),
+    "count": ((16,), 100, 0.2, 64),
+    "mask": ((48, 24), 8, 0.001, 512),
+    "link": ((32, 16), 8, 0.3, 512),
+}
+LINKS_PER_PAIR = 150
 
 
-def on_all_cores(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+class Judged(NamedTuple):
+    """A scene, with what the networks say of it."""
+
+    example: SceneExample
+    affinities: Floats
+    saliences: Floats
+
+
+def on_all_cores(work: Callable[[Item, Random], Result], items: Iterable[Item]) -> list[Result]:
     with ThreadPoolExecutor(cpu_count()) as pool:
-        return list(pool.map(work, items))
+        return list(pool.map(lambda item: work(item[1], np.random.default_rng(item[0])),
+                             enumerate(items)))
 
 
-def kept_example(mixer: RealisticMixer, core: Core, folder: Path, seed: int) -> Example:
-    """Analyses are kept in a folder, so that a fit which was stopped need not make them again."""
-    path = folder / f"{seed}.pickle"
+def kept_scenes(mixer: RealisticMixer, core: Core, path: Path,
+                random: Random) -> list[SceneExample]:
+    """Analyses are kept in files, so that a fit which was stopped need not make them again."""
     if not path.exists():
-        random = np.random.default_rng(seed)
-        made = example_of(mixer.mixture(random), core, random, layered=True)
+        made = list(scene_examples(mixer.mixture(random), core, random))
         path.with_suffix(".new").write_bytes(pickle.dumps(made))
         path.with_suffix(".new").replace(path)
-    example: Example = pickle.loads(path.read_bytes())
-    return example
+    scenes: list[SceneExample] = pickle.loads(path.read_bytes())
+    return scenes
 
 
-def fit_layered(examples: list[Example], core: Core, output: Path, stages: list[str]) -> None:
-    """Each network learns from the answers of those before it."""
-    def fitted(name: str, lessons: Callable[[], Iterable[Lesson]], layers: tuple[int, ...],
-               epochs: int, penalty: float, batch: int = 512) -> Floats:
+def pairs_to_link(judged: list[Judged], sizes: list[int]) -> Iterator[tuple[Judged, Judged, bool]]:
+    """Scenes of one mixture, and as many of two. `sizes` has each mixture's number of scenes."""
+    random = np.random.default_rng(0)
+    known = [scene for scene in judged if scene.example.kinds]
+    for first, size in zip(np.cumsum([0, *sizes]), sizes):
+        own = [scene for scene in judged[first:first + size] if scene.example.kinds]
+        for one, other in combinations(own, 2):
+            yield one, other, True
+            stranger = known[random.integers(len(known))]
+            yield one, stranger, any(stranger is scene for scene in own)
+
+
+def link_lesson(core: Core, pair: tuple[Judged, Judged, bool], random: Random) -> Lesson:
+    """All talk is one source and so is all background, wherever they were recorded."""
+    *scenes, is_one_mixture = pair
+    one, other = (scene.example for scene in scenes)
+    same = np.array([[a == b and is_one_mixture or one.kinds[a] == other.kinds[b] != "sound"
+                      for b in other.sources] for a in one.sources])
+    first, second = (draw_loud(each.weights, LINKS_PER_PAIR, random) for each in (one, other))
+    tables = [table for scene in scenes for table in (*scene.example.case, *scene[1:])]
+    features, = core.step("features across scenes", *tables,
+                          np.transpose([first, second + len(one.weights)]))
+    return features, (one.shares[first] @ same * other.shares[second]).sum(axis=1)
+
+
+def fit_layered(mixtures: list[list[SceneExample]], core: Core, output: Path,
+                stages: list[str]) -> None:
+    def fitted(name: str, teach: Callable[[Item, Random], Iterable[Lesson]],
+               items: Iterable[Item]) -> Floats:
         if name in stages:
-            lesson = joined(lessons())
-            fit_and_save(output, f"layers_{name}", lesson, layers, epochs, penalty, batch)
+            lesson = joined(chain(*on_all_cores(lambda *given: list(teach(*given)), items)))
+            fit_and_save(output, f"layers_{name}", lesson, *STAGES[name])
         return np.fromfile(output / f"layers_{name}.weights", "<f4")
 
-    def pairs(*direct: Floats) -> list[Lesson]:
-        return on_all_cores(
-            lambda seed: pair_lesson(examples[seed], core, np.random.default_rng(seed), *direct),
-            range(len(examples)))
+    examples = list(chain(*mixtures))
+    direct = fitted("direct", lambda each, random: [pair_lesson(each, core, random)], examples)
+    context = fitted("context", lambda each, random: [pair_lesson(each, core, random, direct)],
+                     examples)
 
-    direct = fitted("direct", pairs, (64, 32), epochs=6, penalty=0.05)
-    context = fitted("context", partial(pairs, direct), (64, 32), epochs=4, penalty=0.15)
-
-    def tree_of(example: Example) -> list[Floats]:
+    def affinities_of(example: SceneExample, _: Random) -> tuple[Floats, Floats]:
         affinities, = core.step("affinities", *example.case, direct, context)
-        return core.step("tree", *example.case, affinities, example.shares.shape[1])
+        return affinities, core.step("salience features", *example.case, affinities)[0]
 
-    if {"count", "mask"}.isdisjoint(stages):
-        return
-    trees = list(zip(examples, on_all_cores(tree_of, examples)))
-    random = np.random.default_rng(1)
-    fitted("count", lambda: (count_lesson(example, tree[0]) for example, tree in trees),
-           (16,), epochs=100, penalty=0.2, batch=64)
-    fitted("mask", lambda: (lesson for example, tree in trees
-                            for lesson in mask_lessons(example, tree[1][0], core, random)),
-           (32, 16), epochs=8, penalty=0.001)
+    found = list(zip(examples, on_all_cores(affinities_of, examples)))
+    salience = fitted("salience", lambda each, _: [(each[1][1], each[0].saliences)], found)
+    judged = [Judged(example, affinities, core.step("chances", salience, features)[0] + 1e-6)
+              for example, (affinities, features) in found]
+
+    def tree_of(scene: Judged) -> list[Floats]:
+        return core.step("tree", *scene.example.case, scene.affinities, len(scene.example.sources),
+                         scene.saliences)
+
+    fitted("count", lambda scene, _: [count_lesson(scene.example, tree_of(scene)[0])], judged)
+    fitted("mask", lambda scene, random: mask_lessons(scene.example, tree_of(scene)[1][0], core,
+                                                      random), judged)
+    fitted("link", lambda pair, random: [link_lesson(core, pair, random)],
+           pairs_to_link(judged, [len(scenes) for scenes in mixtures]))
 
 
 def main() -> None:
@@ -80,17 +126,18 @@ def main() -> None:
     parser.add_argument("rooms", type=Path, help="a folder of room impulse responses")
     parser.add_argument("work", type=Path, help="a folder that keeps the analyses")
     parser.add_argument("--corpus", type=Path, nargs="+", required=True)
-    parser.add_argument("--mixtures", type=int, default=3000, help="how many to fit on")
-    parser.add_argument("--stages", nargs="*", choices=STAGES, default=STAGES)
+    parser.add_argument("--mixtures", type=int, default=3300, help="how many to fit on")
+    parser.add_argument("--stages", nargs="*", choices=STAGES, default=list(STAGES))
     parser.add_argument("--library", type=Path, default=LIBRARY, help="the built stemma-fitting")
     parser.add_argument("--output", type=Path, default=Path(__file__).parent)
     options = parser.parse_args()
     core = Core(options.library)
     mixer = RealisticMixer(options.clips, options.rooms, options.corpus)
     options.work.mkdir(parents=True, exist_ok=True)
-    examples = on_all_cores(partial(kept_example, mixer, core, options.work),
-                            range(options.mixtures))
-    fit_layered(examples, core, options.output, options.stages)
+    paths = [options.work / f"{number}.pickle" for number in range(options.mixtures)]
+    mixtures = on_all_cores(partial(kept_scenes, mixer, core), paths)
+    if options.stages:
+        fit_layered(mixtures, core, options.output, options.stages)
 
 
 if __name__ == "__main__":

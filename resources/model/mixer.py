@@ -31,6 +31,7 @@ JOINED_ODDS = 0.6
 class Mixture:
     rate: int
     sources: Floats  # sources x channels x samples
+    kinds: tuple[str, ...] = ()  # of each source, if they are known
 
 
 def draw_length(random: Random) -> int:

@@ -20,8 +20,6 @@ from numpy.typing import NDArray
 from scipy import optimize, signal
 
 from bridge import LIBRARY, Core
-from examples import example_of
-from mixer import Mixture
 
 Tracks = NDArray[np.float64]  # sources x samples x channels
 WORST_DB = -30.0
@@ -67,9 +65,7 @@ def separate(mixture: NDArray[np.float64], rate: int, program: list[str]) -> Tra
 
 def best_grouping(references: Tracks, rate: int) -> Tracks:
     """The default's stems when each component is given to the source that owns most of it."""
-    core, sources = Core(LIBRARY), references.transpose(0, 2, 1).astype(np.float32)
-    shares = example_of(Mixture(rate, sources), core, np.random.default_rng(0)).shares
-    stems = core.step("stems", sources.sum(axis=0), rate, shares.argmax(axis=1))
+    stems = Core(LIBRARY).step("best stems", rate, *references.transpose(0, 2, 1))
     return np.array([stem.T for stem in stems], float)
 
 

@@ -12,8 +12,10 @@ from clips import (RATE, Floats, Random, add_at, filtered, in_room, log_uniform,
                    read_clip, room_response)
 from mixer import RATE_ODDS, Mixer, Mixture, draw_rate, laid_out
 
-EVEN_ODDS = 0.55  # of the short, even mixtures of Mixer
+EVEN_ODDS = 0.62  # of the short, even mixtures of Mixer
 PRECEDED_ODDS = 0.08  # that such a one comes after a long stretch of ambience
+LONG_ODDS = 0.07  # that one of the others is long enough for several scenes
+BABBLE_ODDS = 0.12
 VOICE_ODDS = 0.45
 SOUND_COUNT_ODDS = {True: [0.4, 0.2, 0.28, 0.12], False: [0.04, 0.4, 0.14, 0.14, 0.14, 0.14]}
 SOUND_KIND_ODDS = {"event": 0.5, "animal": 0.25, "instrument": 0.25}
@@ -81,17 +83,20 @@ class RealisticMixer(Mixer):
         return Mixture(even.rate, sources)
 
     def recording(self, random: Random) -> Mixture:
-        length = int(log_uniform(random, 9, 50) * RATE)
+        seconds = (60, 90) if random.random() < LONG_ODDS else (9, 50)
+        length = int(log_uniform(random, *seconds) * RATE)
         has_voice = random.random() < VOICE_ODDS
         odds = SOUND_COUNT_ODDS[has_voice]
         count = random.choice(len(odds), p=odds)
-        tracks = []
+        tracks, kinds = [], []
         if not has_voice or random.random() < 0.9:
             tracks.append(at_level(self.ambience(length, random), 0))
+            kinds.append("background")
         usual_db = random.uniform(-13, 4) if count == 1 else random.uniform(-2, 10)
         if has_voice:
             usual_db = random.uniform(6, 22) if count else random.uniform(-2, 20)
             tracks.append(at_level(self.talk_in_turn(length, random), usual_db))
+            kinds.append("voice")
         for _ in range(count):
             sound = self.occurrences(length, random)
             tracks.append(at_level(sound, usual_db + random.uniform(-7, 5)))
@@ -101,7 +106,7 @@ class RealisticMixer(Mixer):
                                 for track in tracks])
         rate = draw_rate(RATE_ODDS, random)
         played = sources if rate > 40000 else signal.resample_poly(sources, rate, RATE, axis=-1)
-        return Mixture(rate, np.array(played, np.float32))
+        return Mixture(rate, np.array(played, np.float32), (*kinds, *["sound"] * count))
 
     def ambience(self, length: int, random: Random) -> Floats:
         """One or two clips, which run there and back if they are short."""
@@ -110,6 +115,11 @@ class RealisticMixer(Mixer):
             sound = played_at(self.drawn("ambience", random), 2 ** random.normal(0, 0.2))
             both_ways = np.roll(np.concatenate([sound, sound[::-1]]), random.integers(len(sound)))
             track += at_level(np.resize(both_ways, length), decibels)
+        if random.random() < BABBLE_ODDS:
+            talk = self.talk_in_turn(length, random)
+            crowd = np.sum([np.roll(talk, shift) for shift in random.integers(length, size=12)], 0)
+            track += at_level(in_room(crowd, room_response(self.rooms, random)),
+                              random.uniform(-3, 10))
         return filtered(track, random)
 
     def talk_in_turn(self, length: int, random: Random) -> Floats:

@@ -57,7 +57,6 @@ struct Stages {
         setThreadCount(shape.threads);
         if (shape.components > 0) {
             settings.components.count = shape.components;
-            settings.findsRareSounds = false;
         }
         settings.cut.sources = 3;
         const Document made(sectioned(model, shape));
@@ -65,7 +64,7 @@ struct Stages {
         exportOutputs(made, {{"input", {1}}}, {folder / "", SampleFormat::Flac});
         recording = readRecording(folder / "input.wav");
         document = separate(recording, {settings});
-        affinities = learnedAffinities(outlinesOf(analysis().components(), analysis().grid()));
+        affinities = analysis().affinities;
         saveProject(*document, folder / "saved.stemma");
     }
 

@@ -109,7 +109,6 @@ void analyseInto(WindowDriver& ui, int components)
 {
     Settings settings;
     settings.components.count = components;
-    settings.findsRareSounds = false;
     ui.analyser.setSettings(settings);
     ui.press("Ctrl+R");
     ui.settle();

@@ -2,10 +2,9 @@
 """Score the separation of long recordings. docs/quality.md says what each figure means."""
 
 import argparse
-import json
 import tempfile
-import zipfile
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -16,8 +15,12 @@ from mono import Random, Sound, read_mono, si_sdr
 from program import Program, add_program_option
 
 RATE = 48000
-FIELD_MINUTES = 30
-REPEATED_MINUTES = 10
+FIELD_MINUTES = 10
+REPEATED_MINUTES = 3
+LEAD_SECONDS = 30
+FLOOR_DB = -30.0
+
+Figures = Iterator[tuple[str, float]]
 
 
 def read(path: Path) -> Sound:
@@ -25,40 +28,27 @@ def read(path: Path) -> Sound:
     return read_mono(path, RATE, "float32")
 
 
-def best_branch(matrices: Path, mixture: Sound, truth: Sound, start: float) -> list[int]:
-    """The components of the branch whose plain mask comes nearest to the truth."""
-    arrays = dict(np.load(matrices))
-    window = 2 * (len(arrays["frequencies"]) - 1)
-    _, times, mixed = signal.stft(mixture, RATE, nperseg=window)
-    true = signal.stft(truth, RATE, nperseg=window)[2]
-    activations = np.array([np.interp(start + times, arrays["times"], row)
-                            for row in arrays["activations"]])
-    whole = arrays["bases"] @ activations
-    branches = [[leaf] for leaf in range(len(activations))]
-    for left, right, _, _ in arrays["linkage"]:
-        branches.append(branches[int(left)] + branches[int(right)])
-
-    def likeness(branch: list[int]) -> float:
-        own = arrays["bases"][:, branch] @ activations[branch]
-        masked = mixed * own**2 / (own**2 + (whole - own) ** 2 + 1e-30)
-        return float(abs(np.vdot(masked, true)) / (np.linalg.norm(masked) + 1e-30))
-
-    return max(branches, key=likeness)
+def stems_of(program: Program, mixture: Sound, folder: Path, spans: list[slice],
+             *flags: str | int) -> Iterator[list[Sound]]:
+    """Separates once, and gives the stems of each span."""
+    soundfile.write(folder / "long.wav", mixture, RATE, "FLOAT")
+    project = folder / "long.stemma"
+    program.run("separate", folder / "long.wav", "--save-project", project, "--overwrite", *flags)
+    for span in spans:
+        with tempfile.TemporaryDirectory() as stems:
+            program.run("export", project, "-o", stems, "--start", span.start / RATE,
+                        "--end", span.stop / RATE)
+            yield [read(path) for path in sorted(Path(stems).glob("*.wav"))]
 
 
-def pin(project: Path, branch: list[int]) -> None:
-    """Leaves two sources: the branch, and all else."""
-    with zipfile.ZipFile(project) as archive:
-        files = {name: archive.read(name) for name in archive.namelist()}
-    manifest = json.loads(files["project.json"])
-    everything = {part for source in manifest["sources"] for part in source["components"]}
-    manifest["sources"] = [
-        {**manifest["sources"][0], "id": number, "pinned": True, "components": sorted(parts)}
-        for number, parts in enumerate([set(branch), everything - set(branch)], 1)]
-    files["project.json"] = json.dumps(manifest).encode()
-    with zipfile.ZipFile(project, "w") as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
+def assigned_gain(stems: list[Sound], sources: list[Sound]) -> float:
+    """The mean improvement once each stem has gone to the source that it holds most of."""
+    merged = np.zeros_like(sources)
+    for stem in stems:
+        merged[np.argmax([stem @ source for source in sources])] += stem
+    mixture = np.sum(sources, axis=0)
+    return float(np.mean([max(si_sdr(sound, source), FLOOR_DB) - si_sdr(mixture, source)
+                          if sound.any() else FLOOR_DB for sound, source in zip(merged, sources)]))
 
 
 def joined(next_piece: Callable[[], Sound], minutes: int) -> Sound:
@@ -78,70 +68,78 @@ def field_sound(beds: list[Sound], random: Random) -> Sound:
     return joined(next_piece, FIELD_MINUTES)
 
 
-def rare_sound(program: Program, field: Sound, clip: Sound, at: int, folder: Path) -> float:
-    """The improvement over the loudest 2 s of the clip, put in once at the field's level there."""
+def loudest_part(clip: Sound) -> Sound:
     energy = np.cumsum(clip.astype(float) ** 2)
     length = min(2 * RATE, len(clip) - 1)
-    truth = clip[int(np.argmax(energy[length:] - energy[:-length])):][:length]
-    mixture = field.copy()
-    there = mixture[at:at + length]
-    truth = truth * there.std() / truth.std()
-    there += truth
-    soundfile.write(folder / "field.wav", mixture, RATE, "FLOAT")
-    project, matrices = folder / "field.stemma", folder / "field.npz"
-    program.run("separate", folder / "field.wav", "--save-project", project,
-                "--matrices", matrices, "--overwrite")
-    pin(project, best_branch(matrices, there, truth, at / RATE))
-    program.run("export", project, "-o", folder, "--only", "source-1", "--overwrite",
-                "--start", at / RATE, "--end", (at + length) / RATE)
-    return si_sdr(read(folder / "source-1.wav"), truth) - si_sdr(there, truth)
+    return clip[int(np.argmax(energy[length:] - energy[:-length])):][:length]
 
 
-def pair_score(program: Program, sources: list[Sound], folder: Path) -> float:
-    mixture = sources[0] + sources[1]
-    soundfile.write(folder / "pair.wav", mixture, RATE, "FLOAT")
-    program.run("separate", folder / "pair.wav", "-o", folder, "--sources", 2, "--overwrite")
-    stems = [read(folder / f"source-{number}.wav") for number in (1, 2)]
-    best = max(sum(map(si_sdr, order, sources)) for order in (stems, stems[::-1]))
-    return (best - sum(si_sdr(mixture, source) for source in sources)) / 2
+def rare(options: argparse.Namespace, folder: Path, random: Random) -> Figures:
+    """Each clip goes once into one long field recording, at its level there."""
+    field = field_sound(list(map(read, sorted(options.extra.iterdir()))), random)
+    truths, spans = [], []
+    for slot, clip in enumerate(options.inputs):
+        truth = loudest_part(read(clip))
+        at = int((slot + random.uniform(0.1, 0.9)) / len(options.inputs) * len(field))
+        spans.append(slice(at, at + len(truth)))
+        truths.append(truth * field[spans[-1]].std() / truth.std())
+        field[spans[-1]] += truths[-1]
+    cuts: dict[str, list[str]] = {"best stem": [], "best of 30 stems": ["--sources", "30"]}
+    for name, flags in cuts.items():
+        for stems, truth, span in zip(stems_of(options.program, field, folder, spans, *flags),
+                                      truths, spans):
+            best = max(si_sdr(stem, truth) for stem in stems if stem.any())
+            yield name, best - si_sdr(field[span], truth)
 
 
-def repeated(source: Sound, random: Random) -> Sound:
-    """With gaps of up to 3 s."""
-    return joined(lambda: np.pad(source, (0, int(random.integers(3 * RATE)))), REPEATED_MINUTES)
+def preceded(options: argparse.Namespace, folder: Path, random: Random) -> Figures:
+    """Each case alone, after silence, and after equally loud other sound."""
+    street = read(options.extra)
+    for case in options.inputs:
+        sources = list(map(read, sorted(case.iterdir())))
+        mixture = np.sum(sources, axis=0)
+        other = street[random.integers(len(street) - LEAD_SECONDS * RATE):][:LEAD_SECONDS * RATE]
+        leads = {"alone": other[:0], "after silence": 0 * other,
+                 "after other sound": other * mixture.std() / other.std()}
+        for name, lead in leads.items():
+            stems, = stems_of(options.program, np.concatenate([lead, mixture]), folder,
+                              [slice(len(lead), len(lead) + len(mixture))])
+            yield name, assigned_gain(stems, sources)
+
+
+def repeated(options: argparse.Namespace, folder: Path, random: Random) -> Figures:
+    """Each case alone, and with each of its sources repeated after gaps of up to 3 s."""
+    def lengthened(source: Sound) -> Sound:
+        return joined(lambda: np.pad(source, (0, int(random.integers(3 * RATE)))), REPEATED_MINUTES)
+
+    for case in options.inputs:
+        short = list(map(read, sorted(case.iterdir())))
+        for name, sources in [("alone", short), ("repeated", list(map(lengthened, short)))]:
+            stems, = stems_of(options.program, np.sum(sources, axis=0), folder,
+                              [slice(0, len(sources[0]))], "--sources", len(sources))
+            yield name, assigned_gain(stems, sources)
 
 
 def main() -> None:
+    jobs = {job.__name__: job for job in (rare, preceded, repeated)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--field", type=Path, help="a folder of field recordings")
-    parser.add_argument("--rare", type=Path, nargs="*", default=[], help="clips to hide in them")
-    parser.add_argument("--cases", type=Path, nargs="*", default=[],
-                        help="folders that each hold the two sources of a mixture")
+    parser.add_argument("job", choices=jobs)
+    parser.add_argument("inputs", type=Path, nargs="+",
+                        help="clips for `rare`, or else folders that each hold a mixture's sources")
+    parser.add_argument("--with", dest="extra", type=Path,
+                        help="a folder of field recordings for `rare`, or one for `preceded`")
     parser.add_argument("--seed", type=int, default=0)
     add_program_option(parser)
     options = parser.parse_args()
-    if options.rare and not options.field:
-        parser.error("--rare needs --field")
-    random = np.random.default_rng(options.seed)
-    gains, changes = [], []
+    if options.job != "repeated" and not options.extra:
+        parser.error(f"{options.job} needs --with")
+    gains = defaultdict(list)
     with tempfile.TemporaryDirectory() as scratch:
-        if options.rare:
-            field = field_sound(list(map(read, sorted(options.field.iterdir()))), random)
-        for clip in options.rare:
-            at = int(random.integers(len(field) // RATE - 2)) * RATE
-            gains.append(rare_sound(options.program, field, read(clip), at, Path(scratch)))
-            print(f"{clip.name} once in {FIELD_MINUTES} min: {gains[-1]:.1f} dB", flush=True)
-        for case in options.cases:
-            sources = list(map(read, sorted(case.iterdir())))
-            short = pair_score(options.program, sources, Path(scratch))
-            long = pair_score(options.program, [repeated(source, random) for source in sources],
-                              Path(scratch))
-            changes.append(long - short)
-            print(f"{case}: {short:.1f} dB, and {long:.1f} dB over {REPEATED_MINUTES} min",
-                  flush=True)
-    for name, values in [("rare sounds gain", gains), ("repeating changes a score by", changes)]:
-        if values:
-            print(f"{name} {np.mean(values):.1f} dB in the mean, and {min(values):.1f} at worst")
+        random = np.random.default_rng(options.seed)
+        for name, gain in jobs[options.job](options, Path(scratch), random):
+            gains[name].append(gain)
+    for name, values in gains.items():
+        print(f"{name}: {np.mean(values):.1f} dB in the mean of", *(f"{x:.1f}" for x in values))
 
 
 if __name__ == "__main__":

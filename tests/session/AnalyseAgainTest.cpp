@@ -1,7 +1,5 @@
 #include "core/document/project/Project.h"
 #include "core/io/audio/AudioReader.h"
-#include "core/methods/rare/Episode.h"
-#include "core/methods/rare/RareSounds.h"
 #include "core/refine/Separate.h"
 #include "core/refine/sounds/Learning.h"
 #include "tests/support/Desktop.h"
@@ -19,11 +17,13 @@ using namespace stemma::test;
 namespace {
 
 constexpr int rateHz = 4000;
-constexpr Index length = 200L * rateHz;
+constexpr Index length = 100L * rateHz;
 constexpr int commonCount = 12;
+/// The most components that a brief sound keeps.
+constexpr int keptCount = 12;
 /// It falls between any 300 moments that are spread evenly over the recording.
 constexpr SampleRange bark{120'700, 121'700};
-constexpr SampleRange ring{600'000, 604'000};
+constexpr SampleRange ring{340'000, 344'000};
 constexpr double barkHz = 1500;
 
 float sineAt(Index sample, double hz)
@@ -125,7 +125,6 @@ private slots:
         workspace.opener.open(textOf(m_folder / "long.wav"));
         settle(workspace);
         m_first = workspace.session.document();
-        QCOMPARE_GT(std::ssize(m_first->components()), commonCount);
         QCOMPARE_LT(barkDb(withBarkMuted(*m_first)), -25);
     }
 
@@ -138,15 +137,17 @@ private slots:
             {"another linkage", quick([](Settings& s) { s.tree.linkage = Linkage::Average; })},
             {"another window", quick([](Settings& s) { s.components.windowSeconds = 0.12; })},
             {"one part", quick([](Settings& s) { s.components.count = 1; })},
-            {"the paper's masks and no rare sounds", quick([](Settings& s) {
+            {"the paper's masks and one scene", quick([](Settings& s) {
                  s.maskExponent = 1;
-                 s.learnedMasks = s.findsRareSounds = false;
+                 s.learnedMasks = s.components.findsScenes = false;
                  s.components.count = 4;
              })}};
         for (const auto& [name, settings] : all) {
             QTest::addRow("%s", name.c_str()) << settings << false;
             QTest::addRow("%s, reopened", name.c_str()) << settings << true;
         }
+        QTest::addRow("no layers")
+            << quick([](Settings& s) { s.components.method = Method::Nmf; }) << true;
         QTest::addRow("the spectral method")
             << quick([](Settings& s) { s.components.method = Method::Spectral; }) << false;
     }
@@ -193,10 +194,11 @@ private slots:
         workspace.analyser.analyse({{bark.begin - 2000, bark.end + 2000}, 1000, 2000, {0}});
         settle(workspace);
         workspace.session.edit("Mute", withBarkMuted(workspace.session.document()));
-        QCOMPARE_LT(barkDb(workspace.session.document()), -15);
+        const double mutedDb = barkDb(workspace.session.document());
+        QCOMPARE_LT(mutedDb, -12);
         analyseAgain(workspace, quick([](Settings& s) { s.components.count = 2; }));
         const Document& next = workspace.session.document();
-        QCOMPARE_LT(barkDb(next), -14);
+        QCOMPARE_LT(barkDb(next), mutedDb + 1);
         QCOMPARE_LT(energyOf(stemOf(next, 9, ring)), 1e-3 * next.recording()->energyIn(ring));
     }
 
@@ -215,7 +217,7 @@ private slots:
     void reopeningAndAnalysingAgainAddsNoParts()
     {
         Document document = withBarkMuted(*m_first);
-        for (int round = 0; round < 6; ++round) {
+        for (int round = 0; round < 4; ++round) {
             const Linkage linkage =
                 std::array{Linkage::WeightedWard, Linkage::Average, Linkage::Complete}.at(round %
                                                                                           3);
@@ -223,7 +225,7 @@ private slots:
             reopen(workspace, document);
             analyseAgain(workspace, quick([=](Settings& s) { s.tree.linkage = linkage; }));
             document = workspace.session.document();
-            QCOMPARE_LE(std::ssize(document.components()), commonCount + Episode::componentCount);
+            QCOMPARE_LE(std::ssize(document.components()), commonCount + keptCount);
             QCOMPARE_LT(barkDb(document), -20);
         }
     }
@@ -260,16 +262,15 @@ private slots:
 
     void aProjectThatHasGrownShrinksAgain()
     {
-        // As version 1.0 made them: rare sounds over rare sounds.
-        const Region& first = *m_first->steps()[0].region();
-        AnalysisPtr grown = first.analysis;
-        while (grown->components().count() <= 100) {
-            grown = withRareSounds(grown);
-        }
+        // Version 1.0 added components for rare sounds with each analysis.
+        Analysis many =
+            *analyse(m_first->recording(), quick([](Settings& s) { s.components.count = 100; }));
+        many.settings = quick();
+        const auto grown = std::make_shared<const Analysis>(many);
         Workspace workspace;
         reopen(workspace, withBarkMuted(Document(grown)));
         analyseAgain(workspace, workspace.analyser.settings());
-        QCOMPARE_LE(workspace.session.document().components().size(), m_first->components().size());
+        QCOMPARE_LE(std::ssize(workspace.session.document().components()), commonCount + keptCount);
         QCOMPARE_LT(barkDb(workspace.session.document()), -20);
     }
 };

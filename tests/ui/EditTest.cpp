@@ -2,6 +2,7 @@
 #include "tests/support/Fixtures.h"
 #include "tests/support/Registry.h"
 #include "tests/support/WindowDriver.h"
+#include "ui/session/Words.h"
 
 #include <QColorDialog>
 #include <QTreeWidget>
@@ -21,7 +22,7 @@ private slots:
         ui.click(ui.onSource(2, &SourceRow::name));
         ui.press("X");
         QCOMPARE(ui.document().sources().size(), 4U);
-        QCOMPARE(ui.child<QAction>("undo").text(), "&Undo Split Source 2");
+        QCOMPARE(ui.child<QAction>("undo").text(), "&Undo Split " + Words::name(*start.source(2)));
 
         ui.click(ui.onSource(4, &SourceRow::name), Qt::ControlModifier);
         ui.press("J");
@@ -58,7 +59,8 @@ private slots:
         const NodeId branch = ui.focus.step()->tree().cutInto(3).back();
         const QPoint badge(ui.onBranch(branch).x(), ui.cutAt(ui.focus.step()->cutHeight).y());
         ui.drag(badge, ui.onSource(1, &SourceRow::name));
-        QCOMPARE(ui.session.history().undoText(), "Assign to Source 1");
+        QCOMPARE(ui.session.history().undoText(),
+                 "Assign to " + Words::name(*ui.document().source(1)));
     }
 
     void aFinishedAnalysisWaitsForTheNameBeingTyped()

@@ -33,7 +33,7 @@ private slots:
         QVERIFY(ui.notice().startsWith("Found 3 sources"));
 
         const Step step = *ui.focus.step();
-        ui.drag(ui.cutAt(step.cutHeight), ui.cutAt(0.1));
+        ui.drag(ui.cutAt(step.cutHeight), ui.cutAt(0.02));
         const Document cut = ui.document();
         QCOMPARE_GT(cut.sources().size(), 3U);
         QCOMPARE(ui.child<QSpinBox>("sourceCount").value(), std::ssize(cut.sources()));
@@ -49,7 +49,7 @@ private slots:
 
         ui.doubleClick(ui.onSource(3, &SourceRow::name));
         WindowDriver::enter("Bird & <b>co");
-        ui.drag(ui.cutAt(0.1), ui.cutAt(1.05));
+        ui.drag(ui.cutAt(0.02), ui.cutAt(1.05));
         ui.exportTo(m_folder / "stems");
         QCOMPARE(namesIn(m_folder / "stems"), (QStringList{"Bird & _b_co.wav", "source-1.wav"}));
         QCOMPARE_LT(sumError(m_folder / "stems", *m_mixture), sumTolerance);

@@ -116,6 +116,7 @@ private slots:
         WindowDriver ui({1280, 720});
         const QAbstractItemModelTester tester(ui.sources.model());
         Settings settings;
+        settings.components.method = Method::Nmf;
         settings.components.count = 16;
         ui.analyser.setSettings(settings);
         ui.open(folder / "noise.wav");

@@ -60,7 +60,7 @@ private slots:
         ui.openDemo();
         ui.point(ui.inSpectrogram(2.5, 4000));
         const QString text = ui.child<QLabel>("readout").text();
-        QVERIFY2(text.contains(QRegularExpression(R"(^0:02\.[45].* kHz .* dB .* Source \d$)")),
+        QVERIFY2(text.contains(QRegularExpression(R"(^0:02\.[45].* kHz .* dB .* Sound 0:00.*$)")),
                  qPrintable(text));
     }
 

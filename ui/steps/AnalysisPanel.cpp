@@ -20,10 +20,10 @@ std::vector<Offer> offers()
 {
     Settings spectral;
     spectral.components.method = Method::Spectral;
-    Settings layers;
-    layers.components.method = Method::Layers;
-    return {{AnalysisPanel::tr("Default (NMF)"), {}},
-            {AnalysisPanel::tr("Voice, background and sounds"), layers},
+    Settings nmf;
+    nmf.components.method = Method::Nmf;
+    return {{AnalysisPanel::tr("Voice, background and sounds"), {}},
+            {AnalysisPanel::tr("Sounds alone, with no layers"), nmf},
             {AnalysisPanel::tr("Spectral clustering, for voices"), spectral},
             {AnalysisPanel::tr("As in the paper (Murai et al.)"), Settings::of(Preset::Paper)},
             {AnalysisPanel::tr("As in the slides (Vinyes)"), Settings::of(Preset::Slides)}};

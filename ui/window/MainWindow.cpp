@@ -203,7 +203,7 @@ void MainWindow::adviseOnResult()
         m_notices->advise(
             {Notice::Kind::Hint,
              estimated ? tr("This sounds like one source.") : tr("The cut gives one source."),
-             tr("Split It into Layers"), [this] {
+             tr("Split It Anyway"), [this] {
                  if (m_workspace.session.isAnalysed()) {
                      m_workspace.edits.setSourceCount(parts);
                  }

@@ -19,6 +19,11 @@ inline std::string arrayName(int step, bool isRefitted, std::string_view array)
     return std::format("region-{}/{}{}.npy", step + 1, isRefitted ? "hinted/" : "", array);
 }
 
+inline std::string sceneArray(std::size_t scene, std::string_view array)
+{
+    return std::format("scene-{}-{}", scene + 1, array);
+}
+
 inline std::string soundFolder(int step, std::size_t sound)
 {
     return std::format("region-{}/sound-{}/", step + 1, sound + 1);

@@ -51,12 +51,16 @@ void migrateFromFormat1(Json& manifest, Archive& archive)
         std::erase_if(hints, [&](const Json& hint) {
             return !meets(hint, step, "start", "end") || !meets(hint, step, "low_hz", "high_hz");
         });
+        require(field<Json>(step, "settings").is_object(), "a region has no settings");
+        // Only the spectral method was named.
+        step["settings"].emplace("method", "nmf");
         step.update({{"id", id},
                      {"on", true},
                      {"beside", steps.size() > 1},
                      {"takes_only", false},
                      {"intake", Json::array()},
                      {"heard", ""},
+                     {"scenes", Json::array()},
                      {"sounds", Json::array()},
                      {"weights", isLearned ? Json{{"mask", firstMaskId}} : Json::object()},
                      {"hints", hints},

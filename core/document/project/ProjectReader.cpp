@@ -52,6 +52,44 @@ Components componentsFrom(Factors factors, std::vector<float> balances)
     return Components(std::move(factors), std::move(balances));
 }
 
+/// On today's frames. One whose sound is now left out is dropped.
+std::vector<Scene> scenesFrom(const std::vector<Json>& listed, const SavedParts& parts,
+                              const Components& leaves)
+{
+    std::vector<Scene> scenes;
+    Index end = 0;
+    for (std::size_t number = 0; const Json& json : listed) {
+        const Index first = field(json, "first_frame", end, parts.frames);
+        end = field(json, "end_frame", first + 1, parts.frames);
+        const auto layers = field<std::vector<Kind>>(json, "layers");
+        const auto own = field<std::vector<int>>(json, "leaves");
+        const auto isLeaf = [&](int leaf) { return Range{0, leaves.count()}.contains(leaf); };
+        const auto isKind = [](Kind kind) { return kind >= Kind::Voice && kind <= Kind::Sound; };
+        require(!own.empty() && layers.size() <= own.size() && std::ranges::all_of(own, isLeaf) &&
+                    std::ranges::all_of(layers, isKind),
+                "a scene's components have no leaves or layers");
+        const auto table = [&](const char* name, Index rows, Index columns) {
+            return fromNpy<float>(parts.array(sceneArray(number, name).c_str()), rows, columns);
+        };
+        const auto frameFrom = [&](Index saved) {
+            return std::ranges::lower_bound(parts.frameOfFrame, saved) - parts.frameOfFrame.begin();
+        };
+        const FrameRange frames{frameFrom(first), frameFrom(end)};
+        std::vector<Index> rows = frames.indices();
+        std::ranges::for_each(rows, [&](Index& row) { row = parts.frameOfFrame[row] - first; });
+        if (!frames.empty()) {
+            const Index count = std::ssize(own);
+            scenes.push_back({frames,
+                              componentsFrom({table("activations", end - first, count).rowsAt(rows),
+                                              table("spectra", count, leaves.bins())},
+                                             {}),
+                              layers, own});
+        }
+        ++number;
+    }
+    return scenes;
+}
+
 Area savedAreaOf(const Json& region, const Realignment& realignment)
 {
     const Area area{{field<Index>(region, "start", 0, realignment.savedLength()),
@@ -151,6 +189,9 @@ struct StepReader {
             Fit fit{excerpt.recording, grid,
                     realignment.moved(saved, covered.begin, excerpt, grid, parts.frameOfFrame),
                     field<double>(json, "divergence")};
+            parts.scenes =
+                scenesFrom(field<std::vector<Json>>(json, isRefitted ? "hinted_scenes" : "scenes"),
+                           parts, fit.components);
             return methodOf(settings).restore(std::move(fit), settings, parts);
         };
         const DecompositionPtr decomposition = decompositionOf(false);

@@ -6,6 +6,8 @@
 #include "core/io/files/Npy.h"
 #include "core/methods/SettingTable.h"
 
+#include <ranges>
+
 namespace stemma {
 namespace {
 
@@ -34,9 +36,25 @@ void addArrays(const Region& region, StepId id, bool isRefitted, Archive& archiv
     Archive arrays = decomposition.arrays();
     arrays["spectra"] = toNpy(decomposition.components.spectra());
     arrays["activations"] = toNpy(decomposition.components.activations());
+    for (const auto& [number, scene] : std::views::enumerate(decomposition.scenes())) {
+        arrays[sceneArray(number, "spectra")] = toNpy(scene.components.spectra());
+        arrays[sceneArray(number, "activations")] = toNpy(scene.components.activations());
+    }
     for (auto& [name, bytes] : arrays) {
         archive[arrayName(id, isRefitted, name)] = std::move(bytes);
     }
+}
+
+Json toJson(std::span<const Scene> scenes)
+{
+    Json json = Json::array();
+    for (const Scene& scene : scenes) {
+        json.push_back({{"first_frame", scene.frames.begin},
+                        {"end_frame", scene.frames.end},
+                        {"layers", scene.layers},
+                        {"leaves", scene.leaves}});
+    }
+    return json;
 }
 
 Json saveStep(const Step& step, Archive& archive)
@@ -66,31 +84,36 @@ Json saveStep(const Step& step, Archive& archive)
                          {"high_hz", hint.highHz},
                          {"kind", hintKindNames.at(static_cast<std::size_t>(hint.kind))}});
     }
-    return {{"id", step.id},
-            {"on", step.isOn},
-            {"beside", step.isBeside},
-            {"takes_only", step.intake.isOnly},
-            {"intake", step.intake.sources},
-            {"start", region.area.samples.begin},
-            {"end", region.area.samples.end},
-            {"low_hz", region.area.lowHz},
-            {"high_hz", region.area.highHz},
-            {"channels", region.area.channels},
-            {"excerpt_start", region.offset},
-            {"excerpt_end", region.offset + decomposition.recording->length()},
-            {"heard", region.heard},
-            {"settings", toJson(step.settings())},
-            {"sounds", sounds},
-            {"weights", decomposition.weightIds()},
-            {"divergence", decomposition.divergence},
-            {"balances", decomposition.components.balances()},
-            {"clusters", step.clusters},
-            {"cut_height", step.cutHeight},
-            {"leaves", leaves},
-            {"hints", hints},
-            {"hints_on", step.correction.isOn},
-            {"hints_followed", step.correction.isFollowed},
-            {"refitted", step.correction.refitted != nullptr}};
+    return {
+        {"id", step.id},
+        {"on", step.isOn},
+        {"beside", step.isBeside},
+        {"takes_only", step.intake.isOnly},
+        {"intake", step.intake.sources},
+        {"start", region.area.samples.begin},
+        {"end", region.area.samples.end},
+        {"low_hz", region.area.lowHz},
+        {"high_hz", region.area.highHz},
+        {"channels", region.area.channels},
+        {"excerpt_start", region.offset},
+        {"excerpt_end", region.offset + decomposition.recording->length()},
+        {"heard", region.heard},
+        {"settings", toJson(step.settings())},
+        {"sounds", sounds},
+        {"weights", decomposition.weightIds()},
+        {"divergence", decomposition.divergence},
+        {"balances", decomposition.components.balances()},
+        {"scenes", toJson(decomposition.scenes())},
+        {"hinted_scenes", toJson(step.correction.refitted
+                                     ? step.correction.refitted->analysis->decomposition->scenes()
+                                     : std::span<const Scene>())},
+        {"clusters", step.clusters},
+        {"cut_height", step.cutHeight},
+        {"leaves", leaves},
+        {"hints", hints},
+        {"hints_on", step.correction.isOn},
+        {"hints_followed", step.correction.isFollowed},
+        {"refitted", step.correction.refitted != nullptr}};
 }
 
 Json toJson(const Source& source)

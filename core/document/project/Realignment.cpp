@@ -86,6 +86,7 @@ Components Realignment::moved(const Components& saved, Index savedOffset, const 
     savedFrames.resize(frames);
     for (Index frame = 0; frame < frames; ++frame) {
         const Index start = excerpt.offset + grid.samplesUnder({frame, frame + 1}).begin;
+        savedFrames[frame] = savedFrames[std::max<Index>(frame - 1, 0)];
         // By the sound at its middle or, beside a gap, at one of its ends.
         for (const Index into : {half, Index{0}, 2 * half}) {
             const std::optional<Index> place = savedPlaceOf(start + into);

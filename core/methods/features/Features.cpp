@@ -10,15 +10,6 @@
 namespace stemma {
 namespace {
 
-Matrix withWeightedColumns(Matrix matrix, std::span<const float> weights)
-{
-    for (Index row = 0; row < matrix.rows(); ++row) {
-        std::ranges::transform(matrix.row(row), weights, matrix.row(row).begin(),
-                               std::multiplies());
-    }
-    return matrix;
-}
-
 /// All are zero for one channel, as they are for channels that do not differ.
 Features channelCues(const Outlines& outlines)
 {
@@ -85,20 +76,24 @@ Features directFeatures(const Outlines& outlines)
     return features;
 }
 
+Matrix firmed(const Matrix& affinities)
+{
+    return mapped(affinities, [](float chance) { return std::pow(chance, 4.0F); });
+}
+
+Matrix companionsOf(const Matrix& affinities, std::span<const float> weights)
+{
+    return withUnitSum(withWeightedColumns(firmed(affinities), weights));
+}
+
 Features contextFeatures(const Outlines& outlines, const Matrix& affinities)
 {
     const auto weighted = [&](Matrix matrix) {
         return withWeightedColumns(std::move(matrix), outlines.weights);
     };
-    const Matrix firm = mapped(affinities, [](float chance) { return std::pow(chance, 4.0F); });
-    const Matrix companions = withUnitSum(weighted(firm));
-    Outlines pooled = outlines;
-    for (Matrix* rows : {&pooled.spectra, &pooled.envelopes, &pooled.balances, &pooled.layers,
-                         &pooled.fingerprints, &pooled.shares, &pooled.prominences}) {
-        if (rows->rows() > 0) {
-            *rows = product(companions, *rows);
-        }
-    }
+    const Matrix firm = firmed(affinities);
+    const Matrix companions = companionsOf(affinities, outlines.weights);
+    const Outlines pooled = outlines.pooledBy(companions);
     Features features = directFeatures(pooled);
 
     const Matrix withCompanions = dotProducts(affinities, companions);

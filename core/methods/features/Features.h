@@ -36,6 +36,11 @@ Features signatureFeatures(const Outlines& outlines);
 /// All that the components themselves tell, with their weight and their place between the channels.
 Features directFeatures(const Outlines& outlines);
 
+/// Keeps little but the affinities that are nearly sure.
+Matrix firmed(const Matrix& affinities);
+/// For each component, shares that add up to 1 of all that surely goes with it, by these weights.
+Matrix companionsOf(const Matrix& affinities, std::span<const float> weights);
+
 /// What a first estimate of the chance that two components share a source adds to their direct
 /// features: whom else they go with, and how those companions sound together.
 Features contextFeatures(const Outlines& outlines, const Matrix& affinities);

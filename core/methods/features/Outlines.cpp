@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <numeric>
+#include <ranges>
 #include <utility>
 
 namespace stemma {
@@ -91,42 +92,36 @@ Matrix envelopesInSteps(const Components& components, double hopSeconds, Index d
     return rebinned(transposed(joined), edges);
 }
 
-Matrix layersOf(const Signatures& signatures)
+/// All that has a row for each component.
+auto tablesOf(auto& outlines)
 {
-    Matrix layers(std::ssize(signatures.layers), kindCount);
-    for (Index component = 0; const Kind layer : signatures.layers) {
-        layers(component++, std::to_underlying(layer)) = 1;
-    }
-    return layers;
-}
-
-Matrix prominencesOf(const Matrix& activations)
-{
-    const Matrix levels = rowSums(activations);
-    const float usual = quantiles(transposed(levels), std::array{0.5})(0, 0) + 1e-20F;
-    // The sums of a component's activations, of their squares, and of their products with the
-    // level.
-    Table<double> sums(3, activations.columns(), 1e-30);
-    for (Index frame = 0; frame < activations.rows(); ++frame) {
-        for (Index component = 0; const double activation : activations.row(frame)) {
-            sums(0, component) += activation;
-            sums(1, component) += activation * activation;
-            sums(2, component++) += activation * levels(frame, 0);
-        }
-    }
-    Matrix prominences(activations.columns(), 3);
-    for (Index component = 0; component < prominences.rows(); ++component) {
-        prominences(component, 0) =
-            static_cast<float>(sums(1, component) / sums(0, component) / usual);
-        prominences(component, 1) = static_cast<float>(sums(1, component) / sums(2, component));
-        prominences(component, 2) =
-            static_cast<float>(sums(2, component) / sums(0, component) / usual);
-    }
-    return logarithms(mapped(prominences, [](float ratio) { return std::min(ratio, 30.0F); }),
-                      0.002F);
+    auto& [layers, fingerprints, shares, prominences] = outlines.signatures;
+    return std::array{&outlines.spectra, &outlines.envelopes, &outlines.balances,
+                      &layers,           &fingerprints,       &shares,
+                      &prominences};
 }
 
 } // namespace
+
+Outlines Outlines::pooledBy(const Matrix& shares) const
+{
+    Outlines pooled = *this;
+    for (Matrix* rows : tablesOf(pooled)) {
+        if (rows->rows() > 0) {
+            *rows = product(shares, *rows);
+        }
+    }
+    return pooled;
+}
+
+Outlines Outlines::followedBy(const Outlines& more) const
+{
+    Outlines all = *this;
+    for (const auto [rows, further] : std::views::zip(tablesOf(all), tablesOf(more))) {
+        *rows = stacked(*rows, *further);
+    }
+    return all;
+}
 
 double Outlines::cellAt(double hz)
 {
@@ -151,29 +146,11 @@ Index outlineDraws(const Components& components, const FrameGrid& grid)
 Outlines outlinesOf(const Components& components, const FrameGrid& grid, Index draw,
                     const Signatures& signatures)
 {
-    Outlines outlines{withUnitSum(spectraInCells(components.spectra(), grid.binWidthHz())),
-                      withUnitSum(envelopesInSteps(components, grid.hopSeconds(), draw)),
-                      columnOf(components.balances()),
-                      {components.weights().begin(), components.weights().end()}};
-    if (!signatures.layers.empty()) {
-        const Signatures all = signatures.extendedTo(components.count());
-        outlines.layers = layersOf(all);
-        outlines.fingerprints = all.fingerprints;
-        outlines.shares = all.shares;
-        outlines.prominences = prominencesOf(components.activations());
-    }
-    return outlines;
-}
-
-Matrix traitsOf(const Components& components, const Signatures& signatures)
-{
-    if (signatures.layers.empty()) {
-        return {};
-    }
-    const Signatures all = signatures.extendedTo(components.count());
-    const Matrix prominences = prominencesOf(components.activations());
-    return transposed(stacked(stacked(transposed(layersOf(all)), transposed(all.shares)),
-                              transposed(prominences)));
+    return {withUnitSum(spectraInCells(components.spectra(), grid.binWidthHz())),
+            withUnitSum(envelopesInSteps(components, grid.hopSeconds(), draw)),
+            columnOf(components.balances()),
+            {components.weights().begin(), components.weights().end()},
+            signatures};
 }
 
 Components withoutSilence(const Components& components)
@@ -183,11 +160,7 @@ Components withoutSilence(const Components& components)
     const float least = 1e-4F * std::ranges::max(levels.cells());
     std::vector<Index> frames = Range{0, all.rows()}.indices();
     std::erase_if(frames, [&](Index frame) { return levels(frame, 0) < least; });
-    Matrix sounding(std::ssize(frames), all.columns());
-    for (Index row = 0; row < sounding.rows(); ++row) {
-        std::ranges::copy(all.row(frames[row]), sounding.row(row).begin());
-    }
-    return Components({std::move(sounding), components.spectra()}, components.balances());
+    return Components({all.rowsAt(frames), components.spectra()}, components.balances());
 }
 
 double salienceTiltAt(double hz)

@@ -22,11 +22,13 @@ struct Outlines {
     Matrix balances;  ///< One column: see Components::balances().
     std::vector<float> weights;
 
-    // These four are empty without Signatures.
-    Matrix layers{}; ///< components x kinds: 1 for its layer
-    Matrix fingerprints{};
-    Matrix shares{};
-    Matrix prominences{}; ///< How loud it gets, against the usual frame and against its own.
+    Signatures signatures{};
+
+    /// Each row becomes the mean of all rows, by the shares in that row of `shares`. The weights
+    /// stay as they are.
+    Outlines pooledBy(const Matrix& shares) const;
+    /// With further rows, and again the same weights.
+    Outlines followedBy(const Outlines& more) const;
 
     /// Where a frequency lies among the cells, with a fraction, and the inverse.
     static double cellAt(double hz);
@@ -39,8 +41,6 @@ Outlines outlinesOf(const Components& components, const FrameGrid& grid, Index d
                     const Signatures& signatures = {});
 /// Without the frames that are as good as silent, in which all components would seem to agree.
 Components withoutSilence(const Components& components);
-/// For each component: its layer, its shares and its prominences. Empty without signatures.
-Matrix traitsOf(const Components& components, const Signatures& signatures);
 /// How many draws the recording is long enough for.
 Index outlineDraws(const Components& components, const FrameGrid& grid);
 

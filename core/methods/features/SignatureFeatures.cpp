@@ -5,39 +5,54 @@
 
 namespace stemma {
 
-void Signatures::append(const Signatures& more)
+Matrix Signatures::traits() const
 {
-    layers.append_range(more.layers);
-    fingerprints = stacked(fingerprints, more.fingerprints);
-    shares = stacked(shares, more.shares);
+    const Matrix squares = combined(fingerprints, fingerprints, std::multiplies());
+    return sideBySide({layers, shares, prominences, squareRoots(rowSums(squares))});
 }
 
-Signatures Signatures::extendedTo(Index count) const
+Matrix prominencesOf(const Components& components)
 {
-    const Index more = count - std::ssize(layers);
-    Signatures all = *this;
-    all.append({std::vector(more, Kind::Sound), Matrix(more, fingerprints.columns()),
-                Matrix(more, kindCount, 1.0F / kindCount)});
-    return all;
+    const Matrix& activations = components.activations();
+    const Matrix levels = rowSums(activations);
+    const float usual = quantiles(transposed(levels), std::array{0.5})(0, 0) + 1e-20F;
+    // The sums of a component's activations, of their squares, and of their products with the
+    // level.
+    Table<double> sums(3, activations.columns(), 1e-30);
+    for (Index frame = 0; frame < activations.rows(); ++frame) {
+        for (Index component = 0; const double activation : activations.row(frame)) {
+            sums(0, component) += activation;
+            sums(1, component) += activation * activation;
+            sums(2, component++) += activation * levels(frame, 0);
+        }
+    }
+    Matrix prominences(activations.columns(), 3);
+    for (Index component = 0; component < prominences.rows(); ++component) {
+        prominences(component, 0) =
+            static_cast<float>(sums(1, component) / sums(0, component) / usual);
+        prominences(component, 1) = static_cast<float>(sums(1, component) / sums(2, component));
+        prominences(component, 2) =
+            static_cast<float>(sums(2, component) / sums(0, component) / usual);
+    }
+    return logarithms(mapped(prominences, [](float ratio) { return std::min(ratio, 30.0F); }),
+                      0.002F);
 }
 
 Features signatureFeatures(const Outlines& outlines)
 {
-    if (outlines.layers.rows() == 0) {
+    if (outlines.signatures.empty()) {
         return {};
     }
-    const Matrix& fingerprints = outlines.fingerprints;
+    const auto& [layers, fingerprints, shares, prominences] = outlines.signatures;
     const Matrix alike = cosines(fingerprints);
-    const Matrix squares = combined(fingerprints, fingerprints, std::multiplies());
-    const Matrix weights = columnOf(outlines.weights);
     const Matrix near = mapped(alike, [](float cosine) { return std::exp(8 * (cosine - 1)); });
-    return {{alike, near, dotProducts(fingerprints, fingerprints),
-             dotProducts(outlines.layers, outlines.layers),
-             dotProducts(outlines.shares, outlines.shares)},
+    const Matrix inOneLayer = dotProducts(layers, layers);
+    const Matrix weights = columnOf(outlines.weights);
+    return {{alike, near, dotProducts(fingerprints, fingerprints), inOneLayer,
+             dotProducts(shares, shares)},
             {},
-            {outlines.layers, outlines.shares, outlines.prominences, squareRoots(rowSums(squares)),
-             logarithms(product(near, weights), 0.01F),
-             logarithms(product(dotProducts(outlines.layers, outlines.layers), weights), 0.01F)}};
+            {outlines.signatures.traits(), logarithms(product(near, weights), 0.01F),
+             logarithms(product(inOneLayer, weights), 0.01F)}};
 }
 
 } // namespace stemma

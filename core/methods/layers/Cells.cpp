@@ -8,8 +8,7 @@ namespace stemma {
 
 CellGrid::CellGrid(int rate)
     : rateHz(rate),
-      windowSamples(
-          4 * FrameGrid(rate, std::max(4, static_cast<int>(rate * 512L / 48000)), 1).fftSize())
+      windowSamples(4 * FrameGrid::fastSize(std::max(4, static_cast<int>(rate * 512L / 48000))))
 {
 }
 

@@ -13,6 +13,7 @@ constexpr Index fingerprintSize = 32;
 struct CellGrid {
     static constexpr Index bands = 192;
     static constexpr Index framesPerStep = 2;
+    static constexpr double topHz = 24'000;
 
     explicit CellGrid(int rate);
 

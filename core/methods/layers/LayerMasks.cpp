@@ -30,7 +30,19 @@ std::vector<Matrix> LayerMasks::at(Index frame, std::span<const ShareCode> share
     for (int kind = 0; kind < kindCount; ++kind) {
         addScaled(anywhere.cells(), parts[1 + kind].cells(), leak);
     }
-    const Matrix layers = m_reader.read(shares);
+    Matrix layers = m_reader.read(shares);
+    // Above what the network hears, the layers share as their models do.
+    for (Index band = m_reader.heardBands(); band < m_bands.count(); ++band) {
+        for (int kind = 0; kind < kindCount; ++kind) {
+            layers(kind, band) = 0;
+            for (Index group = 0; group < groups; ++group) {
+                layers(kind, band) += parts[1 + kind](group, band);
+            }
+        }
+    }
+    if (m_reader.heardBands() < m_bands.count()) {
+        normaliseColumns(layers);
+    }
     const auto inLayer = [&](Matrix rows, int kind) {
         for (Index group = 0; group < groups; ++group) {
             std::ranges::transform(rows.row(group), layers.row(kind), rows.row(group).begin(),

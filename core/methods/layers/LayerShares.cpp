@@ -42,6 +42,7 @@ ShareReader::ShareReader(const FrameGrid& grid, const Bands& bands)
         const auto [first, end] = bands.binsOf(band);
         m_places.push_back(static_cast<float>(
             cells.bandAt(static_cast<double>(first + end - 1) / 2 * grid.binWidthHz())));
+        m_heardBands += static_cast<double>(first) * grid.binWidthHz() <= CellGrid::topHz ? 1 : 0;
     }
 }
 

@@ -14,17 +14,19 @@ using KindShares = std::array<float, kindCount>;
 ShareCode codeOf(const KindShares& shares);
 KindShares sharesOf(ShareCode code);
 
-/// Takes a frame's shares from the network's bands to others. Above the network's highest band,
-/// they are that band's.
+/// Takes a frame's shares from the network's bands to others.
 class ShareReader {
 public:
     ShareReader(const FrameGrid& grid, const Bands& bands);
 
+    /// Those after so many lie above the network's highest, and their shares mean nothing.
+    Index heardBands() const { return m_heardBands; }
     /// kinds x bands
     Matrix read(std::span<const ShareCode> frame) const;
 
 private:
     std::vector<float> m_places;
+    Index m_heardBands = 0;
 };
 
 } // namespace stemma

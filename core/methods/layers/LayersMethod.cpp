@@ -1,171 +1,101 @@
+#include "core/base/Memory.h"
+#include "core/base/Parallel.h"
 #include "core/dsp/Rows.h"
 #include "core/dsp/VectorMath.h"
-#include "core/io/files/Npy.h"
-#include "core/methods/Methods.h"
-#include "core/methods/layers/LayerMasks.h"
-#include "core/methods/layers/LayeredFit.h"
-#include "core/methods/learned/LearnedMasks.h"
-#include "core/methods/nmf/Refit.h"
+#include "core/methods/layers/LayeredDecomposition.h"
+#include "core/methods/layers/SceneLinks.h"
+#include "core/methods/nmf/Fitting.h"
 
-#include <cmath>
+#include <ranges>
 
 namespace stemma {
 namespace {
 
-constexpr const char* maskName = "layers_mask";
-
-/// What the network said. Further sounds leave it as it is.
-struct Heard {
-    Table<ShareCode> shares;
-    Signatures signatures;
-};
-
-/// Each layer's model in one frame, at the middle of the network's bands: kinds x bands.
-Matrix layerModels(const Components& components, const Matrix& spectra,
-                   std::span<const Kind> layers, Index frame)
+/// A leaf's activation is the sum of its components', and its spectrum their mean.
+Components leavesOf(std::span<const Scene> scenes, Index frames, Index count)
 {
-    Matrix models(kindCount, CellGrid::bands);
-    for (Index component = 0; component < std::ssize(layers); ++component) {
-        addScaled(models.row(std::to_underlying(layers[component])), spectra.row(component),
-                  components.activations()(frame, component));
-    }
-    return models;
-}
-
-/// A hint overrules the network: each layer's share grows or shrinks as its model has.
-Heard following(Heard heard, const Fit& before, const Components& after)
-{
-    const CellGrid cells(before.grid.rateHz());
-    const auto inCells = [&](const Components& components) {
-        Matrix spectra(components.count(), CellGrid::bands);
-        for (Index band = 0; band < CellGrid::bands; ++band) {
-            const Index bin =
-                std::min<Index>(std::llround(cells.centreHz(band) / before.grid.binWidthHz()),
-                                components.bins() - 1);
-            for (Index component = 0; component < spectra.rows(); ++component) {
-                spectra(component, band) = components.spectra()(component, bin);
+    Factors factors{Matrix(frames, count), Matrix(count, scenes.front().components.bins())};
+    std::vector<float> sums(count);
+    std::vector<float> balances(count);
+    for (const Scene& scene : scenes) {
+        const Components& own = scene.components;
+        const Matrix totals = columnSums(own.activations(), 1e-15F);
+        for (Index component = 0; const int leaf : scene.leaves) {
+            addScaled(factors.bases.row(leaf), own.spectra().row(component), totals(0, component));
+            balances[leaf] += totals(0, component) * own.balances()[component];
+            sums[leaf] += totals(0, component++);
+        }
+        for (Index frame = 0; frame < own.frames(); ++frame) {
+            for (Index component = 0; const int leaf : scene.leaves) {
+                factors.activations(scene.frames.begin + frame, leaf) +=
+                    own.activations()(frame, component++);
             }
         }
-        return spectra;
-    };
-    const Matrix oldSpectra = inCells(before.components);
-    const Matrix newSpectra = inCells(after);
-    const std::vector<Kind>& layers = heard.signatures.layers;
-    for (Index frame = 0; frame < heard.shares.rows(); ++frame) {
-        const Matrix was = layerModels(before.components, oldSpectra, layers, frame);
-        const Matrix is = layerModels(after, newSpectra, layers, frame);
-        for (Index band = 0; band < CellGrid::bands; ++band) {
-            const float floor = 1e-3F * (was(0, band) + was(1, band) + was(2, band)) + 1e-20F;
-            KindShares shares = sharesOf(heard.shares(frame, band));
-            for (int kind = 0; kind < kindCount; ++kind) {
-                shares[kind] *= (is(kind, band) + floor) / (was(kind, band) + floor);
-            }
-            heard.shares(frame, band) = codeOf(shares);
-        }
     }
-    return heard;
+    factors.bases = withUnitSum(std::move(factors.bases));
+    std::ranges::transform(balances, sums, balances.begin(), std::divides());
+    return Components(std::move(factors), std::move(balances));
 }
-
-/// Shares sound out by the network's layers, and inside each by the groups' parts in its model.
-class LayeredDecomposition : public Decomposition {
-public:
-    LayeredDecomposition(Fit fit, std::shared_ptr<const Heard> heard, float exponent, WeightIds ids)
-        : Decomposition(std::move(fit)), m_heard(std::move(heard)), m_exponent(exponent),
-          m_ids(std::move(ids)), m_masks(components, grid, m_heard->signatures.layers, exponent)
-    {
-        if (m_ids.contains(maskName)) {
-            m_learned.emplace(components, grid, weights::withId(maskName, m_ids.at(maskName)));
-        }
-    }
-
-    void masks(Index frame, std::span<const int> groupOfComponent, Matrix& masks) const override
-    {
-        const std::vector<Matrix> parts =
-            m_masks.at(frame, m_heard->shares.row(frame), groupOfComponent, masks.rows());
-        if (m_learned) {
-            m_learned->strengths(frame, groupOfComponent, 1, masks, parts);
-        } else {
-            masks = m_masks.bands().spread(parts.front());
-        }
-        normaliseColumns(masks);
-    }
-
-    const Signatures& signatures() const override { return m_heard->signatures; }
-
-    DecompositionPtr heldBack(const std::vector<Box>& boxes, const Bands& bands,
-                              const std::vector<int>& groups,
-                              const Progress& progress) const override
-    {
-        Components refitted = refitForBoxes(components, bands, groups, boxes, progress);
-        auto heard = std::make_shared<const Heard>(following(*m_heard, *this, refitted));
-        return std::make_shared<const LayeredDecomposition>(with(std::move(refitted)),
-                                                            std::move(heard), m_exponent, m_ids);
-    }
-
-    DecompositionPtr grown(Components all, std::span<const AddedSound> /*sounds*/,
-                           std::span<const Index> /*frames*/) const override
-    {
-        return std::make_shared<const LayeredDecomposition>(with(std::move(all)), m_heard,
-                                                            m_exponent, m_ids);
-    }
-
-    Archive arrays() const override
-    {
-        // Those that came later have no layer.
-        Table<std::uint16_t> layers(1, components.count(), kindCount);
-        std::ranges::transform(signatures().layers, layers.cells().begin(),
-                               std::to_underlying<Kind>);
-        return {{"shares", toNpy(m_heard->shares)},
-                {"layers", toNpy(layers)},
-                {"fingerprints", toNpy(signatures().fingerprints)},
-                {"mean-shares", toNpy(signatures().shares)}};
-    }
-
-    WeightIds weightIds() const override { return m_ids; }
-    Index bytes() const override { return Decomposition::bytes() + m_heard->shares.bytes(); }
-
-private:
-    std::shared_ptr<const Heard> m_heard;
-    float m_exponent;
-    WeightIds m_ids;
-    LayerMasks m_masks;
-    std::optional<LearnedMasks> m_learned;
-};
 
 DecompositionPtr decomposeInLayers(const RecordingPtr& recording, const Settings& settings,
                                    const Progress& progress)
 {
-    auto [fit, shares, signatures] = fitInLayers(recording, settings.components, progress);
+    const FrameGrid grid = settings.components.grid(recording->rateHz());
+    requireMemoryToFit(recording, settings.components);
+    Survey survey(*recording, grid, progress.part(0, 0.5));
+    const Index frames = survey.shares.rows();
+    const std::vector<FrameRange> ranges = settings.components.findsScenes
+                                               ? findScenes(*recording, grid, survey.powers)
+                                               : std::vector{FrameRange{0, frames}};
+
+    // Each scene keeps its spectra in bins, and the leaves are made from a copy.
+    requireMemory(2.0 * sizeof(float) * settings.components.count * grid.bins() *
+                      static_cast<double>(ranges.size()),
+                  recording->path());
+
+    std::vector<std::optional<LayeredFit>> found(ranges.size());
+    std::vector<Kinship> kinships(ranges.size());
+    const auto analyseScene = [&](Index scene, const Progress& own) {
+        const LayeredFit& fit = found[scene].emplace(
+            fitInLayers(recording, settings.components, survey, ranges, scene, own.part(0, 0.85)));
+        kinships[scene] = kinshipOf(fit.scene.components, grid, fit.signatures, own.part(0.85, 1));
+    };
+    parallelWithProgress(std::ssize(ranges), analyseScene, progress.part(0.5, 0.97));
+    std::vector<LayeredFit> fits;
+    double magnitude = 1e-30;
+    for (std::optional<LayeredFit>& fit : found) {
+        magnitude += fit->meanMagnitude * static_cast<double>(fit->scene.frames.size());
+        fits.push_back(*std::move(fit));
+    }
+    auto [leavesOfScene, layers, kinship] =
+        linkScenes(fits, kinships, grid, settings.components.count, progress.part(0.97, 1));
+
+    // Components of silence are just their random start.
+    kinship.likelySources = recording->peak() > 0 ? kinship.likelySources : 1;
+
+    // As in one fit of the whole, whose magnitudes are scaled to a mean of 1.
+    const double scale = static_cast<double>(frames) / magnitude;
+    std::vector<Scene> scenes;
+    double divergence = 0;
+    double nmfSeconds = 0;
+    for (auto [fit, leaves] : std::views::zip(fits, leavesOfScene)) {
+        Scene& scene = scenes.emplace_back(std::move(fit.scene));
+        scene.components =
+            Components({scaled(scene.components.activations(), static_cast<float>(scale)),
+                        scene.components.spectra()},
+                       scene.components.balances());
+        scene.leaves = leaves;
+        divergence += scale * fit.divergence;
+        nmfSeconds += fit.nmfSeconds;
+    }
+    Fit leaves{recording, grid, leavesOf(scenes, frames, std::ssize(layers)), divergence,
+               nmfSeconds};
+    const char* maskName = LayeredDecomposition::maskName;
     return std::make_shared<const LayeredDecomposition>(
-        std::move(fit), std::make_shared<const Heard>(std::move(shares), std::move(signatures)),
+        std::move(leaves), scenes.size() > 1 ? std::move(scenes) : std::vector<Scene>(),
+        Heard{std::move(survey.shares), std::move(layers), std::move(kinship)},
         settings.maskExponent,
         settings.learnedMasks ? WeightIds{{maskName, weights::idOf(maskName)}} : WeightIds());
-}
-
-DecompositionPtr restoreLayers(Fit fit, const Settings& settings, const SavedParts& saved)
-{
-    Heard heard{{std::ssize(saved.frameOfFrame), CellGrid::bands}, {}};
-    const auto shares = fromNpy<ShareCode>(saved.array("shares"), saved.frames, CellGrid::bands);
-    for (Index frame = 0; frame < heard.shares.rows(); ++frame) {
-        std::ranges::copy(shares.row(saved.frameOfFrame[frame]), heard.shares.row(frame).begin());
-    }
-    const auto layers = fromNpy<std::uint16_t>(saved.array("layers"), 1, fit.components.count());
-    for (Index leaf = 0; leaf < layers.columns() && layers(0, leaf) < kindCount; ++leaf) {
-        heard.signatures.layers.push_back(static_cast<Kind>(layers(0, leaf)));
-    }
-    const auto meansIn = [&](const char* name, Index columns) {
-        Matrix means =
-            fromNpy<float>(saved.array(name), std::ssize(heard.signatures.layers), columns);
-        if (!std::ranges::all_of(means.cells(), [](float mean) { return std::abs(mean) < 2; })) {
-            throw std::invalid_argument("a fingerprint is absurd");
-        }
-        return means;
-    };
-    heard.signatures.fingerprints = meansIn("fingerprints", fingerprintSize);
-    heard.signatures.shares = meansIn("mean-shares", kindCount);
-    return std::make_shared<const LayeredDecomposition>(
-        std::move(fit), std::make_shared<const Heard>(std::move(heard)), settings.maskExponent,
-        saved.weightIds);
 }
 
 } // namespace
@@ -174,7 +104,7 @@ MethodEntry layersMethod()
 {
     return {.name = "layers",
             .decompose = decomposeInLayers,
-            .restore = restoreLayers,
+            .restore = LayeredDecomposition::restore,
             .isFactorised = true};
 }
 

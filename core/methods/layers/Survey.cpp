@@ -67,20 +67,22 @@ Survey::Survey(const Recording& recording, const FrameGrid& grid, const Progress
     const CellGrid own(recording.rateHz());
     const Index steps = own.stepsFor(recording.length());
     const FrameRange frames = grid.framesOver({0, recording.length()});
-    const Index drawn = std::clamp<Index>(250'000 / steps, 2, 64);
+    const Index drawn = std::clamp<Index>(250'000 / steps, 4, 64);
     requireMemory(static_cast<double>((2 * steps + frames.size()) * CellGrid::bands *
                                           Index{sizeof(ShareCode)} +
                                       steps * kindCount * drawn * Index{sizeof(Cell)}),
                   recording.path());
     Table<ShareCode> heardShares(2 * steps, CellGrid::bands);
-    Matrix heardLevels(steps, kindCount);
+    LayerPowers heardPowers{Matrix(steps, LayerPowers::bands), Matrix(steps, LayerPowers::bands)};
     cells = {steps * kindCount, drawn};
     cellWeights = {steps, kindCount};
 
     BandValues scales{};
+    std::array<Index, CellGrid::bands> coarseBands{};
     for (Index band = 0; band < CellGrid::bands; ++band) {
         scales[band] = static_cast<float>(std::sqrt(CellGrid::binsOf(band).size()) *
                                           salienceTiltAt(own.centreHz(band)));
+        coarseBands[band] = LayerPowers::bandAt(own.centreHz(band));
     }
     const auto take = [&](const HeardStep& heard) {
         std::array<BandValues, kindCount> weights{};
@@ -89,11 +91,12 @@ Survey::Survey(const Recording& recording, const FrameGrid& grid, const Progress
             const KindShares second = heard.shares(band, 1);
             heardShares(2 * heard.step, band) = codeOf(first);
             heardShares(2 * heard.step + 1, band) = codeOf(second);
+            heardPowers.all(heard.step, coarseBands[band]) += heard.powers[band];
+            heardPowers.background(heard.step, coarseBands[band]) +=
+                first[std::to_underlying(Kind::Background)] * heard.powers[band];
             for (int kind = 0; kind < kindCount; ++kind) {
                 const float share = (first[kind] + second[kind]) / 2;
-                const float level = share * std::sqrt(heard.powers[band]) * scales[band];
-                heardLevels(heard.step, kind) += level;
-                weights[kind][band] = share * level;
+                weights[kind][band] = share * share * std::sqrt(heard.powers[band]) * scales[band];
             }
         }
         for (int kind = 0; kind < kindCount; ++kind) {
@@ -105,14 +108,13 @@ Survey::Survey(const Recording& recording, const FrameGrid& grid, const Progress
     hear(recording, take, progress.part(0, 0.97));
 
     shares = {frames.size(), CellGrid::bands};
-    levels = {kindCount, frames.size()};
+    powers = {Matrix(frames.size(), LayerPowers::bands), Matrix(frames.size(), LayerPowers::bands)};
     const auto fillFrame = [&](Index frame) {
         std::array<KindShares, CellGrid::bands> means{};
         for (const auto& [near, weight] :
              framesNear(grid.centreSeconds(frame), own, grid, 2 * steps)) {
-            for (int kind = 0; kind < kindCount; ++kind) {
-                levels(kind, frame) += weight * heardLevels(near / 2, kind);
-            }
+            addScaled(powers.background.row(frame), heardPowers.background.row(near / 2), weight);
+            addScaled(powers.all.row(frame), heardPowers.all.row(near / 2), weight);
             for (Index band = 0; band < CellGrid::bands; ++band) {
                 std::ranges::transform(
                     means[band], sharesOf(heardShares(near, band)), means[band].begin(),
@@ -134,6 +136,12 @@ Survey::Survey(const Recording& recording, const FrameGrid& grid, const Progress
         frameOfStep.push_back(
             std::clamp<Index>(std::llround(grid.frameAt(seconds)), 0, frames.end - 1));
     }
+}
+
+Range Survey::stepsIn(FrameRange frames) const
+{
+    return {std::ranges::lower_bound(frameOfStep, frames.begin) - frameOfStep.begin(),
+            std::ranges::lower_bound(frameOfStep, frames.end) - frameOfStep.begin()};
 }
 
 } // namespace stemma

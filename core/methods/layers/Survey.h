@@ -3,6 +3,7 @@
 #include "core/base/Progress.h"
 #include "core/io/audio/Recording.h"
 #include "core/methods/layers/LayerShares.h"
+#include "core/methods/layers/SceneCuts.h"
 
 namespace stemma {
 
@@ -20,7 +21,7 @@ struct Survey {
     Survey(const Recording& recording, const FrameGrid& grid, const Progress& progress = {});
 
     Table<ShareCode> shares; ///< frames x the network's bands
-    Matrix levels;           ///< kinds x frames: the sum of each layer's magnitudes.
+    LayerPowers powers;
 
     /// For each step, and within it each kind, cells that were drawn by their weight in the layer.
     /// All fingerprints of an hour would take 4 GB, so the longer the recording, the fewer they
@@ -28,6 +29,8 @@ struct Survey {
     Table<Cell> cells;
     Matrix cellWeights; ///< steps x kinds
     std::vector<Index> frameOfStep;
+
+    Range stepsIn(FrameRange frames) const;
 };
 
 } // namespace stemma

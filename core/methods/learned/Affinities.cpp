@@ -1,6 +1,8 @@
 #include "core/methods/learned/Affinities.h"
 
 #include "core/base/Parallel.h"
+#include "core/dsp/Rows.h"
+#include "core/dsp/VectorMath.h"
 #include "core/methods/learned/Weights.h"
 
 #include <cmath>
@@ -36,7 +38,7 @@ Matrix affinitiesFrom(const Features& features, const Network& network, const Pr
 Matrix learnedAffinities(const Outlines& outlines, const Progress& progress)
 {
     using enum weights::Job;
-    const bool isLayered = outlines.layers.rows() > 0;
+    const bool isLayered = !outlines.signatures.empty();
     Features features = directFeatures(outlines);
     const Matrix first = affinitiesFrom(features, weights::of(isLayered ? LayersDirect : Direct),
                                         progress.step(0, 2));
@@ -45,39 +47,27 @@ Matrix learnedAffinities(const Outlines& outlines, const Progress& progress)
                           progress.step(1, 2));
 }
 
-std::vector<double> linkageWeightsOf(const Components& components, const FrameGrid& grid,
-                                     const Signatures& signatures, const Matrix& affinities)
+Matrix learnedAffinities(const Components& components, const FrameGrid& grid,
+                         const Signatures& signatures, const Progress& progress)
 {
-    constexpr double evening = 0.9;
-    std::vector<double> saliences = saliencesOf(components, grid);
-    if (signatures.layers.empty()) {
-        return saliences;
+    // In any few excerpts of a long recording, some sounds coincide by chance.
+    const Index draws = outlineDraws(components, grid);
+    Matrix mean(components.count(), components.count());
+    for (Index draw = 0; draw < draws; ++draw) {
+        const Matrix drawn = learnedAffinities(outlinesOf(components, grid, draw, signatures),
+                                               progress.step(draw, draws));
+        addScaled(mean.cells(), drawn.cells(), 1 / static_cast<float>(draws));
     }
-    const auto scaleToUnitSum = [](std::vector<double>& values) {
-        const double total = std::accumulate(values.begin(), values.end(), 0.0);
-        std::ranges::for_each(values, [=](double& value) { value /= total; });
-    };
-    // By the root of its energy over time, and not by its sum.
-    Table<double> sums(2, components.count());
-    for (Index frame = 0; frame < components.frames(); ++frame) {
-        for (Index component = 0; const double activation : components.activations().row(frame)) {
-            sums(0, component) += activation;
-            sums(1, component++) += activation * activation;
-        }
+    return mean;
+}
+
+Matrix withLoners(const Matrix& affinities, Index count)
+{
+    Matrix all = identity(count);
+    for (Index row = 0; row < affinities.rows(); ++row) {
+        std::ranges::copy(affinities.row(row), all.row(row).begin());
     }
-    for (Index component = 0; component < sums.columns(); ++component) {
-        saliences[component] *=
-            (std::sqrt(sums(1, component)) + 1e-30) / (sums(0, component) + 1e-30);
-    }
-    scaleToUnitSum(saliences);
-    std::vector<double> weights = saliences;
-    for (Index component = 0; component < affinities.rows(); ++component) {
-        const double ofItsSource = std::inner_product(saliences.begin(), saliences.end(),
-                                                      affinities.row(component).begin(), 1e-3);
-        weights[component] /= std::pow(ofItsSource, evening);
-    }
-    scaleToUnitSum(weights);
-    return weights;
+    return all;
 }
 
 Distances distancesFrom(const Matrix& affinities)

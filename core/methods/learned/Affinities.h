@@ -16,10 +16,12 @@ Matrix affinitiesFrom(const Features& features, const Network& network,
 /// Judges each pair by itself, and then again in the light of all those first judgements.
 Matrix learnedAffinities(const Outlines& outlines, const Progress& progress = {});
 
-/// How much each component counts in Ward's linkage. With signatures, a source that is brief or
-/// faint counts for more than its share of the sound, or else a large one would be split before it.
-std::vector<double> linkageWeightsOf(const Components& components, const FrameGrid& grid,
-                                     const Signatures& signatures, const Matrix& affinities);
+/// The mean over as many draws of outlines as the components are long enough for.
+Matrix learnedAffinities(const Components& components, const FrameGrid& grid,
+                         const Signatures& signatures, const Progress& progress = {});
+
+/// With further components up to this count, which are like no other.
+Matrix withLoners(const Matrix& affinities, Index count);
 
 Distances distancesFrom(const Matrix& affinities);
 

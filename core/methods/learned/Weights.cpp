@@ -57,7 +57,8 @@ const Network& of(Job job)
         std::vector<Network> all;
         for (const char* name :
              {"direct", "context", "count", "member", "presence", "pitch", "harmonic", "track",
-              "link", "share", "layers_direct", "layers_context", "layers_count"}) {
+              "link", "share", "layers_direct", "layers_context", "layers_count", "layers_salience",
+              "layers_link"}) {
             all.emplace_back(valuesOf(current(name)));
         }
         return all;

@@ -37,7 +37,9 @@ enum class Job {
     // The first three again, for components with Signatures.
     LayersDirect,
     LayersContext,
-    LayersCount
+    LayersCount,
+    LayersSalience, ///< The share of its source's energy that such a component holds.
+    LayersLink      ///< The chance that two of them, from different scenes, share a source.
 };
 const Network& of(Job job);
 /// The weights of the features in the graph of points, as FeatureScales lists them.

@@ -66,9 +66,9 @@ public:
                const PartOfSound* part = nullptr)
         : m_recording(recording), m_part(part), m_settings(settings),
           m_grid(settings.grid(recording->rateHz())),
-          m_frames(m_grid.framesOver({0, recording->length()})),
-          m_layout{{m_grid.bins(), settings.bandResolution},
-                   settings.channelCue && recording->channels() > 1 ? 2 : 1},
+          m_frames(part != nullptr ? FrameRange{0, std::ssize(part->levels)}
+                                   : m_grid.framesOver({0, recording->length()})),
+          m_layout(layoutToFit(*recording, settings)),
           m_framesInMemory(sampleSize(m_frames.size(), m_layout.columns(), settings))
     {
         requireMemory(bytesNeeded(), recording->path());
@@ -157,15 +157,9 @@ private:
 
     Matrix read(std::span<const Index> frames, const Progress& progress) const
     {
-        Matrix data = magnitudeSpectrogram(*m_recording, m_grid, frames, m_layout, progress);
-        for (Index row = 0; m_part != nullptr && row < data.rows(); ++row) {
-            const Matrix shares = m_part->shares(frames[row]);
-            for (int side = 0; side < m_layout.sides; ++side) {
-                const auto bands = data.row(row).subspan(side * shares.columns());
-                std::ranges::transform(bands, shares.cells(), bands.begin(), std::multiplies());
-            }
-        }
-        return data;
+        return m_part != nullptr
+                   ? m_part->read(frames)
+                   : magnitudeSpectrogram(*m_recording, m_grid, frames, m_layout, progress);
     }
 
     NmfResult fit(Matrix data, const Factors& start, Index fixedBases,
@@ -197,6 +191,12 @@ Fit decompose(const RecordingPtr& recording, const ComponentSettings& settings,
               const Progress& progress)
 {
     return Decomposer(recording, settings).run(progress);
+}
+
+RowLayout layoutToFit(const Recording& recording, const ComponentSettings& settings)
+{
+    return {{settings.grid(recording.rateHz()).bins(), settings.bandResolution},
+            settings.channelCue && recording.channels() > 1 ? 2 : 1};
 }
 
 void requireMemoryToFit(const RecordingPtr& recording, const ComponentSettings& settings)

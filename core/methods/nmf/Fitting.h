@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/dsp/Magnitudes.h"
 #include "core/methods/Decomposition.h"
 #include "core/methods/Settings.h"
 
@@ -12,10 +13,13 @@ Fit decompose(const RecordingPtr& recording, const ComponentSettings& settings,
 /// Throws FileError if decompose() would, for want of memory.
 void requireMemoryToFit(const RecordingPtr& recording, const ComponentSettings& settings);
 
-/// A share of each cell of the spectrogram.
+/// What a row of the fitted spectrogram holds.
+RowLayout layoutToFit(const Recording& recording, const ComponentSettings& settings);
+
+/// Some frames of the spectrogram, or a share of each of their cells.
 struct PartOfSound {
     std::span<const float> levels; ///< For each frame. Bases are learned where it is loud.
-    std::function<Matrix(Index frame)> shares; ///< One row, in the settings' bands.
+    std::function<Matrix(std::span<const Index> frames)> read;
 };
 
 /// Fits just that part. Its magnitudes were divided by their mean, which is the second result.

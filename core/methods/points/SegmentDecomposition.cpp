@@ -1,4 +1,5 @@
 #include "core/methods/points/SegmentDecomposition.h"
+#include "core/methods/learned/Affinities.h"
 
 #include "core/dsp/Rows.h"
 #include "core/io/files/Npy.h"
@@ -165,10 +166,7 @@ DecompositionPtr SegmentDecomposition::grown(Components all, std::span<const Add
         }
         more.clusters.resize(first + parts.size(), std::ranges::max(more.clusters) + 1);
     }
-    more.affinities = identity(all.count());
-    for (Index row = 0; row < segments.affinities.rows(); ++row) {
-        std::ranges::copy(segments.affinities.row(row), more.affinities.row(row).begin());
-    }
+    more.affinities = withLoners(segments.affinities, all.count());
     return std::make_shared<const SegmentDecomposition>(with(std::move(all)), std::move(more));
 }
 

@@ -22,8 +22,7 @@ public:
                                  Index firstBin) const override;
     Matrix affinities(const Progress& /*progress*/) const override { return segments.affinities; }
     std::span<const int> families() const override { return segments.clusters; }
-    int likelySources(const Matrix& /*affinities*/,
-                      std::span<const double> /*saliences*/) const override
+    int likelySources(const Matrix& /*affinities*/) const override
     {
         return segments.likelyClusters;
     }

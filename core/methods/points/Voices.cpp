@@ -25,7 +25,7 @@ struct Traits {
 };
 
 /// How the tracks of the whole section lie.
-struct Scene {
+struct Ensemble {
     float meanOctaves = 0;
     float spreadOctaves = 0;
     /// Of the tracks that sound together: their share of the time, their middle and their distance.
@@ -84,32 +84,32 @@ std::vector<Traits> traitsOf(const Voices& voices, const Points& points)
     return all;
 }
 
-Scene sceneOf(const std::vector<PitchTrack>& tracks, const std::vector<Traits>& traits)
+Ensemble ensembleOf(const std::vector<PitchTrack>& tracks, const std::vector<Traits>& traits)
 {
-    Scene scene;
+    Ensemble ensemble;
     float presence = 1e-9F;
     for (const Traits& track : traits) {
         presence += track.presence;
-        scene.meanOctaves += track.presence * track.octaves;
+        ensemble.meanOctaves += track.presence * track.octaves;
     }
-    scene.meanOctaves /= presence;
+    ensemble.meanOctaves /= presence;
     // As if one frame had its middle at the mean, for a section where nothing sounds together.
     float frames = 1;
-    scene.middleOctaves = scene.meanOctaves;
+    ensemble.middleOctaves = ensemble.meanOctaves;
     for (std::size_t a = 0; a < tracks.size(); ++a) {
-        scene.spreadOctaves +=
-            traits[a].presence / presence * std::abs(traits[a].octaves - scene.meanOctaves);
+        ensemble.spreadOctaves +=
+            traits[a].presence / presence * std::abs(traits[a].octaves - ensemble.meanOctaves);
         for (std::size_t b = 0; b < a; ++b) {
             const Overlap overlap = overlapOf(tracks[a], tracks[b]);
             frames += overlap.frames;
-            scene.middleOctaves += overlap.frames * (traits[a].octaves + traits[b].octaves) / 2;
-            scene.apartOctaves += overlap.frames * std::abs(overlap.octavesAbove);
+            ensemble.middleOctaves += overlap.frames * (traits[a].octaves + traits[b].octaves) / 2;
+            ensemble.apartOctaves += overlap.frames * std::abs(overlap.octavesAbove);
         }
     }
-    scene.together = (frames - 1) / presence;
-    scene.middleOctaves /= frames;
-    scene.apartOctaves /= frames;
-    return scene;
+    ensemble.together = (frames - 1) / presence;
+    ensemble.middleOctaves /= frames;
+    ensemble.apartOctaves /= frames;
+    return ensemble;
 }
 
 /// How the later of two tracks goes on from the earlier.
@@ -147,7 +147,7 @@ Matrix trackPairFeatures(const Voices& voices, const Points& points, const Matri
 {
     const std::vector<PitchTrack>& tracks = voices.tracks;
     const std::vector<Traits> traits = traitsOf(voices, points);
-    const Scene scene = sceneOf(tracks, traits);
+    const Ensemble ensemble = ensembleOf(tracks, traits);
     const Matrix profiles = withUnitSum(voices.makeUp);
     const Matrix kinship = dotProducts(product(profiles, timbreAffinities), profiles);
     const Matrix likeness = cosines(squareRoots(profiles));
@@ -159,15 +159,15 @@ Matrix trackPairFeatures(const Voices& voices, const Points& points, const Matri
             const Index high = rising ? second : first;
             const float interval = traits[high].octaves - traits[low].octaves;
             features.add({interval, std::log(interval + 0.05F), kinship(low, high),
-                          likeness(low, high), scene.spreadOctaves, scene.together,
-                          scene.apartOctaves,
-                          std::tanh(5 * (traits[low].octaves - scene.middleOctaves)) *
-                              std::tanh(5 * (traits[high].octaves - scene.middleOctaves))});
+                          likeness(low, high), ensemble.spreadOctaves, ensemble.together,
+                          ensemble.apartOctaves,
+                          std::tanh(5 * (traits[low].octaves - ensemble.middleOctaves)) *
+                              std::tanh(5 * (traits[high].octaves - ensemble.middleOctaves))});
             addSuccession(features, tracks[low], tracks[high]);
             for (const Index track : {low, high}) {
                 const Traits& own = traits[track];
-                features.add({own.octaves, own.octaves - scene.meanOctaves,
-                              own.octaves - scene.middleOctaves, own.side, own.company,
+                features.add({own.octaves, own.octaves - ensemble.meanOctaves,
+                              own.octaves - ensemble.middleOctaves, own.side, own.company,
                               std::log(own.presence), std::log(own.weight / own.presence),
                               tracks[track].meanChance(), std::log(tracks[track].wobble() + 1e-3F),
                               kinship(track, track)});

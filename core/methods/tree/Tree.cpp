@@ -76,6 +76,18 @@ Cut Tree::cutInto(int clusters) const
     return cut;
 }
 
+std::vector<int> Tree::clusterOfLeaf(int clusters) const
+{
+    std::vector<int> places(leafCount());
+    for (int place = 0; const NodeId branch : cutInto(clusters)) {
+        for (const NodeId leaf : leaves(branch)) {
+            places[leaf] = place;
+        }
+        ++place;
+    }
+    return places;
+}
+
 int Tree::clustersAt(double fraction) const
 {
     int clusters = 1;

@@ -51,6 +51,8 @@ public:
 
     /// The count is held to between one and the number of leaves.
     Cut cutInto(int clusters) const;
+    /// For each leaf, its place in that cut.
+    std::vector<int> clusterOfLeaf(int clusters) const;
     /// The clusters left when all merges up to this fraction of the tallest are made.
     int clustersAt(double fraction) const;
     /// The middle of the fractions that leave this many clusters.

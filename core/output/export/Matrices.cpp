@@ -27,18 +27,25 @@ void exportMatrices(const Document& document, const Step& step, const std::files
     const FrameGrid& grid = step.region()->analysis->grid();
     const double startSeconds = static_cast<double>(step.region()->offset) / grid.rateHz();
     const auto sourceOf = [&](Index leaf) { return step.ownerOf(static_cast<NodeId>(leaf)); };
-    writeArchive({{"bases.npy", toNpy(transposed(components.spectra()))},
-                  {"activations.npy", toNpy(transposed(components.activations()))},
-                  {"linkage.npy", toNpy(linkageOf(step.tree()))},
-                  {"weights.npy", toNpy(components.weights())},
-                  {"sources.npy", listOf(components.count(), sourceOf)},
-                  {"frequencies.npy",
-                   listOf(components.bins(),
-                          [&](Index bin) { return static_cast<double>(bin) * grid.binWidthHz(); })},
-                  {"times.npy",
-                   listOf(components.frames(),
-                          [&](Index frame) { return startSeconds + grid.centreSeconds(frame); })}},
-                 path);
+    const auto hzOf = [&](Index bin) { return static_cast<double>(bin) * grid.binWidthHz(); };
+    Archive arrays{{"linkage.npy", toNpy(linkageOf(step.tree()))},
+                   {"weights.npy", toNpy(components.weights())},
+                   {"sources.npy", listOf(components.count(), sourceOf)},
+                   {"frequencies.npy", listOf(components.bins(), hzOf)}};
+    const auto addFactors = [&](const std::string& prefix, const Components& own, Index first) {
+        arrays[prefix + "bases.npy"] = toNpy(transposed(own.spectra()));
+        arrays[prefix + "activations.npy"] = toNpy(transposed(own.activations()));
+        arrays[prefix + "times.npy"] = listOf(own.frames(), [&](Index frame) {
+            return startSeconds + grid.centreSeconds(first + frame);
+        });
+    };
+    addFactors("", components, 0);
+    for (const auto& [number, scene] : std::views::enumerate(step.decomposition().scenes())) {
+        const std::string prefix = std::format("scene_{}_", number + 1);
+        addFactors(prefix, scene.components, scene.frames.begin);
+        arrays[prefix + "leaves.npy"] = toNpy(std::vector<double>(std::from_range, scene.leaves));
+    }
+    writeArchive(arrays, path);
 }
 
 } // namespace stemma

@@ -83,7 +83,9 @@ public:
             request.area.channels.resize(below(4) == 0 ? 1 : 2);
         }
         ComponentSettings& components = request.settings.components;
-        components.method = below(8) == 0 ? Method::Spectral : Method::Nmf;
+        components.method = below(8) == 0   ? Method::Spectral
+                            : below(4) == 0 ? Method::Layers
+                                            : Method::Nmf;
         components.count = 3 + below(4);
         components.iterations = 4;
         components.seed = below(100);

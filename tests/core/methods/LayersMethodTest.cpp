@@ -20,7 +20,6 @@ namespace {
 Settings inLayers(std::optional<int> sources)
 {
     Settings settings;
-    settings.components.method = Method::Layers;
     settings.components.count = 60;
     settings.components.countPerFit = 20;
     settings.cut.sources = sources;
@@ -54,14 +53,15 @@ RecordingPtr sweeps()
 }
 
 /// Two beeps over a hiss, from the third second on.
-std::vector<RecordingPtr> beepsInHiss(int rateHz)
+std::vector<RecordingPtr> beepsInHiss(int rateHz, double radiansPerSecond = 9000)
 {
     AudioBlock hiss = noise(1, 8L * rateHz);
     AudioBlock beeps(1, hiss.columns());
     for (Index sample = 0; sample < hiss.columns(); ++sample) {
         const double seconds = static_cast<double>(sample) / rateHz;
         const bool sounds = (seconds > 3.2 && seconds < 3.7) || (seconds > 6 && seconds < 6.5);
-        beeps(0, sample) = sounds ? static_cast<float>(0.2 * std::sin(9000 * seconds)) : 0;
+        beeps(0, sample) =
+            sounds ? static_cast<float>(0.2 * std::sin(radiansPerSecond * seconds)) : 0;
         hiss(0, sample) /= 5;
     }
     return {recordingOf(hiss, rateHz), recordingOf(beeps, rateHz)};
@@ -132,6 +132,24 @@ private slots:
         }
     }
 
+    void aSoundAboveWhatTheNetworkHearsComesOutToo()
+    {
+        const std::vector<RecordingPtr> sounds = beepsInHiss(192'000, 250'000);
+        const Document document = separate(mixtureOf(sounds), {inLayers(2)});
+        QCOMPARE_GT(worstImprovementDb(document, sounds), 10.0);
+        QVERIFY(std::ranges::contains(document.sources(), Kind::Sound, &Source::kind));
+    }
+
+    void silenceInFrontChangesLittle()
+    {
+        std::vector<RecordingPtr> late;
+        for (const RecordingPtr& sound : m_sounds) {
+            late.push_back(recordingOf(sideBySide({AudioBlock(1, 480'000), samplesOf(*sound)})));
+        }
+        COMPARE_NEAR(worstImprovementDb(separate(mixtureOf(late), {inLayers(2)}), late),
+                     worstImprovementDb(*m_document, m_sounds), 1.0);
+    }
+
     void sourcesHaveKindsThatAnOrderCanName()
     {
         const auto& sources = m_document->sources();
@@ -150,7 +168,10 @@ private slots:
             sumTolerance);
         QVERIFY(sourcesCalled(withName(*m_document, beeps->id, "voice"), "voice") ==
                 std::set{beeps->id});
-        QVERIFY_THROWS_EXCEPTION(SettingsError, sourcesCalled(Document(demoAnalysis()), "voice"));
+        Settings plain = inLayers(2);
+        plain.components.method = Method::Nmf;
+        QVERIFY_THROWS_EXCEPTION(
+            SettingsError, sourcesCalled(separate(m_document->recording(), {plain}), "voice"));
     }
 
     void aHintReachesIntoALayerAndIsSaved()

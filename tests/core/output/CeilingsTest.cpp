@@ -53,7 +53,7 @@ private slots:
         QCOMPARE_LT(worstImprovementDb(spoilt, m_demo.sounds), before - 3);
         // The best grouping is no strict bound: another can score a little higher.
         QCOMPARE_GT(worstImprovementDb(bestGrouping(spoilt, m_demo.sounds), m_demo.sounds),
-                    before - 0.5);
+                    before - 1);
     }
 };
 

@@ -1,4 +1,4 @@
-#include "core/methods/rare/RareBranches.h"
+#include "core/refine/kept/KeptBranches.h"
 
 #include "core/dsp/Rows.h"
 #include "core/methods/learned/SourceCount.h"
@@ -43,23 +43,19 @@ private:
 };
 
 /// Returns the top of the branch, whose leaves start at `nextLeaf`.
-NodeId addBranch(const RareBranch& branch, double height, NodeId& nextLeaf, MergeList& list)
+NodeId addBranch(const std::vector<Merge>& merges, double height, NodeId& nextLeaf, MergeList& list)
 {
-    NodeId top = noNode;
-    for (const std::vector<Merge>& merges : branch.trees) {
-        std::vector<NodeId> nodes(merges.size() + 1);
-        std::ranges::generate(nodes, [&] { return nextLeaf++; });
-        for (const Merge& merge : merges) {
-            nodes.push_back(
-                list.merge(nodes[merge.first], nodes[merge.second], height * merge.height));
-        }
-        top = top == noNode ? nodes.back() : list.merge(top, nodes.back(), height);
+    std::vector<NodeId> nodes(merges.size() + 1);
+    std::ranges::generate(nodes, [&] { return nextLeaf++; });
+    for (const Merge& merge : merges) {
+        nodes.push_back(list.merge(nodes[merge.first], nodes[merge.second], height * merge.height));
     }
-    return top;
+    return nodes.back();
 }
 
 /// The common tree's merges, with those of the branches among them.
-std::vector<Merge> mergesWith(const Tree& common, std::span<const RareBranch> branches, int leaves)
+std::vector<Merge> mergesWith(const Tree& common, NodeId host,
+                              std::span<const std::vector<Merge>> branches, int leaves)
 {
     const NodeId above = common.root() + 2 - std::min(mostLikelySources, common.leafCount());
     const double below = common.node(above - 1).height;
@@ -67,7 +63,7 @@ std::vector<Merge> mergesWith(const Tree& common, std::span<const RareBranch> br
     MergeList list(leaves);
     std::vector<NodeId> tops;
     NodeId nextLeaf = common.leafCount();
-    for (const RareBranch& branch : branches) {
+    for (const std::vector<Merge>& branch : branches) {
         tops.push_back(addBranch(branch, below, nextLeaf, list));
     }
 
@@ -82,7 +78,6 @@ std::vector<Merge> mergesWith(const Tree& common, std::span<const RareBranch> br
     };
     copyNodes(common.leafCount(), above);
     for (Index number = std::ssize(branches) - 1; number >= 0; --number) {
-        const NodeId host = branches[number].host;
         const double way =
             static_cast<double>(number + 1) / static_cast<double>(branches.size() + 1);
         renamed[host] = list.merge(renamed[host], tops[number], std::lerp(ceiling, below, way));
@@ -93,20 +88,13 @@ std::vector<Merge> mergesWith(const Tree& common, std::span<const RareBranch> br
 
 } // namespace
 
-double sumUnder(const Tree& tree, NodeId branch, std::span<const float> ofLeaf)
-{
-    double sum = 0;
-    for (const NodeId leaf : tree.leaves(branch)) {
-        sum += ofLeaf[leaf];
-    }
-    return sum;
-}
-
 NodeId hostOf(const Tree& tree, const Matrix& before, const Matrix& after)
 {
     const Matrix given = columnSums(excess(before, after));
-    return std::ranges::max(tree.cutInto(mostLikelySources), {},
-                            [&](NodeId node) { return sumUnder(tree, node, given.cells()); });
+    return std::ranges::max(tree.cutInto(mostLikelySources), {}, [&](NodeId node) {
+        return std::ranges::fold_left(
+            tree.leaves(node), 0.0, [&](double sum, NodeId leaf) { return sum + given(0, leaf); });
+    });
 }
 
 std::vector<Merge> mergesAbove(const Tree& tree, const Cut& parts)
@@ -130,14 +118,14 @@ std::vector<Merge> mergesAbove(const Tree& tree, const Cut& parts)
     return merges;
 }
 
-AnalysisPtr withBranches(const Analysis& analysis, const DecompositionPtr& all,
-                         std::span<const RareBranch> branches)
+AnalysisPtr withBranches(const Analysis& analysis, const DecompositionPtr& all, NodeId host,
+                         std::span<const std::vector<Merge>> branches)
 {
     return std::make_shared<const Analysis>(
         Analysis{analysis.settings,
                  all,
                  Tree(all->components.weights(),
-                      mergesWith(analysis.tree, branches, all->components.count())),
+                      mergesWith(analysis.tree, host, branches, all->components.count())),
                  {},
                  analysis.likelySources});
 }

@@ -1,10 +1,10 @@
-#include "core/methods/rare/KeptSounds.h"
+#include "core/refine/kept/KeptSounds.h"
 
 #include "core/base/Parallel.h"
 #include "core/dsp/Magnitudes.h"
 #include "core/dsp/Rows.h"
-#include "core/methods/rare/Episode.h"
-#include "core/methods/rare/RareBranches.h"
+#include "core/methods/Methods.h"
+#include "core/refine/kept/KeptBranches.h"
 
 #include <cmath>
 #include <set>
@@ -93,6 +93,24 @@ Matrix maskOf(const KeptSound& sound, const Moments& moments, const Progress& pr
     return mapped(inNewBands(mask, sound, moments), [](float x) { return std::min(x, 1.0F); });
 }
 
+/// As factorise(), for data of any mean. The bases that it returns sum to 1.
+Factors fitAtOwnScale(Matrix data, Factors start, const NmfOptions& options)
+{
+    const auto cells = static_cast<double>(data.cells().size());
+    const double total = sumOf(data) + 1e-20;
+    const auto times = [](Matrix values, double factor) {
+        return mapped(std::move(values),
+                      [=](float value) { return static_cast<float>(value * factor); });
+    };
+    const auto bands = static_cast<double>(data.columns());
+    start.bases = times(withUnitSum(std::move(start.bases)), bands);
+    start.activations =
+        times(start.activations, cells / bands / (sumOf(start.activations) + 1e-20));
+    const NmfResult result = factorise(times(std::move(data), cells / total), start, options);
+    const Components normal(result.factors);
+    return {times(normal.activations(), total / cells), normal.spectra()};
+}
+
 /// The part of the data that gives this mask, once shares are raised to the exponent.
 Matrix partUnder(const Matrix& mask, const Matrix& data, float exponent)
 {
@@ -163,11 +181,7 @@ AnalysisPtr withKeptSounds(const AnalysisPtr& analysis, Index offset,
     const Components& components = analysis->components();
     const bool isFactorised = methodOf(analysis->settings).isFactorised;
     const Moments moments = momentsOf(*analysis, offset, sounds);
-    Matrix before(moments.count(), components.count());
-    for (Index moment = 0; moment < moments.count(); ++moment) {
-        std::ranges::copy(components.activations().row(moments.frames[moment]),
-                          before.row(moment).begin());
-    }
+    const Matrix before = components.activations().rowsAt(moments.frames);
     Matrix data = magnitudeSpectrogram(analysis->recording(), analysis->grid(), moments.frames,
                                        {moments.bands});
     // A fit by the KL divergence has the sum of its data.
@@ -190,11 +204,11 @@ AnalysisPtr withKeptSounds(const AnalysisPtr& analysis, Index offset,
                       {iterations, Solver::Plain, components.count()})
             .activations;
 
-    std::vector<RareBranch> branches;
+    std::vector<std::vector<Merge>> branches;
     std::vector<float> balances = components.balances();
     const NodeId host = hostOf(analysis->tree, before, others);
     for (const KeptSound& sound : sounds) {
-        branches.push_back({host, {mergesAbove(sound.analysis->tree, sound.seeds)}});
+        branches.push_back(mergesAbove(sound.analysis->tree, sound.seeds));
         for (const NodeId seed : sound.seeds) {
             balances.push_back(sound.analysis->components().balances()[seed]);
         }
@@ -203,7 +217,7 @@ AnalysisPtr withKeptSounds(const AnalysisPtr& analysis, Index offset,
     Components all(joined(isFactorised ? others : before, refitted, moments), std::move(balances));
     return withBranches(*analysis,
                         analysis->decomposition->grown(std::move(all), refitted, moments.frames),
-                        branches);
+                        host, branches);
 }
 
 } // namespace stemma

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/document/Step.h"
-#include "core/methods/rare/KeptSounds.h"
+#include "core/refine/kept/KeptSounds.h"
 
 namespace stemma {
 

@@ -1,7 +1,6 @@
-#include "core/refine/BriefSounds.h"
+#include "core/refine/kept/BriefSounds.h"
 
 #include "core/dsp/Rows.h"
-#include "core/methods/rare/Episode.h"
 
 #include <map>
 #include <ranges>
@@ -69,9 +68,10 @@ std::vector<Stretches> stretchesIn(const Region& region, SampleRange samples)
     return heard;
 }
 
-/// The strongest leaves of each stretch, and no more than a rare sound gets there.
+/// The strongest leaves of each stretch.
 std::vector<NodeId> seedsOf(const KeptSound& sound, const Region& region)
 {
+    constexpr int mostEach = 12;
     std::set<NodeId> seeds;
     for (const SampleRange stretch : sound.stretches) {
         const Matrix sums = columnSums(
@@ -79,7 +79,7 @@ std::vector<NodeId> seedsOf(const KeptSound& sound, const Region& region)
         std::vector<NodeId> leaves = sound.leaves;
         std::ranges::stable_sort(leaves, std::greater(),
                                  [&](NodeId leaf) { return sums(0, leaf); });
-        seeds.insert_range(leaves | std::views::take(Episode::componentCount));
+        seeds.insert_range(leaves | std::views::take(mostEach));
     }
     return {seeds.begin(), seeds.end()};
 }
