@@ -10,6 +10,7 @@ Function = TypeVar("Function", bound=Callable[..., object])
 
 ON_GPU = bool(torch.cuda.is_available())
 DEVICE = torch.device("cuda" if ON_GPU else "cpu")
+HAS_BFLOAT16 = ON_GPU or bool(torch.ops.mkldnn._is_mkldnn_bf16_supported())
 
 
 def fused(function: Function) -> Function:

@@ -2,6 +2,7 @@
 
 import argparse
 import time
+import zlib
 from collections import defaultdict
 from pathlib import Path
 
@@ -9,12 +10,13 @@ import torch
 from torch import Tensor
 
 from cues import cues
-from device import DEVICE, ON_GPU, fused, replayed
+from device import DEVICE, HAS_BFLOAT16, ON_GPU, fused, replayed
 from losses import Errors, by_layer, is_present, judge
-from mixtures import SCENES, SOUNDS, VOICES, Batch, make_batch, make_spectra, reused_spectra
+from mixtures import (SCENES, SOUNDS, VOICES, Batch, make_batch, make_spectra, scene_chances,
+                      stream_spectra)
 from muon import Optimiser
 from recordings import Shelf, invent_clips, is_held_out, read_clips, room_tails
-from tracks import FAMILY
+from tracks import FAMILY, STEPS
 from unet import Network
 from weights_file import read_weights, write_weights
 
@@ -24,7 +26,7 @@ REPORT_SECONDS = 60 if ON_GPU else 240
 
 def attempt(network: Network, batch: Batch) -> tuple[Tensor, Errors]:
     inputs = cues(batch.mixture)
-    with torch.autocast(DEVICE.type, torch.bfloat16, cache_enabled=False):
+    with torch.autocast(DEVICE.type, torch.bfloat16, HAS_BFLOAT16, cache_enabled=False):
         outputs = network(*inputs)
     return judge(batch, *outputs)
 
@@ -65,6 +67,8 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("--start", type=Path, help="weights that a new fit begins with")
     parser.add_argument("--rate", type=float, default=3e-3, help="the highest learning rate")
     parser.add_argument("--batch", type=int, default=32, choices=range(FAMILY, 129, FAMILY))
+    parser.add_argument("--voices", type=float, default=1,
+                        help="how many times as often to draw a voice in noise")
     parser.add_argument("--invented", type=int, default=2000, help="backgrounds to synthesise")
     parser.add_argument("--checks", type=int, default=24, help="batches to validate on")
     return parser.parse_args()
@@ -78,8 +82,9 @@ def main() -> None:
     tails = room_tails(args.rooms, args.invented)
     held_out = Shelf([clip for clip in clips if is_held_out(clip)])
     shelf = Shelf([clip for clip in clips if not is_held_out(clip)] + invent_clips(args.invented))
-    checks = [make_batch(make_spectra(held_out, tails, args.batch))
-              for _ in range(args.checks)]
+    frames = None if ON_GPU else STEPS  # As `stream_spectra` gives.
+    checks = [make_batch(make_spectra(held_out, tails, args.batch)[:, :frames].clone(),
+                         scene_chances(1)) for _ in range(args.checks)]
 
     network = read_weights(args.start) if args.start else Network().to(DEVICE)
     checkpoint, steps, seconds = args.out / "checkpoint.pt", 0, 0.0
@@ -87,14 +92,14 @@ def main() -> None:
     if checkpoint.exists():
         state, steps, seconds = torch.load(checkpoint, DEVICE)
         network.load_state_dict(state)
-    torch.manual_seed(1 + steps)
+    # Not the mixtures that the weights which it starts from have already seen.
+    torch.manual_seed(steps + zlib.crc32(args.start.read_bytes() if args.start else b"new"))
     optimiser, compiled, total = Optimiser(network), fused(network), torch.zeros((), device=DEVICE)
 
-    pool = reused_spectra(shelf, tails, args.batch)
+    stream, chances = stream_spectra(shelf, tails, args.batch), scene_chances(args.voices)
 
     def step() -> None:
-        spectra = make_spectra(shelf, tails, args.batch) if ON_GPU else next(pool)
-        loss, _ = attempt(compiled, make_batch(spectra))
+        loss, _ = attempt(compiled, make_batch(next(stream), chances))
         optimiser.step(loss)
         total.add_(loss.detach())
 
