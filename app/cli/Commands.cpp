@@ -31,6 +31,24 @@ CLI::Option* addOutputOptions(CLI::App& command, ExportOptions& options)
     return folder;
 }
 
+/// From NAME=DB. A name may hold an equals sign too.
+std::pair<std::string, float> gainFrom(const std::string& text)
+{
+    constexpr float lowestDb = -120;
+    constexpr float highestDb = 24;
+    const std::size_t sign = text.rfind('=');
+    float decibels = 0;
+    if (sign == std::string::npos || sign == 0 || sign + 1 == text.size() ||
+        !CLI::detail::lexical_cast(text.substr(sign + 1), decibels) || std::isnan(decibels) ||
+        decibels < lowestDb || decibels > highestDb) {
+        throw CLI::ValidationError("--gain",
+                                   std::format("must be a name and from {} to {} decibels, such as "
+                                               "background=-12, not \"{}\"",
+                                               lowestDb, highestDb, text));
+    }
+    return {text.substr(0, sign), decibels};
+}
+
 void addWhatToWrite(CLI::App& command, Outputs& outputs)
 {
     CLI::Option* folder = addOutputOptions(command, outputs.order.options);
@@ -46,6 +64,19 @@ void addWhatToWrite(CLI::App& command, Outputs& outputs)
         ->allow_extra_args(false)
         ->type_name("NAME")
         ->excludes(only);
+    const auto takeGains = [&order = outputs.order](const std::vector<std::string>& texts) {
+        std::ranges::transform(texts, std::back_inserter(order.gainsDb), gainFrom);
+    };
+    command
+        .add_option_function<std::vector<std::string>>(
+            "--gain", takeGains,
+            "Turn a source, or all voice or background, up or down in the mix. Repeatable")
+        ->allow_extra_args(false)
+        ->type_name("NAME=DB")
+        ->excludes(only);
+    command.add_flag("--remix", outputs.order.remix, "Write the mix, with its gains and mutes")
+        ->excludes(only)
+        ->excludes("--without");
     const auto takeKinds = [&order = outputs.order](const std::vector<std::string>& kinds) {
         order.stems = std::ranges::contains(kinds, "stems");
         order.events = std::ranges::contains(kinds, "events");
@@ -69,8 +100,12 @@ void addWhatToWrite(CLI::App& command, Outputs& outputs)
             "Write the factors and the tree as a NumPy .npz file");
 }
 
-void requireAnOutput(const Outputs& outputs)
+void completeOutputs(Outputs& outputs)
 {
+    // Stems ignore gains, so those ask for the remix unless something else takes them.
+    Order& order = outputs.order;
+    order.remix = order.remix ||
+                  (!order.gainsDb.empty() && order.without.empty() && outputs.cleanedCopy.empty());
     const bool hasOtherFile =
         !outputs.cleanedCopy.empty() || !outputs.matrices.empty() || !outputs.project.empty();
     if (outputs.order.options.folder.empty() && outputs.sound.empty() &&
@@ -125,7 +160,7 @@ void addSeparate(CLI::App& app, SeparateCommand& separate)
         ->option_text("LIST");
     addSettingsOptions(command, separate.recipe.settings);
     command.callback([&separate] {
-        requireAnOutput(separate.outputs);
+        completeOutputs(separate.outputs);
         try {
             separate.run();
         } catch (const std::bad_alloc&) {
@@ -139,11 +174,6 @@ void addExport(CLI::App& app, ExportCommand& exporting)
     CLI::App& command = *app.add_subcommand("export", "Write the stems of a saved project");
     addFile(command, "project", exporting.project, "A .stemma file")->required();
     addWhatToWrite(command, exporting.outputs);
-    command
-        .add_flag("--remix", exporting.outputs.order.remix,
-                  "Write the mix, with the project's gains and mutes")
-        ->excludes("--only")
-        ->excludes("--without");
     addAmount(command, "--start", exporting.time.startSeconds, "Write stems from this second on");
     addAmount(command, "--end", exporting.time.endSeconds, "Write stems up to this second");
     addFile(command, "--recording", exporting.recording,
@@ -152,7 +182,7 @@ void addExport(CLI::App& app, ExportCommand& exporting)
             "Save the source that --only names, to look for it elsewhere")
         ->needs("--only");
     command.callback([&exporting] {
-        requireAnOutput(exporting.outputs);
+        completeOutputs(exporting.outputs);
         exporting.run();
     });
 }

@@ -3,7 +3,7 @@
 #include "app/cli/Outputs.h"
 #include "core/document/SavedSound.h"
 #include "core/io/files/FileNames.h"
-#include "core/refine/sounds/Learning.h"
+#include "core/refine/pointing/Learning.h"
 
 #include <format>
 

@@ -8,7 +8,7 @@
 #include "core/io/files/FileNames.h"
 #include "core/output/export/CleanedCopy.h"
 #include "core/output/export/Matrices.h"
-#include "core/refine/sounds/Learning.h"
+#include "core/refine/pointing/Learning.h"
 
 #include <format>
 #include <print>
@@ -63,15 +63,15 @@ Fulfilment Outputs::write(const Document& document, ProgressLine& line) const
         line.warnOfGain(written.stems.gain);
     }
     if (!cleanedCopy.empty()) {
-        const Gains gains =
-            order.without.empty() ? remixGains(document) : order.outputsOf(document).front().gains;
+        const Gains gains = order.mixOf(document);
         if (const Index clipped = saveCleanedCopy(document, gains, cleanedCopy, options.overwrite,
                                                   line.stage("Cleaning"))) {
             line.warn(std::format("{}: {} samples clipped", cleanedCopy.string(), clipped));
         }
         written.paths.push_back(cleanedCopy);
     }
-    const Stack stack = document.stack();
+    Stack stack = document.stack();
+    std::erase_if(stack, [](const Step* step) { return step->search.has_value(); });
     for (std::size_t step = 0; !matrices.empty() && step < stack.size(); ++step) {
         std::filesystem::path path = matrices;
         if (stack.size() > 1) {

@@ -28,7 +28,7 @@ Json describe(const Document& document, const Order& order, const Fulfilment& wr
         kinds.push_back(kind ? Json(kindNames.at(std::to_underlying(*kind))) : Json());
     }
     return {
-        {"sources", step.sourceCount()},
+        {"sources", step.sourceCount() + document.searchesBeside(step)},
         {"threshold", step.cutHeight},
         {"method", methodOf(analysis.settings).name},
         {"components", analysis.components().count()},
@@ -59,12 +59,13 @@ void SeparateCommand::run() const
     ProgressLine line;
     const RecordingPtr recording = line.read(input);
     outputs.check(*recording);
-    if (!outputs.cleanedCopy.empty() && outputs.order.without.empty()) {
-        throw SettingsError("--cleaned-copy needs --without, to say what to take out");
+    if (!outputs.cleanedCopy.empty() && outputs.order.without.empty() &&
+        outputs.order.gainsDb.empty()) {
+        throw SettingsError("--cleaned-copy needs --without or --gain, to say what to change");
     }
     // There is always a first stem, so the commonest refusal need not wait for the analysis.
-    if (const Order& order = outputs.order; !order.options.folder.empty() && order.stems &&
-                                            order.only.empty() && order.without.empty()) {
+    if (const Order& order = outputs.order;
+        !order.options.folder.empty() && order.stems && order.isOfAllSources()) {
         const ExportOptions& options = order.options;
         requireReplaceable(options.folder / (stemName({.id = 1}) + fileExtension(options.format)),
                            input, options.overwrite);

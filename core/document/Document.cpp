@@ -1,5 +1,7 @@
 #include "core/document/Document.h"
 
+#include "core/methods/pointing/PointedDecomposition.h"
+
 #include <ranges>
 
 namespace stemma {
@@ -44,7 +46,7 @@ StepId Document::freeStepId() const
 
 bool Document::takesEverything(const Step& step) const
 {
-    return step.intake.takesAll() && step.area() == Area::wholeOf(*m_recording);
+    return !step.search && step.intake.takesAll() && step.area() == Area::wholeOf(*m_recording);
 }
 
 bool Document::hasRegionsOf(const Document& other) const
@@ -93,9 +95,25 @@ double Document::weight(std::span<const int> components) const
 {
     double sum = 0;
     for (const int component : components) {
-        sum += stepOf(component).tree().node(component % componentsPerStep).weight;
+        const Step& step = stepOf(component);
+        sum += step.search ? 0 : step.tree().node(component % componentsPerStep).weight;
     }
     return sum;
+}
+
+int Document::searchesBeside(const Step& step) const
+{
+    std::set<SourceId> ids;
+    for (const Step* later : stack()) {
+        if (later->search && later > &step &&
+            later->found().soundsIn(step.area().samples.shifted(-later->region()->offset))) {
+            ids.insert(later->ownerOf(0));
+        }
+    }
+    for (NodeId leaf = 0; leaf < std::ssize(step.leaves); ++leaf) {
+        ids.erase(step.holderOf(leaf));
+    }
+    return static_cast<int>(ids.size());
 }
 
 Document Document::withStep(Step step) const
@@ -103,8 +121,22 @@ Document Document::withStep(Step step) const
     Document next = *this;
     const auto place = std::ranges::find(next.m_steps, step.id, &Step::id);
     const bool isNew = place == next.m_steps.end();
-    const bool goesBeneath = isNew && takesEverything(step) && step.analysed->sounds.empty();
+    const bool goesBeneath = isNew && takesEverything(step);
     const bool comesBetween = isNew ? goesBeneath : place->area() != step.area();
+    const bool hasOtherComponents =
+        !step.search && (isNew ? goesBeneath
+                               : place->analysed->analysis->decomposition !=
+                                     step.analysed->analysis->decomposition);
+    for (auto later = isNew ? next.m_steps.begin() : place;
+         hasOtherComponents && later != next.m_steps.end(); ++later) {
+        if (std::optional<Search>& search = later->search) {
+            std::erase_if(search->displaced,
+                          std::bind_front(&Range::contains, place == next.m_steps.end()
+                                                                ? Range()
+                                                                : place->components()));
+            later->askAgain();
+        }
+    }
     if (isNew) {
         next.m_steps.insert(goesBeneath ? next.m_steps.begin() : place, std::move(step));
     } else {
@@ -139,14 +171,29 @@ Document Document::withCutHeight(double fraction, std::optional<StepId> id) cons
 
 Document Document::withSourceCount(int count, std::optional<StepId> id) const
 {
-    return withChanged(id.value_or(m_steps.at(0).id), [=](Step& step) { step.cutInto(count); });
+    const Step& cut = id ? *step(*id) : m_steps.at(0);
+    return withChanged(cut.id,
+                       [own = count - searchesBeside(cut)](Step& next) { next.cutInto(own); });
 }
 
 Document Document::withAssigned(std::span<const int> components, SourceId id) const
 {
     Document next = *this;
     next.pin(id);
-    for (const int component : components) {
+    std::vector moved(std::from_range, components);
+    for (Step& step : next.m_steps) {
+        if (!step.search) {
+            continue;
+        }
+        std::vector<int>& displaced = step.search->displaced;
+        // What a search displaces goes where the search goes, unless it is asked for by itself.
+        if (std::ranges::contains(components, step.firstComponent())) {
+            std::erase_if(moved, std::bind_front(std::ranges::binary_search, displaced));
+            std::ranges::for_each(step.correction.hints, [id](Hint& hint) { hint.source = id; });
+        }
+    }
+    for (const int component : moved) {
+        next.bringBack(component);
         next.spareAlike(component, id, *this);
         Leaf& leaf = next.leafOf(component);
         leaf = {id, true, 0, leaf.origin};
@@ -175,6 +222,8 @@ Document Document::withFirstName(SourceId id, const std::string& name) const
 Document Document::withDissolved(SourceId id) const
 {
     Document next = *this;
+    std::erase_if(next.m_steps,
+                  [id](const Step& step) { return step.search && step.ownerOf(0) == id; });
     for (Step& step : next.m_steps) {
         for (const int component : step.components().indices<int>()) {
             if (const Leaf& leaf = next.leafOf(component);
@@ -230,8 +279,20 @@ void Document::spareAlike(int component, SourceId id, const Document& before)
     }
 }
 
+void Document::bringBack(int component)
+{
+    for (Step& step : m_steps) {
+        if (step.search) {
+            std::erase(step.search->displaced, component);
+        }
+    }
+}
+
 void Document::release(int component)
 {
+    if (stepOf(component).search) {
+        return;
+    }
     Leaf& leaf = leafOf(component);
     const auto later = std::span(m_steps).subspan(&stepOf(component) - m_steps.data() + 1);
     leaf.isPinned = leaf.isPinned && std::ranges::any_of(later, [&](const Step& step) {

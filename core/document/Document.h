@@ -49,8 +49,12 @@ public:
     {
         return stepOf(component).ownerOf(component % componentsPerStep);
     }
-    /// The sum of the components' shares of their regions.
+    /// The sum of the components' shares of their regions. That of a search has none.
     double weight(std::span<const int> components) const;
+
+    /// How many searches have found a sound in a step's area, and displace none of its leaves. They
+    /// count among its sources, as the others do through those leaves.
+    int searchesBeside(const Step& step) const;
 
     /// The one splice. The step replaces that of its id, or else goes on top. The plain analysis of
     /// a whole file goes beneath all others. Its cut gives out the leaves that nothing holds.
@@ -69,7 +73,8 @@ public:
     [[nodiscard]] Document withStyle(SourceId id, const SourceStyle& style) const;
     /// Names a source that a step mentions, without pinning it.
     [[nodiscard]] Document withFirstName(SourceId id, const std::string& name) const;
-    /// Gives the source's components back to the cut, and forgets its style and its hints.
+    /// Gives the source's components back to the cut, and forgets its style, its hints and its
+    /// searches.
     [[nodiscard]] Document withDissolved(SourceId id) const;
     /// Gives these components back to the cut, unless a later step takes their source apart.
     [[nodiscard]] Document withReleased(std::span<const int> components) const;
@@ -82,6 +87,8 @@ private:
     /// Later steps that left a component alone go on doing so in its new source, if they take
     /// nothing else of that.
     void spareAlike(int component, SourceId id, const Document& before);
+    /// No search displaces it any more.
+    void bringBack(int component);
     void release(int component);
     /// First unpins the unnamed sources that had pinned components in `before`, and have none now.
     void regroupAfter(const Document& before);
@@ -89,6 +96,7 @@ private:
     // Regrouping.cpp has these, which bring all else into line after an edit.
     void regroup();
     void forgetUnused();
+    void displace();
     void applyCut(Step& step);
     void listSources();
 

@@ -51,7 +51,7 @@ NodeId branchOwning(const Document& document, int component)
 Document split(const Document& document, SourceId id)
 {
     const std::vector<int>& all = document.source(id)->components;
-    if (all.size() < 2) {
+    if (all.size() < 2 || document.stepOf(all.back()).search) {
         return document;
     }
     const Step& step = document.stepOf(all.back());

@@ -15,11 +15,14 @@ Source withKind(Source source, const Document& document)
         const Step& step = document.stepOf(component);
         const NodeId leaf = component - step.firstComponent();
         const std::span<const Kind> layers = step.decomposition().layers();
-        if (layers.empty()) {
+        // A search tells its source's kind better than what it displaces.
+        if (layers.empty() || step.leaves[leaf].pointed != 0) {
             continue;
         }
-        const auto weight = static_cast<float>(step.tree().node(leaf).weight *
-                                               static_cast<double>(step.area().samples.size()));
+        // What a search adds to a source does not change what that is.
+        const auto weight =
+            static_cast<float>((step.search ? 1e-9 : step.tree().node(leaf).weight) *
+                               static_cast<double>(step.area().samples.size()));
         const bool hasLayer = leaf < std::ssize(layers);
         shares.at(std::to_underlying(hasLayer ? layers[leaf] : Kind::Sound)) += weight;
         onsets.emplace_back(step.region()->onsets[leaf], weight);

@@ -55,8 +55,9 @@ std::vector<Bid> bidsOf(const Step& step, const std::vector<std::vector<NodeId>>
 void Document::regroup()
 {
     forgetUnused();
+    displace();
     for (Step& step : m_steps) {
-        if (step.correction.hints.empty()) {
+        if (step.correction.hints.empty() && !step.search) {
             step.correction = {};
             std::ranges::for_each(step.leaves, [](Leaf& leaf) { leaf.hinted = 0; });
         }
@@ -92,6 +93,29 @@ void Document::forgetUnused()
         });
         for (Leaf& leaf : step.leaves) {
             leaf.origin = m_known.contains(leaf.origin) ? leaf.origin : restId;
+        }
+    }
+}
+
+void Document::displace()
+{
+    for (Step& step : m_steps) {
+        std::ranges::for_each(step.leaves, [](Leaf& leaf) { leaf.pointed = 0; });
+        if (!step.search) {
+            continue;
+        }
+        m_known[step.ownerOf(0)].pinned = true;
+        std::erase_if(step.search->displaced, [&](int component) {
+            const Step* lower = this->step(component / componentsPerStep);
+            return lower == nullptr || lower > &step || lower->search ||
+                   !lower->components().contains(component);
+        });
+        for (const int component : step.isOn ? step.search->displaced : std::vector<int>()) {
+            // Some leaf has to keep what the search leaves.
+            if (std::ranges::count(stepOf(component).leaves, 0, &Leaf::pointed) > 1 ||
+                leafOf(component).pointed != 0) {
+                leafOf(component).pointed = step.ownerOf(0);
+            }
         }
     }
 }
@@ -139,7 +163,8 @@ void Document::listSources()
     for (auto step = m_steps.begin(); step != m_steps.end(); ++step) {
         const auto isTakenLater = [&](SourceId id) {
             return std::any_of(step + 1, m_steps.end(), [&](const Step& later) {
-                return later.isOn && later.intake.takes(id) && later.area().holds(step->area());
+                return later.isOn && !later.search && later.intake.takes(id) &&
+                       later.area().holds(step->area());
             });
         };
         for (NodeId leaf = 0; leaf < std::ssize(step->leaves); ++leaf) {

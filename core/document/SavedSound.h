@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/dsp/Bands.h"
+#include "core/io/audio/Area.h"
 #include "core/io/files/Archive.h"
-#include "core/methods/learned/Weights.h"
+#include "core/methods/pointing/Spectra.h"
 
 #include <filesystem>
 #include <optional>
@@ -12,28 +12,25 @@ namespace stemma {
 
 inline constexpr const char* soundExtension = ".sound";
 
-/// What a sound is like, kept to look for it in other recordings.
+/// Examples of a sound, kept to look for it in other recordings. They are samples, and not what a
+/// network made of them, so that they outlive any weights.
 struct SavedSound {
-    static constexpr Index mostSpectra = 192;
-    static constexpr int bandResolution = 96;
+    static constexpr Index mostTakes = 12;
+
+    /// One occurrence, with what sounds beside it.
+    struct Take {
+        int rateHz = 0;
+        AudioBlock samples; ///< One channel.
+        Area box;
+        bool isAlone = false; ///< Whether all that is in the box is the sound.
+
+        bool operator==(const Take&) const = default;
+    };
 
     std::string name; ///< UTF-8. Its stem gets this name.
-    /// The band that it was boxed in. With no top, it may reach higher than its examples could.
-    double lowHz = 0;
-    std::optional<double> highHz;
-
-    /// Of the transform that it was learned with.
-    double binWidthHz = 0;
-    Index bins = 0;
-    /// The magnitudes of some of its frames, summed in bands(): one row each.
-    Matrix spectra;
-
-    /// Of the masks through which it was heard, if it was saved from a source.
-    WeightIds weightIds{};
-
-    Bands bands() const { return {bins, bandResolution}; }
-    /// The spectra on another transform, as rows x `otherBins`.
-    Matrix spectraIn(Index otherBins, double otherBinWidthHz) const;
+    std::vector<Take> takes{};
+    /// All that a file of format 1 holds.
+    std::optional<pointing::Spectra> spectra{};
 
     bool operator==(const SavedSound&) const = default;
 };

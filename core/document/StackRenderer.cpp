@@ -1,6 +1,7 @@
 #include "core/document/StackRenderer.h"
 
 #include "core/dsp/VectorMath.h"
+#include "core/methods/pointing/PointedDecomposition.h"
 
 #include <ranges>
 
@@ -11,7 +12,9 @@ Stack reaching(const StackRenderer& renderer, SampleRange range)
 {
     Stack stack(std::from_range, std::span(renderer.stack).first(renderer.height));
     std::erase_if(stack, [&](const Step* step) {
-        return range.intersection(step->region()->reach()).empty();
+        const SampleRange part = range.intersection(step->region()->reach());
+        return part.empty() ||
+               (step->search && !step->found().soundsIn(part.shifted(-step->region()->offset)));
     });
     return stack;
 }
@@ -90,9 +93,11 @@ std::vector<AudioBlock> sharedOut(const Step& step, const AreaReader& intake,
 {
     const Grouping grouping(step);
     Mix mix{grouping.groupOfLeaf, Matrix(std::ssize(outputs), std::ssize(grouping.sources)),
-            isWorthKeeping};
+            isWorthKeeping, grouping.withheld};
     for (const auto& [output, offsets] : std::views::enumerate(outputs)) {
-        for (const auto& [group, id] : std::views::enumerate(grouping.sources)) {
+        for (auto [group, id] : std::views::enumerate(std::vector(grouping.sources))) {
+            // It has no sound, and with another's gain an even mix stays an exact copy.
+            id = group == grouping.withheld ? grouping.sources[group == 0 ? 1 : 0] : id;
             mix.gains(output, group) = offsets.contains(id) ? offsets.at(id) : 0;
         }
     }
@@ -149,7 +154,10 @@ std::vector<AudioBlock> StackRenderer::render(const std::vector<GainOffsets>& ou
     std::vector<AudioBlock> own = sharedOut(step, intake, outputs, part, isWorthKeeping);
     for (std::size_t output = 0; isStacked && output < outputs.size(); ++output) {
         const AreaReader taken{recording, step.area(), false, readerOf(outputs.size() + output)};
-        addScaled(own[output].cells(), taken.read(part).cells(), -1);
+        const AudioBlock back =
+            step.search ? sharedOut(step, taken, {{{step.ownerOf(0), 1.0F}}}, part, false).front()
+                        : taken.read(part);
+        addScaled(own[output].cells(), back.cells(), -1);
     }
     for (const auto& [row, channel] : std::views::enumerate(step.area().channels)) {
         const std::vector<float> fade = fadeOf(step, stack, channel, part);

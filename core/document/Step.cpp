@@ -1,6 +1,13 @@
 #include "core/document/Step.h"
 
+#include "core/methods/pointing/PointedDecomposition.h"
+
 namespace stemma {
+
+const PointedDecomposition& Step::found() const
+{
+    return dynamic_cast<const PointedDecomposition&>(decomposition());
+}
 
 std::vector<int> Step::componentsUnder(NodeId node) const
 {
@@ -14,6 +21,9 @@ std::vector<int> Step::componentsUnder(NodeId node) const
 
 SourceId Step::holderOf(NodeId leaf) const
 {
+    if (leaves[leaf].pointed != 0) {
+        return leaves[leaf].pointed;
+    }
     if (leaves[leaf].isPinned) {
         return leaves[leaf].source;
     }
@@ -80,10 +90,28 @@ void Step::holdForHints(SourceId source)
     }
 }
 
+void Step::askAgain()
+{
+    correction.isFollowed = false;
+    if (search) {
+        search->isDoneNear = false;
+    }
+}
+
 Grouping::Grouping(const Step& step)
 {
     for (NodeId leaf = 0; leaf < std::ssize(step.leaves); ++leaf) {
-        groupOfLeaf.push_back(placeIn(sources, step.ownerOf(leaf)));
+        const bool isDisplaced = step.leaves[leaf].pointed != 0;
+        groupOfLeaf.push_back(placeIn(sources, isDisplaced ? restId : step.ownerOf(leaf)));
+        withheld = isDisplaced ? groupOfLeaf.back() : withheld;
+    }
+}
+
+void Grouping::masks(const Step& step, Index frame, Matrix& out) const
+{
+    step.decomposition().masks(frame, groupOfLeaf, out);
+    if (withheld) {
+        withhold(out, *withheld);
     }
 }
 

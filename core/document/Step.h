@@ -26,7 +26,7 @@ struct Hint {
     bool operator==(const Hint&) const = default;
 };
 
-inline constexpr std::array hintKindNames{"mostly", "alone", "silent"};
+inline constexpr std::array hintKindNames{"mostly", "alone", "silent", "exact"};
 
 using Hints = std::vector<Hint>;
 
@@ -54,6 +54,8 @@ struct Leaf {
     SourceId hinted = 0; ///< The source that hints give it to, if they do.
     /// The source beneath the step that had most of its sound.
     SourceId origin = restId;
+    /// The source of a later search that displaces it, if there is one. That comes before all else.
+    SourceId pointed = 0;
 
     bool operator==(const Leaf&) const = default;
 };
@@ -70,6 +72,21 @@ struct Correction {
     bool operator==(const Correction&) const = default;
 };
 
+/// What makes a step take only the sound that it has found, and leave all else with the sources
+/// beneath. Its one leaf is pinned, its hints point at the sound, and its region has any examples.
+struct Search {
+    Area within;
+    /// The components beneath that hold the same sound, ascending. Their steps share out as if
+    /// they were not there, or their sources would keep a shadow of it.
+    std::vector<int> displaced{};
+    /// Whether it has looked near its latest hint, if not yet everywhere.
+    bool isDoneNear = false;
+
+    bool operator==(const Search&) const = default;
+};
+
+class PointedDecomposition;
+
 /// Takes some sources' sound inside an area, and shares it out again. It changes nothing else.
 /// It holds both what was asked for and what came out, so it can be redone at any time.
 struct Step {
@@ -84,6 +101,7 @@ struct Step {
     /// The regions of a format-1 project each take the recording itself, and cross over where they
     /// meet.
     bool isBeside = false;
+    std::optional<Search> search{};
 
     const RegionPtr& region() const
     {
@@ -93,13 +111,20 @@ struct Step {
     const Tree& tree() const { return region()->tree(); }
     const Settings& settings() const { return analysed->analysis->settings; }
     const Decomposition& decomposition() const { return *region()->analysis->decomposition; }
+    /// Whether it is a search that takes just what is in its hints.
+    bool isExact() const
+    {
+        return std::ranges::contains(correction.hints, HintKind::Exact, &Hint::kind);
+    }
+    /// Only of a search.
+    const PointedDecomposition& found() const;
 
     int firstComponent() const { return id * componentsPerStep; }
     Range components() const { return Range{0, std::ssize(leaves)}.shifted(firstComponent()); }
     /// Ascending.
     std::vector<int> componentsUnder(NodeId node) const;
 
-    /// The source that a pin or a hint gives a leaf to, or else 0.
+    /// The source that a search, a pin or a hint gives a leaf to, or else 0.
     SourceId holderOf(NodeId leaf) const;
     SourceId ownerOf(NodeId leaf) const
     {
@@ -118,6 +143,8 @@ struct Step {
     void cutInto(int sources);
     /// Keeps what a source has by the cut with it, for as long as the hints are on.
     void holdForHints(SourceId source);
+    /// Marks its hints or its search as yet to be followed.
+    void askAgain();
 
     bool operator==(const Step&) const = default;
 };
@@ -131,6 +158,11 @@ struct Grouping {
 
     std::vector<SourceId> sources;
     std::vector<int> groupOfLeaf; ///< Positions in `sources`.
+    /// The group of the leaves that are displaced, whose source is the rest.
+    std::optional<int> withheld;
+
+    /// Each source's share of one frame, into sources x bins.
+    void masks(const Step& step, Index frame, Matrix& out) const;
 };
 
 } // namespace stemma

@@ -8,7 +8,8 @@ namespace stemma {
 enum class HintKind {
     Mostly, ///< Nearly all of the sound there is the source's.
     Alone,  ///< All of it is.
-    Silent  ///< None of it is.
+    Silent, ///< None of it is.
+    Exact   ///< All of it is, and this says nothing of any other place.
 };
 
 /// A hint on a region's own grid of frames and bands.

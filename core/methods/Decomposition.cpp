@@ -13,6 +13,14 @@ Index Fit::frameAt(double sample) const
                              components.frames() - 1);
 }
 
+void withhold(Matrix& masks, int group)
+{
+    constexpr float least = 1e-12F;
+    masks = mapped(std::move(masks), [](float share) { return share + least; });
+    std::ranges::fill(masks.row(group), 0.0F);
+    normaliseColumns(masks);
+}
+
 std::vector<AudioBlock> Decomposition::render(const SoundReader& sound, SampleRange range,
                                               const Mix& mix) const
 {
@@ -21,11 +29,14 @@ std::vector<AudioBlock> Decomposition::render(const SoundReader& sound, SampleRa
         const cache::Key key{m_cacheOwner, grouping + out.rows(), frame};
         if (const auto known = cache::find(key)) {
             out = *std::static_pointer_cast<const Matrix>(known);
-            return;
+        } else {
+            masks(frame, mix.groupOfComponent, out);
+            if (mix.isWorthKeeping) {
+                cache::keep(key, std::make_shared<const Matrix>(out), out.bytes());
+            }
         }
-        masks(frame, mix.groupOfComponent, out);
-        if (mix.isWorthKeeping) {
-            cache::keep(key, std::make_shared<const Matrix>(out), out.bytes());
+        if (mix.withheld) {
+            withhold(out, *mix.withheld);
         }
     });
 }

@@ -18,7 +18,12 @@ struct Mix {
     Matrix gains; ///< outputs x groups
     /// False for one long pass, which would only push everything else out of the cache.
     bool isWorthKeeping = false;
+    /// A group that gets nothing, since the others share out its part.
+    std::optional<int> withheld{};
 };
+
+/// Gives one group's part of some masks, which are groups x bins, to the others.
+void withhold(Matrix& masks, int group);
 
 /// A recording, and the spectrum and activation of each of its components.
 struct Fit {

@@ -24,7 +24,7 @@ struct MethodEntry {
     /// Throws std::invalid_argument if the parts are damaged.
     DecompositionPtr (*restore)(Fit, const Settings&, const SavedParts&);
     /// Its spectra and activations are its whole model, so that further ones can be fitted beside
-    /// them, for kept sounds and saved ones.
+    /// them, for kept sounds.
     bool isFactorised = false;
     /// Its components depend on the number of sources.
     bool takesSourceCount = false;

@@ -47,22 +47,25 @@ void applyTo(Masks& masks, const Step& step, double sample, const FrameGrid& gri
     const Grouping grouping(step);
     const Decomposition& decomposition = step.decomposition();
     Matrix own(std::ssize(grouping.sources), decomposition.grid.bins());
-    decomposition.masks(step.region()->frameAt(sample), grouping.groupOfLeaf, own);
+    grouping.masks(step, step.region()->frameAt(sample), own);
     const Range band = Range{std::llround(step.area().lowHz / grid.binWidthHz()),
                              std::llround(step.area().highHz / grid.binWidthHz()) + 1}
                            .intersection({0, grid.bins()});
+    const auto ownAt = [&](Index group, Index bin) {
+        return own(group, std::min(bin * decomposition.grid.fftSize() / grid.fftSize(),
+                                   own.columns() - 1));
+    };
     std::vector<float> taken(grid.bins());
     for (auto& [id, mask] : masks) {
         for (Index bin = band.begin; bin < band.end && step.intake.takes(id); ++bin) {
-            taken[bin] += std::exchange(mask[bin], 0);
+            taken[bin] += mask[bin];
+            mask[bin] *= step.search ? 1 - ownAt(0, bin) : 0;
         }
     }
     for (const auto [group, id] : std::views::enumerate(grouping.sources)) {
         std::vector<float>& mask = masks.try_emplace(id, grid.bins()).first->second;
         for (Index bin = band.begin; bin < band.end; ++bin) {
-            mask[bin] += taken[bin] *
-                         own(group, std::min(bin * decomposition.grid.fftSize() / grid.fftSize(),
-                                             own.columns() - 1));
+            mask[bin] += taken[bin] * ownAt(group, bin);
         }
     }
 }
@@ -118,6 +121,7 @@ void inherit(Step& step, Step earlier, const Document& document, std::span<const
     }
     std::map<SourceId, Leaf> heirs;
     earlier.correction.isOn = true;
+    std::ranges::for_each(earlier.leaves, [](Leaf& leaf) { leaf.pointed = 0; });
     for (NodeId leaf = 0; leaf < std::ssize(earlier.leaves); ++leaf) {
         const Leaf& was = earlier.leaves[leaf];
         const SourceId id = earlier.ownerOf(leaf);
@@ -139,32 +143,6 @@ void inherit(Step& step, Step earlier, const Document& document, std::span<const
     for (const KeptSound& sound : kept) {
         leaf = std::fill_n(leaf, sound.seeds.size(), heirs[sound.source]);
     }
-}
-
-/// Pins each finding to the source of its name, or to a new one from `firstNew` on. That source
-/// then has no other part of what was searched.
-std::map<SourceId, std::string> pinFindings(Step& step, const Separation& separation,
-                                            const Document& document, SourceId firstNew)
-{
-    std::map<SourceId, std::string> names;
-    const auto searched =
-        std::span(step.leaves).first(step.leaves.size() - componentCountOf(separation.kept));
-    for (const auto& [name, found] : separation.findings) {
-        auto known = document.knownSources() | std::views::values | std::views::drop(1);
-        const auto named =
-            std::ranges::find(known, name, [](const Source& source) { return source.style.name; });
-        const SourceId id = named != known.end() ? (*named).id : firstNew++;
-        names[id] = name;
-        for (Leaf& leaf : searched) {
-            // A search leaves all that it does not find where it was.
-            if (leaf.source == id || (!leaf.isPinned && leaf.origin != restId)) {
-                leaf = {leaf.origin, leaf.origin != restId, 0, leaf.origin};
-            }
-        }
-        std::ranges::for_each(
-            found, [&](NodeId leaf) { searched[leaf] = {id, true, 0, searched[leaf].origin}; });
-    }
-    return names;
 }
 
 } // namespace
@@ -196,28 +174,10 @@ Document place(const Document& document, const Separation& separation, const Int
         leaf.source = leaf.source != 0 ? leaf.source : leaf.origin;
     }
 
-    const auto cut = [&](Step& uncut) {
-        const std::optional<double> threshold = uncut.settings().cut.threshold;
-        const int likely = std::max(uncut.likelySourceCount(), intake.isOnly ? 2 : 1);
-        threshold ? uncut.cutAt(*threshold) : uncut.cutInto(count.value_or(likely));
-    };
-    // The sounds that were found get the ids after those of the unnamed sources.
-    const SourceId highest = document.knownSources().rbegin()->first;
-    Step trial = step;
-    pinFindings(trial, separation, document, highest + 1);
-    cut(trial);
-    const auto names =
-        pinFindings(step, separation, document,
-                    highest + 1 + static_cast<int>(trial.freeClusters(trial.clusters).size()));
-    cut(step);
-
-    Document next = document.withStep(step);
-    for (const auto& [id, name] : names) {
-        next = next.withStyle(id, document.knownSources().contains(id)
-                                      ? document.knownSources().at(id).style
-                                      : SourceStyle{name});
-    }
-    return next;
+    const std::optional<double> threshold = step.settings().cut.threshold;
+    const int likely = std::max(step.likelySourceCount(), intake.isOnly ? 2 : 1);
+    threshold ? step.cutAt(*threshold) : step.cutInto(count.value_or(likely));
+    return document.withStep(step);
 }
 
 } // namespace stemma

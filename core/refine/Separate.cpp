@@ -6,6 +6,7 @@
 #include "core/refine/Placing.h"
 #include "core/refine/hints/Hinting.h"
 #include "core/refine/kept/BriefSounds.h"
+#include "core/refine/pointing/Pointing.h"
 
 namespace stemma {
 namespace {
@@ -45,8 +46,7 @@ Intake spareMuted(Document& document, const Area& area)
 
 bool isPlainAndWhole(const Request& request, const Document& document)
 {
-    return request.sounds.empty() && request.components.empty() &&
-           request.area == Area::wholeOf(*document.recording());
+    return request.components.empty() && request.area == Area::wholeOf(*document.recording());
 }
 
 /// What a request takes. It may have to pin sources for that.
@@ -67,12 +67,12 @@ std::optional<StepId> stepToRedo(const Request& request, const Document& documen
     if (request.redone && document.step(*request.redone) != nullptr) {
         return request.redone;
     }
-    if (document.steps().empty() || !request.sounds.empty() || !request.components.empty()) {
+    if (document.steps().empty() || !request.components.empty()) {
         return std::nullopt;
     }
     const Step& step =
         isPlainAndWhole(request, document) ? document.steps().front() : document.steps().back();
-    return step.area() == request.area && !step.intake.isOnly && step.analysed->sounds.empty()
+    return step.area() == request.area && !step.intake.isOnly && !step.search
                ? std::optional(step.id)
                : std::nullopt;
 }
@@ -121,13 +121,13 @@ Request Request::toTakeApart(const Step& step, const std::vector<int>& component
     Settings settings = step.settings();
     settings.components.count = std::min(count + std::max(count, 12), componentLimits.highest);
     settings.cut = {};
-    return {step.area(), settings, {}, components};
+    return {step.area(), settings, components};
 }
 
 Separation separationOf(const Document& document, Request request, const Progress& progress,
                         const std::optional<Separation>& earlier)
 {
-    request.area = narrowedFor(request.sounds, request.area.within(*document.recording()));
+    request.area = request.area.within(*document.recording());
     request.redone = stepToRedo(request, document);
     Document prepared = document;
     const Step* redone = request.redone ? document.step(*request.redone) : nullptr;
@@ -137,7 +137,7 @@ Separation separationOf(const Document& document, Request request, const Progres
     if (earlier && earlier->intake == found.intake &&
         (earlier->kept == found.kept ||
          (redone != nullptr && earlier->region == redone->analysed))) {
-        return {request, found.intake, earlier->region, earlier->findings, earlier->kept};
+        return {request, found.intake, earlier->region, earlier->kept};
     }
 
     // An earlier region serves only if it was made of the very same sound.
@@ -153,23 +153,20 @@ Separation separationOf(const Document& document, Request request, const Progres
     }
     const std::string heard = takesAll ? "" : excerpt.recording->fingerprint();
     same = same && same->heard == heard ? same : nullptr;
-    if (same && same->sounds == request.sounds && isUpToDate(*same, request.settings, found.kept)) {
+    if (same && isUpToDate(*same, request.settings, found.kept)) {
         return {request, found.intake, same};
     }
     excerpt = same ? Excerpt{same->analysis->decomposition->recording, same->offset} : excerpt;
 
-    const Progress analysing = progress.part(excerptShare, 1);
-    AnalysisPtr analysis;
-    if (request.sounds.empty()) {
-        analysis = analyseAfter(same, excerpt, request.settings, found.kept, analysing);
-    } else {
-        std::tie(analysis, found.findings) = findSounds(request.sounds, excerpt.recording,
-                                                        request.area, request.settings, analysing);
-    }
+    const AnalysisPtr analysis =
+        analyseAfter(same, excerpt, request.settings, found.kept, progress.part(excerptShare, 1));
     found.region = std::make_shared<const Region>(
-        Region{request.area, excerpt.offset,
+        Region{request.area,
+               excerpt.offset,
                withKeptSounds(analysis, excerpt.offset, found.kept, progress.part(1, 1)),
-               request.sounds, heard, request.sounds.empty() ? analysis : nullptr});
+               {},
+               heard,
+               analysis});
     return found;
 }
 
@@ -192,8 +189,19 @@ Document separate(const Document& document, const Request& request, const Progre
 
 Document separate(const RecordingPtr& recording, const Recipe& recipe, const Progress& progress)
 {
-    return separate(Document(recording),
-                    {recipe.area.of(*recording), recipe.settings, recipe.sounds}, progress);
+    const Area area = recipe.area.of(*recording);
+    const double analysed = recipe.sounds.empty() ? 1 : 0.6;
+    const Document blind =
+        separate(Document(recording), {area, recipe.settings}, progress.part(0, analysed));
+    const Document found =
+        followHints(withSounds(blind, recipe.sounds, area), progress.part(analysed, 1));
+    const auto [count, threshold] = recipe.settings.cut;
+    if (recipe.sounds.empty() || threshold) {
+        return found;
+    }
+    const Step& first = found.steps().front();
+    return found.withSourceCount(
+        count.value_or(first.likelySourceCount() + found.searchesBeside(first)));
 }
 
 } // namespace stemma

@@ -3,7 +3,6 @@
 #include "core/document/Document.h"
 #include "core/io/audio/Area.h"
 #include "core/refine/kept/KeptSounds.h"
-#include "core/refine/sounds/FindSounds.h"
 
 namespace stemma {
 
@@ -15,8 +14,8 @@ struct Recipe {
     std::vector<SavedSound> sounds = {};
 };
 
-/// The whole analysis, as a new document of one step. Runs on all threads. Throws SettingsError,
-/// FileError if memory is short, or Cancelled.
+/// The whole analysis, as a new document of one step and a search for each sound. Runs on all
+/// threads. Throws SettingsError, FileError if memory is short, or Cancelled.
 Document separate(const RecordingPtr& recording, const Recipe& recipe = {},
                   const Progress& progress = {});
 
@@ -24,18 +23,14 @@ Document separate(const RecordingPtr& recording, const Recipe& recipe = {},
 struct Request {
     Area area;
     Settings settings = {};
-    std::vector<SavedSound> sounds = {};
     /// If there are any, it takes only their sound. Otherwise it takes all that is not muted.
     std::vector<int> components = {};
     /// The step to do again, with its intake, its hints and its pinned sources. A plain request for
     /// the area of the highest step, or for the whole file a second time, does that by itself.
     std::optional<StepId> redone = {};
 
-    /// To do a step again as it was.
-    static Request toRedo(const Step& step)
-    {
-        return {step.area(), step.settings(), step.analysed->sounds, {}, step.id};
-    }
+    /// To do a step again as it was. For a search, there is Step::askAgain().
+    static Request toRedo(const Step& step) { return {step.area(), step.settings(), {}, step.id}; }
     /// To take some components' own sound into more and finer ones, over a step's area.
     static Request toTakeApart(const Step& step, const std::vector<int>& components);
 };
@@ -45,7 +40,6 @@ struct Separation {
     Request request;
     Intake intake;
     RegionPtr region;
-    std::vector<Finding> findings{};
     std::vector<KeptSound> kept{}; ///< The region's last components are theirs.
 };
 

@@ -1,7 +1,6 @@
 // The steps of core that fitting needs, for bridge.py. Each takes and returns tables of floats.
 
 #include "core/document/Remix.h"
-#include "core/dsp/Magnitudes.h"
 #include "core/dsp/Rows.h"
 #include "core/dsp/VectorMath.h"
 #include "core/methods/layers/LayerMasks.h"
@@ -11,9 +10,6 @@
 #include "core/methods/nmf/Fitting.h"
 #include "core/output/scores/Ceilings.h"
 #include "core/refine/Separate.h"
-#include "core/refine/sounds/JointAnalysis.h"
-#include "core/refine/sounds/Learning.h"
-#include "core/refine/sounds/Likeness.h"
 #include "resources/model/Steps.h"
 
 #include <cstdio>
@@ -117,50 +113,6 @@ Tables featuresOfMasks(const Tables& inputs)
     return results;
 }
 
-/// Takes a recording. Returns its magnitudes relative to its peak, as frames x bands.
-Tables bandMagnitudes(const Tables& inputs)
-{
-    const RecordingPtr recording = recordingFrom(inputs);
-    const ComponentSettings settings;
-    const FrameGrid grid = settings.grid(recording->rateHz());
-    const FrameRange frames = grid.framesOver({0, recording->length()});
-    return {magnitudeSpectrogram(*recording, grid, frames, frames.size(),
-                                 {{grid.bins(), settings.bandResolution}})};
-}
-
-/// Takes a recording, and then an example of each sound. Returns the components' spectra in bands,
-/// their activations and their affinities, and then each sound's spectra and activations.
-Tables fitWithSounds(const Tables& inputs)
-{
-    std::vector<SavedSound> sounds;
-    for (std::size_t place = 2; place < inputs.size(); place += 2) {
-        sounds.push_back(
-            learnSound("example", {{recordingFrom({inputs[place], inputs[place + 1]})}}));
-    }
-    const RecordingPtr recording = recordingFrom(inputs);
-    const JointAnalysis joint = analyseJointly(sounds, recording, Area::wholeOf(*recording), {});
-    Tables results{joint.spectra, joint.analysis->components().activations(),
-                   joint.analysis->affinities};
-    for (std::size_t sound = 0; sound < sounds.size(); ++sound) {
-        results.push_back(joint.soundSpectra[sound]);
-        results.push_back(joint.soundActivations[sound]);
-    }
-    return results;
-}
-
-/// Takes those, for one sound. Returns the member features or, given the member network, each
-/// component's chance and the presence features.
-Tables featuresOfSound(const Tables& inputs)
-{
-    const Likeness likeness(inputs[0], inputs[1], inputs[2], inputs[3], inputs[4]);
-    if (inputs.size() == 5) {
-        return {likeness.memberFeatures()};
-    }
-    const std::vector<float> chances =
-        Network(inputs[5].cells()).chances(likeness.memberFeatures());
-    return {rowOf(chances), likeness.presenceFeatures(chances)};
-}
-
 } // namespace
 
 Tables tablesOf(const Components& components, const FrameGrid& grid, const Signatures& signatures)
@@ -189,12 +141,10 @@ extern "C" bool stemmaStep(const char* name, const TableView* views, Index count
                     {"affinities", affinities},
                     {"chances", chances},
                     {"tree", readTree},
-                    {"mask features", featuresOfMasks},
-                    {"magnitudes", bandMagnitudes},
-                    {"joint fit", fitWithSounds},
-                    {"sound features", featuresOfSound}};
+                    {"mask features", featuresOfMasks}};
         steps.merge(layerSteps());
         steps.merge(pointSteps());
+        steps.merge(pointingSteps());
         Tables inputs;
         for (const TableView& input : std::span(views, count)) {
             inputs.emplace_back(input.rows, input.columns);

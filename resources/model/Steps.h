@@ -7,7 +7,7 @@
 
 #include <map>
 
-// What the steps of Bridge.cpp and PointSteps.cpp share.
+// What the steps of this folder share.
 namespace stemma {
 
 using Tables = std::vector<Matrix>;
@@ -70,5 +70,7 @@ Tables tablesOf(const Components& components, const FrameGrid& grid, const Signa
 Steps layerSteps();
 /// Those of the spectral method.
 Steps pointSteps();
+/// Those that find a sound which is pointed at.
+Steps pointingSteps();
 
 } // namespace stemma

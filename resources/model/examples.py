@@ -40,12 +40,16 @@ def spectrograms(samples: Floats, window: int, hop: int) -> NDArray[np.complex64
     return spectra
 
 
-def owned_energies(mixture: Mixture, case: Case) -> Floats:
+def in_phase_energies(sources: Floats, window: int, hop: int) -> Floats:
     """Sources x frames x bins: the part of the mixture's energy that is in phase with a source."""
-    window, hop = int(case.window_samples.item()), int(case.hop_samples.item())
-    spectra = spectrograms(mixture.sources, window, hop)
+    spectra = spectrograms(sources, window, hop)
     energies: Floats = (spectra * spectra.sum(axis=0).conj()).real.sum(axis=1)
     return energies
+
+
+def owned_energies(mixture: Mixture, case: Case) -> Floats:
+    return in_phase_energies(mixture.sources, int(case.window_samples.item()),
+                             int(case.hop_samples.item()))
 
 
 def owned_by_components(energies: Floats, case: Case) -> Floats:

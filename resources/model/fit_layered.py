@@ -1,28 +1,25 @@
 #!/usr/bin/python3
 """Refit the small networks that read components which were fitted in layers. See docs/layers.md."""
 
-import argparse
-import pickle
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import chain, combinations
-from os import cpu_count
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from bridge import LIBRARY, Core
+from bridge import Core
 from clips import Floats, Random
 from examples import draw_loud
 from lessons import Lesson, count_lesson, joined, mask_lessons, pair_lesson
 from network import fit_and_save
+from options import parse_realistic_options
 from realistic import RealisticMixer
 from scene_examples import SceneExample, scene_examples
+from work import kept, on_all_cores
 
 Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 # Each network's hidden units, epochs, penalty and batch. It learns from those before it.
 STAGES = {
@@ -44,21 +41,9 @@ class Judged(NamedTuple):
     saliences: Floats
 
 
-def on_all_cores(work: Callable[[Item, Random], Result], items: Iterable[Item]) -> list[Result]:
-    with ThreadPoolExecutor(cpu_count()) as pool:
-        return list(pool.map(lambda item: work(item[1], np.random.default_rng(item[0])),
-                             enumerate(items)))
-
-
 def kept_scenes(mixer: RealisticMixer, core: Core, path: Path,
                 random: Random) -> list[SceneExample]:
-    """Analyses are kept in files, so that a fit which was stopped need not make them again."""
-    if not path.exists():
-        made = list(scene_examples(mixer.mixture(random), core, random))
-        path.with_suffix(".new").write_bytes(pickle.dumps(made))
-        path.with_suffix(".new").replace(path)
-    scenes: list[SceneExample] = pickle.loads(path.read_bytes())
-    return scenes
+    return kept(path, lambda: list(scene_examples(mixer.mixture(random), core, random)))
 
 
 def pairs_to_link(judged: list[Judged], sizes: list[int]) -> Iterator[tuple[Judged, Judged, bool]]:
@@ -121,19 +106,9 @@ def fit_layered(mixtures: list[list[SceneExample]], core: Core, output: Path,
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("clips", type=Path, help="one folder of isolated recordings per class")
-    parser.add_argument("rooms", type=Path, help="a folder of room impulse responses")
-    parser.add_argument("work", type=Path, help="a folder that keeps the analyses")
-    parser.add_argument("--corpus", type=Path, nargs="+", required=True)
-    parser.add_argument("--mixtures", type=int, default=3300, help="how many to fit on")
-    parser.add_argument("--stages", nargs="*", choices=STAGES, default=list(STAGES))
-    parser.add_argument("--library", type=Path, default=LIBRARY, help="the built stemma-fitting")
-    parser.add_argument("--output", type=Path, default=Path(__file__).parent)
-    options = parser.parse_args()
+    options = parse_realistic_options(__doc__, mixtures=3300, stages=list(STAGES))
     core = Core(options.library)
     mixer = RealisticMixer(options.clips, options.rooms, options.corpus)
-    options.work.mkdir(parents=True, exist_ok=True)
     paths = [options.work / f"{number}.pickle" for number in range(options.mixtures)]
     mixtures = on_all_cores(partial(kept_scenes, mixer, core), paths)
     if options.stages:

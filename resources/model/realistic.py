@@ -71,7 +71,8 @@ class RealisticMixer(Mixer):
 
     def mixture(self, random: Random) -> Mixture:
         if random.random() > EVEN_ODDS:
-            return self.recording(random)
+            seconds = (60, 90) if random.random() < LONG_ODDS else (9, 50)
+            return self.recording(random, log_uniform(random, *seconds))
         even = super().mixture(random)
         if random.random() > PRECEDED_ODDS:
             return even
@@ -82,9 +83,8 @@ class RealisticMixer(Mixer):
         sources[count, :, :before] = at_level(self.ambience(before, random), random.uniform(-6, 6))
         return Mixture(even.rate, sources)
 
-    def recording(self, random: Random) -> Mixture:
-        seconds = (60, 90) if random.random() < LONG_ODDS else (9, 50)
-        length = int(log_uniform(random, *seconds) * RATE)
+    def recording(self, random: Random, seconds: float) -> Mixture:
+        length = int(seconds * RATE)
         has_voice = random.random() < VOICE_ODDS
         odds = SOUND_COUNT_ODDS[has_voice]
         count = random.choice(len(odds), p=odds)

@@ -1,5 +1,6 @@
 #include "core/document/project/LinkageTable.h"
 #include "core/dsp/Demo.h"
+#include "core/dsp/VectorMath.h"
 #include "core/io/audio/AudioReader.h"
 #include "core/io/files/Archive.h"
 #include "core/io/files/Npy.h"
@@ -53,6 +54,25 @@ private slots:
         QCOMPARE(scores["sources"].toArray().size(), 3);
         QCOMPARE_GT(scores["mean"].toObject()["sdr_improvement"].toDouble(), 12.0);
         QVERIFY(run(evaluate).output.contains("0.wav <- source-"));
+    }
+
+    void gainsMakeTheRemixAndTheCleanedCopy()
+    {
+        const QString separate = "separate demo.wav --sources 3 --method nmf --components 12 ";
+        QCOMPARE(run(separate + "-o parts --gain source-2=-6 --cleaned-copy less.wav").status, 0);
+        QCOMPARE(run(separate + "-o mixed --gain source-2=-6").status, 0);
+        AudioBlock wanted = samplesOf(*m_demo.mixture);
+        addScaled(wanted.cells(),
+                  samplesOf(*readRecording(m_scratch / "parts/source-2.wav")).cells(),
+                  std::pow(10.0F, -6.0F / 20) - 1);
+        for (const char* name : {"less.wav", "mixed/remix.wav"}) {
+            QCOMPARE_GT(snrDb(samplesOf(*readRecording(m_scratch / name)).cells(), wanted.cells()),
+                        60.0);
+        }
+        for (const char* wrong :
+             {"source-2", "source-2=", "=3", "source-2=1,5", "source-2=99", "dog=1"}) {
+            QCOMPARE(run(separate + "-o none --gain " + wrong).status, 2);
+        }
     }
 
     void theCountIsEstimatedWithAnyTree()

@@ -10,7 +10,8 @@ using namespace stemma::fuzz;
 extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/)
 {
     Settings settings = scene().steps().front().settings();
-    const Document hinted = followHints(withHint(scene(), {1, {10, 90}, 5, 50}));
+    const Document hinted =
+        followHints(withHint(withHint(scene(), {1, {10, 90}, 5, 50}), {9, {100, 190}, 5, 50}));
     saveProject(separate(hinted, {{{20, 300}, 10, 80, {0}}, settings}), scratchPath("seed"));
     addSeeds(scratchPath("seed"), "nmf");
     settings.components.method = Method::Spectral;

@@ -1,4 +1,4 @@
-#include "core/refine/sounds/Learning.h"
+#include "core/refine/pointing/Learning.h"
 #include "tests/fuzz/Scene.h"
 
 using namespace stemma;

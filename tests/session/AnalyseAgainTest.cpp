@@ -1,7 +1,7 @@
 #include "core/document/project/Project.h"
 #include "core/io/audio/AudioReader.h"
 #include "core/refine/Separate.h"
-#include "core/refine/sounds/Learning.h"
+#include "core/refine/pointing/Learning.h"
 #include "tests/support/Desktop.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Registry.h"
@@ -208,8 +208,8 @@ private slots:
         begin(workspace);
         saveSourceAsSound(*m_first, 1, m_folder / "common.sound");
         workspace.session.edit("Mute", withBarkMuted(*m_first));
-        workspace.analyser.analyse(Area::wholeOf(workspace.session.recording()),
-                                   {openSound(m_folder / "common.sound")});
+        workspace.analyser.lookFor({openSound(m_folder / "common.sound")},
+                                   Area::wholeOf(workspace.session.recording()));
         settle(workspace);
         QCOMPARE_LT(barkDb(workspace.session.document()), -20);
     }
@@ -234,6 +234,7 @@ private slots:
     {
         Workspace workspace;
         begin(workspace);
+        workspace.focus.selectSources({1});
         workspace.analyser.addHints({{{0, 8000}, 200, 400, {}}}, HintKind::Alone);
         settle(workspace);
         analyseAgain(workspace, quick([](Settings& s) { s.tree.linkage = Linkage::Average; }));

@@ -141,7 +141,7 @@ private slots:
         openNoise(workspace, m_folder);
         drawHint(workspace, 500);
         saveAs(workspace, m_project);
-        QVERIFY(openProject(m_project).source(2)->holdsSound());
+        QVERIFY(openProject(m_project).steps().at(1).correction.isFollowed);
         QVERIFY(workspace.session.history().isClean());
     }
 

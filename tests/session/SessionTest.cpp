@@ -1,6 +1,7 @@
 #include "tests/support/HastyUser.h"
 #include "tests/support/Registry.h"
 #include "tests/support/SoundServer.h"
+#include "tests/support/Stems.h"
 #include "tests/support/WorkspaceSteps.h"
 
 #include <QSignalSpy>
@@ -16,7 +17,7 @@ bool meetsItsHints(Workspace& workspace)
     settle(workspace);
     const Document& document = workspace.session.document();
     return std::ranges::all_of(document.hints(), [&](const Hint& hint) {
-        return !document.source(hint.source)->components.empty();
+        return energyOf(stemOf(document, hint.source, hint.samples)) > 0;
     });
 }
 
@@ -168,8 +169,9 @@ private slots:
                                : takeApart(workspace, step);
         }
         QVERIFY(meetsItsHints(workspace));
-        QCOMPARE(std::ssize(workspace.session.document().steps()), 1 + order.count('T'));
-        QCOMPARE(std::ssize(workspace.session.document().components()), 6 + 13 * order.count('T'));
+        QCOMPARE(std::ssize(workspace.session.document().steps()), 1 + order.size());
+        QCOMPARE(std::ssize(workspace.session.document().components()),
+                 6 + 13 * order.count('T') + order.count('H'));
         QCOMPARE(workspace.session.history().count(), order.size());
     }
 

@@ -118,6 +118,9 @@ double sumError(const Document& document, SampleRange range)
     double error = relativeError(sum.cells(), document.recording()->read(range).cells());
     // That sum holds whatever the masks are, since one source takes what the others leave.
     for (const Step& step : document.steps()) {
+        if (step.search) {
+            continue;
+        }
         const Grouping grouping(step);
         const SampleRange start{0, 2L * step.region()->analysis->grid().windowSamples()};
         Mix mix{grouping.groupOfLeaf,

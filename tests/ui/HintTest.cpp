@@ -1,6 +1,9 @@
 #include "tests/support/Fixtures.h"
 #include "tests/support/Registry.h"
+#include "tests/support/Stems.h"
 #include "tests/support/WindowDriver.h"
+
+#include <QSlider>
 
 using namespace stemma;
 using namespace stemma::test;
@@ -22,10 +25,41 @@ private slots:
             ui.press("T");
             ui.click(ui.inSpectrogram(bird));
             QCOMPARE(ui.focus.sources(), std::set{2});
-            QCOMPARE(ui.session.history().undoText(), "Hint for Source 2");
+            QCOMPARE(ui.session.history().undoText(), "Find a Sound");
             ui.press("Ctrl+Z");
             QVERIFY(ui.document() == missed);
         }
+    }
+
+    void aSelectionOrABranchIsFoundAndTheSliderTakesLessInOneUndoStep()
+    {
+        WindowDriver ui;
+        ui.openDemo();
+        auto& slider = ui.child<QSlider>("amount");
+        QVERIFY(!slider.isVisible());
+        ui.press("B");
+        ui.drag(ui.inSpectrogram(2.2, 2400), ui.inSpectrogram(2.95, 3400));
+        ui.click("findSelection");
+        ui.settle();
+        const SourceId id = *ui.focus.sources().begin();
+        const auto taken = [&] { return energyOf(stemOf(ui.document(), id, {15'000, 35'000})); };
+        const double usual = taken();
+        QCOMPARE_GT(usual, 0.0);
+        QCOMPARE(ui.focus.step()->id, 0);
+
+        const QPoint middle = slider.mapToGlobal(slider.rect().center());
+        ui.drag(middle, middle - QPoint(slider.width() / 2, 0));
+        QCOMPARE_LT(taken(), usual);
+        ui.press("Ctrl+Z");
+        QCOMPARE(taken(), usual);
+        QCOMPARE(slider.value(), 0);
+
+        ui.press("Ctrl+Z");
+        ui.click(ui.inSpectrogram(bird));
+        ui.press("Ctrl+F");
+        ui.settle();
+        QCOMPARE(*ui.focus.sources().begin(), id);
+        COMPARE_NEAR(taken() / usual, 1.0, 0.1);
     }
 
     void aRangeOfSilenceIsDrawnAndErased()

@@ -40,17 +40,19 @@ QString rowsOf(const QMenu& menu, const QString& prefix)
 
 void Help::showKeys(QMainWindow& window)
 {
-    QString rows = heading(tr("Mouse in the spectrogram")) +
-                   row(tr("Click"), tr("Go there, and select the branch that owns that sound")) +
-                   row(tr("Alt+click"), tr("Select the single part that owns it")) +
-                   row(tr("Drag"), tr("Select a time range or a box")) +
-                   row(tr("Wheel, Ctrl+wheel"), tr("Zoom in time, or in frequency")) +
-                   row(tr("Middle drag, Shift+wheel"), tr("Move the view")) +
-                   heading(tr("Mouse in the tree")) +
-                   row(tr("Click, Ctrl+click"), tr("Select one branch, or several")) +
-                   row(tr("Double-click"), tr("Hear a branch alone")) +
-                   row(tr("Drag"), tr("Move the cut, or put a branch into a source")) +
-                   row(tr("Wheel"), tr("Zoom"));
+    QString rows =
+        heading(tr("Mouse in the spectrogram")) +
+        row(tr("Click"), tr("Go there, and select the branch that owns that sound")) +
+        row(tr("Alt+click"), tr("Select the single part that owns it")) +
+        row(tr("Drag"), tr("Select a time range or a box")) +
+        row(tr("Shift+drag a hint"), tr("Say that a sound is not the selected source's")) +
+        row(tr("Wheel, Ctrl+wheel"), tr("Zoom in time, or in frequency")) +
+        row(tr("Middle drag, Shift+wheel"), tr("Move the view")) +
+        heading(tr("Mouse in the tree")) +
+        row(tr("Click, Ctrl+click"), tr("Select one branch, or several")) +
+        row(tr("Double-click"), tr("Hear a branch alone")) +
+        row(tr("Drag"), tr("Move the cut, or put a branch into a source")) +
+        row(tr("Wheel"), tr("Zoom"));
     for (const QAction* title : window.menuBar()->actions()) {
         rows += heading(title->iconText()) + rowsOf(*QMenu::menuInAction(title), {});
     }

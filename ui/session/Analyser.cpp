@@ -1,26 +1,12 @@
 #include "ui/session/Analyser.h"
 
+#include "core/methods/pointing/PointedDecomposition.h"
+#include "core/refine/pointing/Learning.h"
+#include "core/refine/pointing/Pointing.h"
 #include "ui/session/Words.h"
 
 namespace stemma {
 namespace {
-
-/// Not every method can look for saved sounds.
-Settings settingsFor(const std::vector<SavedSound>& sounds, const Settings& chosen)
-{
-    return sounds.empty() || methodOf(chosen).isFactorised ? chosen : Settings();
-}
-
-QStringList absentIn(const Separation& separation)
-{
-    QStringList names;
-    for (const Finding& finding : separation.findings) {
-        if (finding.leaves.empty()) {
-            names << QString::fromStdString(finding.name);
-        }
-    }
-    return names;
-}
 
 /// The pinned sources that had sound, and have none afterwards.
 QStringList emptiedBy(const Document& after, const Document& before)
@@ -60,22 +46,20 @@ void Analyser::setChannels(const std::vector<int>& channels)
     setSettings(m_settings);
 }
 
-void Analyser::analyse(Area area, const std::vector<SavedSound>& sounds)
+void Analyser::analyse(Area area)
 {
     if (!m_session.isWhole()) {
         // The recording's length is not sure yet.
         const bool isAll = area.samples == Area::wholeOf(m_session.recording()).samples;
-        m_postponed.emplace_back([this, area, sounds, isAll]() mutable {
+        m_postponed.emplace_back([this, area, isAll]() mutable {
             area.samples = isAll ? Area::wholeOf(m_session.recording()).samples : area.samples;
-            analyse(area, sounds);
+            analyse(area);
         });
         emit postponed();
         return;
     }
     area.channels = m_channels;
-    enqueue({{area, settingsFor(sounds, m_settings), sounds},
-             sounds.empty() ? tr("Separate %1").arg(Words::area(area, m_session.recording()))
-                            : tr("Look for Saved Sounds")});
+    enqueue({{area, m_settings}, tr("Separate %1").arg(Words::area(area, m_session.recording()))});
 }
 
 void Analyser::redo()
@@ -84,10 +68,25 @@ void Analyser::redo()
         analyse(Area::wholeOf(m_session.recording()));
         return;
     }
+    if (m_focus.chosenStep()->search) {
+        edit(tr("Search Again"),
+             m_session.document().withChanged(m_focus.chosenStep()->id, &Step::askAgain));
+        return;
+    }
     Request request = Request::toRedo(*m_focus.chosenStep());
     request.area.channels = m_channels;
-    request.settings = settingsFor(request.sounds, m_settings);
+    request.settings = m_settings;
     enqueue({request, tr("Analyse Again")});
+}
+
+void Analyser::recount(int count)
+{
+    const Step& step = *m_focus.step();
+    if (!step.search && methodOf(step.settings()).takesSourceCount) {
+        Request request = Request::toRedo(step);
+        request.settings.cut = {count, std::nullopt};
+        enqueue({request, tr("Analyse Again")});
+    }
 }
 
 void Analyser::takeApart()
@@ -111,6 +110,11 @@ void Analyser::addHints(const std::vector<Area>& areas, HintKind kind)
 {
     const SourceId id = hintTarget();
     Document next = m_session.document();
+    if (kind == HintKind::Silent && next.source(id) == nullptr) {
+        emit m_session.noticed(
+            {Notice::Kind::Hint, tr("First select the source that this sound is not part of.")});
+        return;
+    }
     for (const Area& area : areas) {
         next = withHint(next, {id, area.samples, area.lowHz, area.highHz, kind});
     }
@@ -119,7 +123,11 @@ void Analyser::addHints(const std::vector<Area>& areas, HintKind kind)
             {Notice::Kind::Hint, tr("A hint has to lie in a separated region.")});
         return;
     }
-    edit(tr("Hint for %1").arg(Words::name(*next.source(id))), next);
+    const bool isNew = next.steps().size() > m_session.document().steps().size();
+    edit(kind == HintKind::Exact ? tr("Move the Selection")
+         : isNew                 ? tr("Find a Sound")
+                                 : tr("Hint for %1").arg(Words::name(*next.source(id))),
+         next);
     m_focus.selectSources({id});
 }
 
@@ -128,6 +136,38 @@ void Analyser::eraseHints(const std::vector<Area>& areas)
     edit(tr("Erase Hints"), withoutHints(m_session.document(), [&](const Hint& hint) {
              return std::ranges::any_of(areas, std::bind_front(&Hint::touches, hint));
          }));
+}
+
+void Analyser::findSelected()
+{
+    if (const std::optional<Area> area = m_focus.area()) {
+        m_focus.selectSources({});
+        addHints({*area}, HintKind::Mostly);
+        m_focus.selectArea(std::nullopt);
+        return;
+    }
+    const SourceId branch = m_session.document().freeId();
+    m_isSearching = false;
+    m_worker.run(
+        tr("Listening to the branch"),
+        std::bind_front(soundOf, m_session.document().withAssigned(m_focus.components(), branch),
+                        branch),
+        [this](const SavedSound& sound) {
+            const SourceId id = m_session.document().freeId();
+            edit(tr("Find a Sound"), withSearch(m_session.document(), id,
+                                                Area::wholeOf(m_session.recording()), {sound}));
+            m_focus.selectSources({id});
+        });
+}
+
+void Analyser::lookFor(const std::vector<SavedSound>& sounds, const Area& area)
+{
+    if (hostOf(m_session.document().stack(), area) == nullptr) {
+        emit m_session.noticed(
+            {Notice::Kind::Hint, tr("Separate that part of the recording first.")});
+        return;
+    }
+    edit(tr("Look for Saved Sounds"), withSounds(m_session.document(), sounds, area));
 }
 
 bool Analyser::resume()
@@ -168,8 +208,7 @@ void Analyser::enqueue(const Job& job)
         const bool isFirst = m_session.document().steps().empty() &&
                              other.area == Area::wholeOf(m_session.recording());
         return isFirst ||
-               (other.area == job.request.area && other.components == job.request.components &&
-                other.sounds == job.request.sounds);
+               (other.area == job.request.area && other.components == job.request.components);
     };
     std::erase_if(m_waiting, [&](const Job& other) { return givesWay(other.request); });
     m_waiting.push_back(job);
@@ -215,6 +254,7 @@ void Analyser::start(const Job& job, const std::optional<Separation>& earlier)
                        withSeparation(before, separation)};
     };
     m_running = job.request;
+    m_isSearching = false;
     m_worker.run(tr("Finding the sounds"), work,
                  [this, job](const Outcome& outcome) { take(job, outcome); });
 }
@@ -233,7 +273,7 @@ void Analyser::take(const Job& job, const Outcome& outcome)
     }
     m_session.addSummary(separation.region, summary);
     // What opening a file does by itself is not the user's work, to be undone or saved.
-    if (separation.findings.empty() && m_session.history().count() == 0 && before.steps().empty() &&
+    if (m_session.history().count() == 0 && before.steps().empty() &&
         after.takesEverything(after.steps().front())) {
         m_session.setDocument(after);
     } else {
@@ -247,11 +287,7 @@ void Analyser::take(const Job& job, const Outcome& outcome)
 void Analyser::reportOn(const Outcome& outcome)
 {
     History& history = m_session.history();
-    if (const QStringList absent = absentIn(outcome.separation); !absent.isEmpty()) {
-        emit m_session.noticed(
-            {Notice::Kind::Hint, tr("Not found here: %1.").arg(absent.join(", "))});
-    } else if (const QStringList emptied = emptiedBy(outcome.after, outcome.before);
-               !emptied.isEmpty()) {
+    if (const QStringList emptied = emptiedBy(outcome.after, outcome.before); !emptied.isEmpty()) {
         emit m_session.noticed({Notice::Kind::Warning,
                                 tr("Nothing in the new analysis sounds like %1, so that sound is "
                                    "now in other sources.")
@@ -264,28 +300,61 @@ void Analyser::reportOn(const Outcome& outcome)
 
 void Analyser::follow(const Step& step)
 {
-    const auto work = [step, document = m_session.document()](const Progress& progress) {
-        const Following following = followingOf(document, step, progress);
-        return std::pair(following, following.refitted ? RegionSummary::of(*following.refitted)
-                                                       : RegionSummary());
+    using Result = std::pair<std::vector<Following>, std::optional<RegionSummary>>;
+    const auto work = [id = step.id, document = m_session.document()](const Progress& progress) {
+        Result result{followingsOf(document, *document.step(id), Pace::NearFirst, progress), {}};
+        if (const RegionPtr& region = result.first.front().region) {
+            result.second = RegionSummary::of(*region);
+        }
+        return result;
     };
     m_tried = m_session.document();
     m_running.reset();
-    m_worker.run(
-        tr("Following the hints"), work, [this](const std::pair<Following, RegionSummary>& result) {
-            m_tried.reset();
-            // Redo may have led to a state that has its effect already.
-            if (unfollowedIn(m_session.document()) != nullptr) {
-                m_session.addSummary(result.first.refitted, result.second);
-                m_session.complete(withFollowing(m_session.document(), result.first), m_gesture);
-            }
-        });
+    m_isSearching = step.search.has_value();
+    m_worker.run(m_isSearching ? tr("Looking for the sound") : tr("Following the hints"), work,
+                 [this](const Result& result) {
+                     const auto& [followings, summary] = result;
+                     m_tried.reset();
+                     m_isSearching = false;
+                     // Redo may have led to a state that has its effect already.
+                     if (unfollowedIn(m_session.document()) == nullptr) {
+                         return;
+                     }
+                     if (summary) {
+                         m_session.addSummary(followings.front().region, *summary);
+                     }
+                     m_session.complete(
+                         std::ranges::fold_left(followings, m_session.document(), withFollowing),
+                         m_gesture);
+                     reportAbsent(followings);
+                 });
+}
+
+void Analyser::reportAbsent(std::span<const Following> followings)
+{
+    QStringList names;
+    for (const Following& following : followings) {
+        const Step* step = m_session.document().step(following.before.id);
+        if (step != nullptr && step->search && step->correction.isFollowed &&
+            !step->found().soundsIn({0, m_session.recording().length()})) {
+            names << Words::name(m_session.document(), step->ownerOf(0));
+        }
+    }
+    if (!names.isEmpty()) {
+        emit m_session.noticed(
+            {Notice::Kind::Hint, tr("Not found here: %1.").arg(names.join(", "))});
+    }
 }
 
 void Analyser::edit(const QString& name, const Document& next)
 {
     m_gesture = m_session.newGesture();
     m_session.edit(name, next, m_gesture);
+    // The search starts again with the others that wait, once the latest has its first result.
+    if (m_isSearching && m_worker.isBusy() && m_tried != m_session.document()) {
+        m_worker.makeWay();
+        startNext();
+    }
 }
 
 } // namespace stemma

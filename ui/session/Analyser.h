@@ -28,9 +28,11 @@ public:
 
     /// It covers channels(), not the area's own, and takes over from any analysis of the same area.
     /// While the recording is not whole, it is postponed. Needs an open session.
-    void analyse(Area area, const std::vector<SavedSound>& sounds = {});
+    void analyse(Area area);
     /// Does the chosen step again with these settings, or else analyses the whole recording.
     void redo();
+    /// After a move of the cut to this count, for a method whose components depend on that.
+    void recount(int count);
     /// The selected branches, within the selected area if there is one.
     void takeApart();
     /// Starts the analyses that were postponed. Returns false if there are none.
@@ -41,6 +43,10 @@ public:
     /// These show at once. Their effect comes later, and is no undo step of its own.
     void addHints(const std::vector<Area>& areas, HintKind kind);
     void eraseHints(const std::vector<Area>& areas);
+    /// Makes a new source of the sound in the selected area, or else of the selected branches, and
+    /// looks for it everywhere.
+    void findSelected();
+    void lookFor(const std::vector<SavedSound>& sounds, const Area& area);
     /// Whether hints have yet to take effect, and will.
     bool owesHints() const
     {
@@ -76,6 +82,7 @@ private:
     void take(const Job& job, const Outcome& outcome);
     void reportOn(const Outcome& outcome);
     void follow(const Step& step);
+    void reportAbsent(std::span<const Following> followings);
     /// An edit that the effect of its hints may join.
     void edit(const QString& name, const Document& next);
 
@@ -90,6 +97,8 @@ private:
     std::optional<Request> m_running; ///< While the worker is busy with more than hints.
     /// The last whose hints were started on, so that a cancelled job is not started again.
     std::optional<Document> m_tried;
+    /// Whether the worker is on a search, which a later hint need not wait for.
+    bool m_isSearching = false;
     int m_gesture = History::noGesture;
     Worker m_worker;
 };

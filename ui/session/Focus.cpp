@@ -1,6 +1,7 @@
 #include "ui/session/Focus.h"
 
 #include "core/document/Edits.h"
+#include "core/refine/pointing/Pointing.h"
 
 #include <iterator>
 
@@ -45,7 +46,10 @@ const Step* Focus::step() const
     if (!m_session.isAnalysed()) {
         return nullptr;
     }
-    return chosenStep()->isOn ? chosenStep() : m_session.document().stack().back();
+    const Stack stack = m_session.document().stack();
+    const Step* chosen = chosenStep()->isOn ? chosenStep() : stack.back();
+    const Step* host = chosen->search ? hostOf(stack, chosen->area()) : nullptr;
+    return host != nullptr ? host : chosen;
 }
 
 void Focus::chooseStep(StepId id, bool itsHints)
@@ -81,9 +85,12 @@ void Focus::selectSources(const std::set<SourceId>& ids)
     const Source* only = ids.size() == 1 ? document.source(*ids.begin()) : nullptr;
     if (only != nullptr && !only->components.empty()) {
         const std::vector<int>& held = only->components;
-        if (std::ranges::none_of(held, [&](int c) { return step()->components().contains(c); })) {
-            chooseStep(document.stepOf(held.back()).id);
-        }
+        const Step& last = document.stepOf(held.back());
+        const auto isShown = [this](int c) { return step()->components().contains(c); };
+        chooseStep(last.search || std::ranges::none_of(held, isShown) ? last.id
+                   : chosenStep()->search                             ? step()->id
+                                                                      : m_step,
+                   !last.search && m_onHints && std::ranges::any_of(held, isShown));
     }
     announceSelection();
 }

@@ -26,9 +26,11 @@ public:
     /// Whether it is that step's hints that are chosen.
     bool isOnHints() const
     {
-        return m_onHints && chosenStep() != nullptr && !chosenStep()->correction.hints.empty();
+        return m_onHints && chosenStep() != nullptr && !chosenStep()->search &&
+               !chosenStep()->correction.hints.empty();
     }
-    /// The step whose tree shows: the chosen one if that is on, or else the highest that is.
+    /// The step whose tree shows: the chosen one if that is on, or else the highest that is. For
+    /// a search, it is the analysis that helps it.
     const Step* step() const;
     void chooseStep(StepId id, bool itsHints = false);
 

@@ -2,7 +2,7 @@
 
 #include "core/output/export/CleanedCopy.h"
 #include "core/output/export/Matrices.h"
-#include "core/refine/sounds/Learning.h"
+#include "core/refine/pointing/Learning.h"
 #include "ui/session/ProjectStamp.h"
 #include "ui/session/Words.h"
 

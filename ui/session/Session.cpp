@@ -12,6 +12,14 @@ Session::Session()
     connect(&m_history, &History::changed, this, &Session::followHistory);
 }
 
+const RegionSummary& Session::summary(const Step& step) const
+{
+    if (step.search && !m_summaries.contains(step.region())) {
+        m_summaries.emplace(step.region(), RegionSummary::of(*step.region()));
+    }
+    return m_summaries.at(step.region());
+}
+
 QString Session::dataFolder()
 {
     return QStandardPaths::writableLocation(QStandardPaths::AppDataLocation);

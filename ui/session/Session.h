@@ -37,7 +37,8 @@ public:
     /// Needs isOpen().
     const Document& document() const { return *m_document; }
     const Recording& recording() const { return *document().recording(); }
-    const RegionSummary& summary(const Step& step) const { return m_summaries.at(step.region()); }
+    /// That of a search is quick to make, so it need not have been added.
+    const RegionSummary& summary(const Step& step) const;
     History& history() { return m_history; }
 
     /// Where Stemma keeps files of its own.
@@ -87,7 +88,7 @@ private:
     std::optional<Document> m_document;
     std::optional<Document> m_inHistory; ///< The same, as it was before any complete().
     bool m_isWhole = false;
-    Summaries m_summaries;
+    mutable Summaries m_summaries;
     History m_history;
     int m_lastGesture = 0;
     QString m_projectPath;

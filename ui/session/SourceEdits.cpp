@@ -1,6 +1,8 @@
 #include "ui/session/SourceEdits.h"
 
 #include "core/document/Edits.h"
+#include "core/methods/pointing/PointedDecomposition.h"
+#include "core/refine/pointing/Pointing.h"
 #include "ui/session/Words.h"
 
 namespace stemma {
@@ -14,18 +16,20 @@ void SourceEdits::setSourceCount(int count)
 {
     if (count != sourceCount()) {
         m_session.edit(tr("Move Cut"), document().withSourceCount(count, m_focus.step()->id));
+        m_analyser.recount(m_focus.step()->sourceCount());
     }
 }
 
 int SourceEdits::sourceCount() const
 {
-    return m_focus.step()->sourceCount();
+    return m_focus.step()->sourceCount() + document().searchesBeside(*m_focus.step());
 }
 
 Limits SourceEdits::sourceCountLimits() const
 {
-    return {m_focus.step()->sourceCount(1),
-            m_focus.step()->sourceCount(m_focus.step()->tree().leafCount())};
+    const Step& step = *m_focus.step();
+    const int beside = document().searchesBeside(step);
+    return {step.sourceCount(1) + beside, step.sourceCount(step.tree().leafCount()) + beside};
 }
 
 void SourceEdits::assignTo(SourceId id)
@@ -115,6 +119,23 @@ void SourceEdits::setMuted(const std::set<SourceId>& ids, bool muted)
     restyle(muted ? tr("Mute %1") : tr("Unmute %1"), ids,
             [=](SourceStyle& style) { style.muted = muted; });
     m_focus.listenTo(Listening::Mix);
+}
+
+std::optional<float> SourceEdits::amount() const
+{
+    const Step* step = m_focus.chosenStep();
+    return step != nullptr && step->search && !step->isExact()
+               ? std::optional(step->found().amount())
+               : std::nullopt;
+}
+
+void SourceEdits::setAmount(float amount, int gesture)
+{
+    const float held = std::clamp(amount, -FoundShares::widestAmount, FoundShares::widestAmount);
+    if (const std::optional<float> present = this->amount(); present && *present != held) {
+        m_session.edit(tr("Take More or Less"),
+                       withAmount(document(), m_focus.chosenStep()->id, held), gesture);
+    }
 }
 
 void SourceEdits::switchStep(StepId id, bool itsHints)

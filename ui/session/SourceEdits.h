@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/session/Focus.h"
+#include "ui/session/Analyser.h"
 
 #include <QCoreApplication>
 
@@ -11,7 +11,10 @@ class SourceEdits {
     Q_DECLARE_TR_FUNCTIONS(SourceEdits)
 
 public:
-    SourceEdits(Session& session, Focus& focus) : m_session(session), m_focus(focus) {}
+    SourceEdits(Session& session, Focus& focus, Analyser& analyser)
+        : m_session(session), m_focus(focus), m_analyser(analyser)
+    {
+    }
 
     /// These act on the step that shows.
     void moveCut(double height, int gesture = -1);
@@ -33,6 +36,10 @@ public:
     void setGain(SourceId id, float gainDb, int gesture = -1);
     void setMuted(const std::set<SourceId>& ids, bool muted);
 
+    /// How much more or less the chosen step takes, if that is a search.
+    std::optional<float> amount() const;
+    void setAmount(float amount, int gesture = -1);
+
     /// Off if it is on, and the other way round.
     void switchStep(StepId id, bool itsHints);
     /// The chosen one, or its hints.
@@ -46,6 +53,7 @@ private:
 
     Session& m_session;
     Focus& m_focus;
+    Analyser& m_analyser;
 };
 
 } // namespace stemma

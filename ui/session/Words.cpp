@@ -29,14 +29,11 @@ QString Words::name(const Document& document, SourceId id)
 
 QString Words::step(const Step& step, const Document& document)
 {
+    if (step.search) {
+        return (step.isExact() ? tr("Move to %1") : tr("Find %1"))
+            .arg(name(document, step.ownerOf(0)));
+    }
     QStringList names;
-    for (const SavedSound& sound : step.analysed->sounds) {
-        names << QString::fromStdString(sound.name);
-    }
-    names.removeDuplicates();
-    if (!names.isEmpty()) {
-        return tr("Look for %1").arg(names.join(", "));
-    }
     for (const SourceId id : step.intake.sources) {
         names << name(document, id);
     }

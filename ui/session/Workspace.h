@@ -20,7 +20,7 @@ struct Workspace {
     Focus focus{session};
     Analyser analyser{session, focus};
     Opener opener{session, analyser};
-    SourceEdits edits{session, focus};
+    SourceEdits edits{session, focus, analyser};
     View view{session};
     Player player{session, focus};
     EventTrack events{session, focus, view, player};

@@ -92,7 +92,9 @@ void SourceList::drop(QPoint point)
 
 void SourceList::showRegion()
 {
-    const auto [lowest, highest] = std::ranges::minmax(Grouping(*m_workspace.focus.step()).sources);
+    std::vector<SourceId> ids = Grouping(*m_workspace.focus.step()).sources;
+    std::erase(ids, restId);
+    const auto [lowest, highest] = std::ranges::minmax(ids);
     scrollTo(m_model.indexOf(highest));
     scrollTo(m_model.indexOf(lowest));
 }

@@ -138,7 +138,9 @@ std::vector<double> SourceModel::energyOfSource(const Source& source, int points
         std::vector<double> moments(RegionSummary::moments);
         for (NodeId leaf = 0; leaf < std::ssize(step->leaves); ++leaf) {
             const bool gains = step->ownerOf(leaf) == source.id;
-            if (gains != (step->leaves[leaf].origin == source.id)) {
+            // A search accounts for what it displaces.
+            if (step->leaves[leaf].pointed == 0 &&
+                gains != (step->leaves[leaf].origin == source.id)) {
                 std::ranges::transform(
                     moments, m_workspace.session.summary(*step).energyOverTime.row(leaf),
                     moments.begin(),

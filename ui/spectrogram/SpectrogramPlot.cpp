@@ -207,12 +207,13 @@ void SpectrogramPlot::mouseMoveEvent(QMouseEvent* event)
 void SpectrogramPlot::mouseReleaseEvent(QMouseEvent* event)
 {
     const std::optional<Drag> drag = std::exchange(m_drag, std::nullopt);
+    const HintKind said =
+        event->modifiers().testFlag(Qt::ShiftModifier) ? HintKind::Silent : HintKind::Mostly;
     if (drag && m_stroke) {
-        finishStroke(std::exchange(m_stroke, std::nullopt).value(), drag->tool);
+        finishStroke(std::exchange(m_stroke, std::nullopt).value(), drag->tool, said);
         redrawOverlay();
     } else if (drag && m_dragged && drag->tool == Tool::HintBox) {
-        m_workspace.analyser.addHints({std::exchange(m_dragged, std::nullopt).value()},
-                                      HintKind::Mostly);
+        m_workspace.analyser.addHints({std::exchange(m_dragged, std::nullopt).value()}, said);
         redrawOverlay();
     } else if (m_dragged) {
         m_workspace.focus.selectArea(std::exchange(m_dragged, std::nullopt));
@@ -221,7 +222,7 @@ void SpectrogramPlot::mouseReleaseEvent(QMouseEvent* event)
     }
 }
 
-void SpectrogramPlot::finishStroke(const Stroke& stroke, Tool tool)
+void SpectrogramPlot::finishStroke(const Stroke& stroke, Tool tool, HintKind said)
 {
     std::vector<Area> areas;
     for (const QRectF& box : stroke.boxes()) {
@@ -234,7 +235,7 @@ void SpectrogramPlot::finishStroke(const Stroke& stroke, Tool tool)
     if (tool == Tool::Eraser) {
         m_workspace.analyser.eraseHints(areas);
     } else {
-        m_workspace.analyser.addHints(areas, HintKind::Mostly);
+        m_workspace.analyser.addHints(areas, said);
     }
 }
 

@@ -44,7 +44,7 @@ private:
     double sampleAt(double pixel) const;
     double hzAt(double pixel) const;
     std::optional<Area> areaBetween(QPointF from, QPointF to, Tool tool) const;
-    void finishStroke(const Stroke& stroke, Tool tool);
+    void finishStroke(const Stroke& stroke, Tool tool, HintKind said);
     void placeSelectionWidget();
     void followPlayhead();
     void click(QPointF point, Qt::KeyboardModifiers modifiers);

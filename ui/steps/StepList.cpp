@@ -3,8 +3,10 @@
 #include "ui/controls/Commands.h"
 #include "ui/controls/Controls.h"
 #include "ui/session/Words.h"
+#include "ui/steps/AmountSlider.h"
 #include "ui/style/Theme.h"
 
+#include <QBoxLayout>
 #include <QHeaderView>
 #include <QScopedValueRollback>
 
@@ -74,6 +76,7 @@ QWidget* StepList::panel(const Commands& commands)
 {
     commands.offerIn(this, {"switchStep", "analyse", "removeStep"});
     QWidget* panel = commands.overButtons(this, {"analyse", "removeStep"});
+    qobject_cast<QBoxLayout*>(panel->layout())->insertWidget(1, new AmountSlider(m_workspace));
     panel->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
     return panel;
 }
@@ -98,19 +101,22 @@ void StepList::showSteps()
     setRowCount(*invisibleRootItem(), std::ssize(document.steps()));
     for (int place = 0; const Step& step : document.steps()) {
         QTreeWidgetItem& row = *topLevelItem(place++);
-        const Span seconds = m_workspace.view.secondsOf(step.area().samples);
-        const bool isAllTime = step.area().samples.size() == recording.length();
+        const Area& area = step.search ? step.search->within : step.area();
+        const Span seconds = m_workspace.view.secondsOf(area.samples);
+        const bool isAllTime = area.samples.size() == recording.length();
         const QString title = Words::step(step, document);
         const Correction& correction = step.correction;
-        setRowCount(row, correction.hints.empty() ? 0 : 1);
-        write(
-            row, step.id,
-            {title,
-             isAllTime ? "" : tr("%1–%2").arg(Words::time(seconds.low), Words::time(seconds.high)),
-             tr("%1: %2. Double-click to go there.")
-                 .arg(title, Words::area(step.area(), recording))},
-            step.isOn, step.isOn);
-        if (!correction.hints.empty()) {
+        // A search is switched as a whole, since it is nothing without its hints.
+        const bool hasHints = !step.search && !correction.hints.empty();
+        setRowCount(row, hasHints ? 1 : 0);
+        write(row, step.id,
+              {title,
+               step.search && !correction.isFollowed ? tr("not done yet")
+               : isAllTime ? ""
+                           : tr("%1–%2").arg(Words::time(seconds.low), Words::time(seconds.high)),
+               tr("%1: %2. Double-click to go there.").arg(title, Words::area(area, recording))},
+              step.isOn, step.isOn);
+        if (hasHints) {
             write(*row.child(0), step.id,
                   {tr("Hints"),
                    correction.isFollowed ? QString::number(correction.hints.size())

@@ -78,8 +78,8 @@ void Files::lookForSounds()
     Session& session = m_workspace.session;
     try {
         if (const std::vector<SavedSound> sounds = Choosers::sounds(m_window); !sounds.empty()) {
-            m_workspace.analyser.analyse(
-                m_workspace.focus.area().value_or(Area::wholeOf(session.recording())), sounds);
+            m_workspace.analyser.lookFor(
+                sounds, m_workspace.focus.area().value_or(Area::wholeOf(session.recording())));
         }
     } catch (const FileError& error) {
         session.reportError(QString::fromUtf8(error.what()));

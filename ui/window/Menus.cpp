@@ -66,7 +66,7 @@ void Menus::addFileMenu(Files& files)
     m_commands
         .add(menu, "lookFor", tr("&Look for Saved Sounds…"), [&files] { files.lookForSounds(); })
         .tip(tr("Separate sounds that you saved before, in the selection or the whole recording"))
-        .enabledWhen(m_isOpen);
+        .enabledWhen(m_isAnalysed);
     m_commands.add(menu, "batch", tr("Separate Man&y…"), [&files] { files.separateMany(); })
         .keys({tr("Ctrl+B")})
         .tip(tr("Separate whole folders with the present settings"));

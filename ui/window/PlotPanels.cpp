@@ -79,15 +79,26 @@ QWidget* PlotPanels::spectrogram(SpectrogramPlot* plot, QWidget* overview) const
     panel.header->addSpacing(4);
     panel.header->addWidget(rangeBox());
 
-    auto* separate = withRole(new QPushButton(tr("Separate Selection")), "primary");
-    separate->setObjectName("separateSelection");
-    separate->setToolTip(m_commands["separate"]->toolTip());
-    separate->setFocusPolicy(Qt::NoFocus);
-    QObject::connect(separate, &QPushButton::clicked, m_commands["separate"], &QAction::trigger);
-    plot->attachToSelection(separate);
-    m_commands.offerIn(plot, {"separate", "zoomSelection", "zoomWhole", "", "alone", "without",
-                              "assign", "", "hintMostly", "hintAlone", "hintSilent", "", "maps",
-                              "spectrogramPicture"});
+    auto* offers = new QWidget;
+    auto* row = new QHBoxLayout(offers);
+    row->setContentsMargins({});
+    row->setSpacing(4);
+    for (const auto& [command, name, text] :
+         {std::tuple{"find", "findSelection", tr("Find More Like This")},
+          {"separate", "separateSelection", tr("Separate Selection")}}) {
+        QAction* action = m_commands[command];
+        auto* button = withRole(new QPushButton(text), "primary");
+        button->setObjectName(name);
+        button->setToolTip(action->toolTip());
+        button->setFocusPolicy(Qt::NoFocus);
+        QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);
+        QObject::connect(action, &QAction::enabledChanged, button, &QWidget::setEnabled);
+        row->addWidget(button);
+    }
+    plot->attachToSelection(offers);
+    m_commands.offerIn(plot, {"find", "separate", "zoomSelection", "zoomWhole", "", "alone",
+                              "without", "assign", "", "hintMostly", "hintAlone", "hintSilent",
+                              "hintExact", "", "maps", "spectrogramPicture"});
     m_commands.offerIn(overview, {"overviewPicture"});
     return panel.frame;
 }
@@ -104,8 +115,8 @@ QWidget* PlotPanels::tree(QWidget* plot) const
     panel.header->addWidget(stepLabel(), 1);
     panel.header->addWidget(quietLabel(tr("Cut at") + " "));
     panel.header->addWidget(cutBox());
-    m_commands.offerIn(plot, {"alone", "without", "", "assign", "new", "release", "", "takeApart",
-                              "fold", "wholeTree", "", "treePicture"});
+    m_commands.offerIn(plot, {"alone", "without", "", "assign", "new", "release", "", "find",
+                              "takeApart", "fold", "wholeTree", "", "treePicture"});
     return panel.frame;
 }
 
@@ -173,8 +184,10 @@ QWidget* PlotPanels::stepLabel() const
     const auto show = [label, &workspace = m_workspace] {
         const Step* step = workspace.focus.step();
         const Document& document = workspace.session.document();
-        label->setText(step == nullptr ||
-                               (document.steps().size() == 1 && document.takesEverything(*step))
+        const auto isSearch = [](const Step& each) { return each.search.has_value(); };
+        label->setText(step == nullptr || (std::ranges::count_if(document.steps(),
+                                                                 std::not_fn(isSearch)) == 1 &&
+                                           document.takesEverything(*step))
                            ? ""
                            : tr("%1, %2").arg(Words::step(*step, document),
                                               Words::area(step->area(), *document.recording())));

@@ -108,8 +108,10 @@ void Menus::addSourceMenu()
         .icon("split")
         .tip(tr("Split the selected source in two, without moving the cut"))
         .enabledWhen([this] {
-            return anySelected(m_workspace,
-                               [](const Source& source) { return source.components.size() > 1; });
+            return anySelected(m_workspace, [this](const Source& source) {
+                return source.components.size() > 1 &&
+                       !m_workspace.session.document().stepOf(source.components.back()).search;
+            });
         });
     m_commands.add(menu, "merge", tr("Mer&ge"), [&edits] { edits.merge(); })
         .keys({tr("J")})

@@ -99,9 +99,9 @@ void TransportBar::addSourceCount()
 
     QLabel* label = quietLabel(tr("Sources") + " ");
     connect(&m_workspace.session, &Session::regionsChanged, label, [this, label] {
-        label->setText((m_workspace.session.document().stack().size() > 1 ? tr("In this step")
-                                                                          : tr("Sources")) +
-                       " ");
+        const auto trees = std::ranges::count_if(m_workspace.session.document().stack(),
+                                                 [](const Step* step) { return !step->search; });
+        label->setText((trees > 1 ? tr("In this step") : tr("Sources")) + " ");
     });
     addWidget(label);
     addAction(m_commands["fewer"]);

@@ -62,6 +62,7 @@ void migrateFromFormat1(Json& manifest, Archive& archive)
                      {"heard", ""},
                      {"scenes", Json::array()},
                      {"sounds", Json::array()},
+                     {"search", nullptr},
                      {"weights", isLearned ? Json{{"mask", firstMaskId}} : Json::object()},
                      {"hints", hints},
                      {"hints_on", true},

@@ -5,6 +5,7 @@
 #include "core/io/files/Archive.h"
 #include "core/io/files/Npy.h"
 #include "core/methods/SettingTable.h"
+#include "core/methods/pointing/PointedDecomposition.h"
 
 #include <cmath>
 #include <format>
@@ -147,6 +148,18 @@ std::vector<Leaf> leavesFrom(const Json& step, int count)
     return leaves;
 }
 
+std::optional<Search> searchFrom(const Json& step, const Realignment& realignment)
+{
+    const Json json = field<Json>(step, "search");
+    if (json.is_null()) {
+        return std::nullopt;
+    }
+    require(leavesFrom(step, 1).front().isPinned && !field<bool>(step, "refitted"),
+            "a search has no source");
+    return Search{realignment.moved(savedAreaOf(json, realignment)),
+                  {std::from_range, field<std::set<int>>(json, "displaced")}};
+}
+
 /// Reads one project's steps, from the lowest.
 struct StepReader {
     const Archive& archive;
@@ -175,6 +188,7 @@ struct StepReader {
             realignment.padded(intakeOf(realignment.recording(), beneath, area, intake, progress),
                                savedArea.samples.begin, covered, grid);
 
+        const std::optional<Search> search = searchFrom(json, realignment);
         const auto decompositionOf = [&](bool isRefitted) {
             SavedParts parts{[&](const char* name) -> const std::string& {
                                  return fileIn(archive, arrayName(id, isRefitted, name));
@@ -192,7 +206,11 @@ struct StepReader {
             parts.scenes =
                 scenesFrom(field<std::vector<Json>>(json, isRefitted ? "hinted_scenes" : "scenes"),
                            parts, fit.components);
-            return methodOf(settings).restore(std::move(fit), settings, parts);
+            constexpr float widest = FoundShares::widestAmount;
+            return search ? PointedDecomposition::restore(
+                                std::move(fit), parts,
+                                field(json["search"], "amount", -widest, widest))
+                          : methodOf(settings).restore(std::move(fit), settings, parts);
         };
         const DecompositionPtr decomposition = decompositionOf(false);
         const auto linkage =
@@ -217,7 +235,8 @@ struct StepReader {
                 field(json, "clusters", 1, count),
                 field(json, "cut_height", 0.0, 1.0),
                 field<bool>(json, "on"),
-                field<bool>(json, "beside")};
+                field<bool>(json, "beside"),
+                search};
     }
 };
 
@@ -250,24 +269,20 @@ Document read(const fs::path& path, const fs::path& standIn, const Progress& pro
     const Progress reading = progress.part(0, 0.8);
     const Realignment realignment = standIn.empty() ? findRecording(saved, path, reading)
                                                     : readStandIn(saved, standIn, reading);
-    const auto savedSteps = field<std::vector<Json>>(manifest, "steps");
-    std::vector<Step> steps;
-    // So that the stack can point into it.
-    steps.reserve(savedSteps.size());
-    Stack stack;
-    for (const Json& json : savedSteps) {
-        require(!std::ranges::contains(steps, field<int>(json, "id"), &Step::id),
-                "two steps have one id");
-        const Progress part = progress.part(0.8, 1).step(std::ssize(steps), std::ssize(savedSteps));
-        steps.push_back(StepReader{archive, path, realignment}.read(json, stack, part));
-        if (steps.back().isOn) {
-            stack.push_back(&steps.back());
-        }
-    }
     std::map<SourceId, Source> sources;
     for (const Json& json : field<std::vector<Json>>(manifest, "sources")) {
         const Source source = sourceFrom(json);
         require(sources.emplace(source.id, source).second, "two sources have one id");
+    }
+    const auto savedSteps = field<std::vector<Json>>(manifest, "steps");
+    std::vector<Step> steps;
+    for (const Json& json : savedSteps) {
+        require(!std::ranges::contains(steps, field<int>(json, "id"), &Step::id),
+                "two steps have one id");
+        const Progress part = progress.part(0.8, 1).step(std::ssize(steps), std::ssize(savedSteps));
+        // As a document, in which the searches have displaced what they do.
+        const Document beneath(realignment.recording(), steps, sources);
+        steps.push_back(StepReader{archive, path, realignment}.read(json, beneath.stack(), part));
     }
     Document document(realignment.recording(), steps, sources);
     for (const Json& json : savedSteps) {

@@ -5,6 +5,7 @@
 #include "core/io/files/FileNames.h"
 #include "core/io/files/Npy.h"
 #include "core/methods/SettingTable.h"
+#include "core/methods/pointing/PointedDecomposition.h"
 
 #include <ranges>
 
@@ -57,6 +58,21 @@ Json toJson(std::span<const Scene> scenes)
     return json;
 }
 
+Json searchOf(const Step& step)
+{
+    if (!step.search) {
+        return {};
+    }
+    const Area& within = step.search->within;
+    return {{"start", within.samples.begin},
+            {"end", within.samples.end},
+            {"low_hz", within.lowHz},
+            {"high_hz", within.highHz},
+            {"channels", within.channels},
+            {"amount", step.found().amount()},
+            {"displaced", step.search->displaced}};
+}
+
 Json saveStep(const Step& step, Archive& archive)
 {
     const Region& region = *step.analysed;
@@ -100,6 +116,7 @@ Json saveStep(const Step& step, Archive& archive)
         {"heard", region.heard},
         {"settings", toJson(step.settings())},
         {"sounds", sounds},
+        {"search", searchOf(step)},
         {"weights", decomposition.weightIds()},
         {"divergence", decomposition.divergence},
         {"balances", decomposition.components.balances()},

@@ -55,6 +55,8 @@ Table<T> fromNpy(const std::string& bytes, Index rows, Index columns)
 template std::string toNpy(const Table<float>&);
 template std::string toNpy(const Table<double>&);
 template std::string toNpy(const Table<std::uint16_t>&);
+template std::string toNpy(const Table<std::uint8_t>&);
+template Table<std::uint8_t> fromNpy(const std::string&, Index, Index);
 template Table<std::uint16_t> fromNpy(const std::string&, Index, Index);
 template Table<float> fromNpy(const std::string&, Index, Index);
 template Table<double> fromNpy(const std::string&, Index, Index);

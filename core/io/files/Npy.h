@@ -6,7 +6,7 @@
 
 namespace stemma {
 
-/// A table of floats, doubles or 16-bit words as a NumPy .npy file. A zip of these is an .npz file.
+/// A table of floats, doubles, bytes or words as a NumPy .npy file. A zip of these is an .npz file.
 template <typename T>
 std::string toNpy(const Table<T>& table);
 

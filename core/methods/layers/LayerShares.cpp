@@ -35,6 +35,13 @@ KindShares sharesOf(ShareCode code)
     return {voice, (1 - voice) * (1 - sound), (1 - voice) * sound};
 }
 
+KindShares sharesOfUltrasound(float magnitude, float usual)
+{
+    constexpr float margin = 1.5F;
+    const float background = std::min(1.0F, margin * usual / (magnitude + 1e-30F));
+    return {0, background, 1 - background};
+}
+
 ShareReader::ShareReader(const FrameGrid& grid, const Bands& bands)
 {
     const CellGrid cells(grid.rateHz());

@@ -13,6 +13,8 @@ using KindShares = std::array<float, kindCount>;
 
 ShareCode codeOf(const KindShares& shares);
 KindShares sharesOf(ShareCode code);
+/// Above what the network hears, all that stands out from the usual level is another sound.
+KindShares sharesOfUltrasound(float magnitude, float usual);
 
 /// Takes a frame's shares from the network's bands to others.
 class ShareReader {
@@ -21,6 +23,8 @@ public:
 
     /// Those after so many lie above the network's highest, and their shares mean nothing.
     Index heardBands() const { return m_heardBands; }
+    /// Where each band lies among the network's, with a fraction.
+    std::span<const float> places() const { return m_places; }
     /// kinds x bands
     Matrix read(std::span<const ShareCode> frame) const;
 

@@ -8,17 +8,6 @@
 #include <ranges>
 
 namespace stemma {
-namespace {
-
-/// Above what the network hears, all that stands out from the usual level is another sound.
-KindShares sharesOfUltrasound(float magnitude, float usual)
-{
-    constexpr float margin = 1.5F;
-    const float background = std::min(1.0F, margin * usual / (magnitude + 1e-30F));
-    return {0, background, 1 - background};
-}
-
-} // namespace
 
 SceneLayers::SceneLayers(const Recording& recording, const ComponentSettings& settings,
                          const Survey& survey, FrameRange frames, const Progress& progress)

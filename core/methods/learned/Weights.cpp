@@ -56,9 +56,9 @@ const Network& of(Job job)
     static const auto networks = [] {
         std::vector<Network> all;
         for (const char* name :
-             {"direct", "context", "count", "member", "presence", "pitch", "harmonic", "track",
-              "link", "share", "layers_direct", "layers_context", "layers_count", "layers_salience",
-              "layers_link"}) {
+             {"direct", "context", "count", "pitch", "harmonic", "track", "link", "share",
+              "layers_direct", "layers_context", "layers_count", "layers_salience", "layers_link",
+              "pointing_box", "pointing_member", "pointing_mask"}) {
             all.emplace_back(valuesOf(current(name)));
         }
         return all;

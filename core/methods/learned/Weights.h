@@ -27,8 +27,6 @@ enum class Job {
     Direct,   ///< From a pair's direct features, the chance that it shares a source.
     Context,  ///< The same from its direct features and its context.
     Count,    ///< From a row of count features, the chance of a further source.
-    Member,   ///< The chance that a component is a saved sound's, if that is there.
-    Presence, ///< The chance that it is there.
     Pitch,    ///< The chance that some source has a candidate's pitch.
     Harmonic, ///< The share of a point that is a pitch track's.
     Track,    ///< The chance that two pitch tracks share a source.
@@ -39,7 +37,11 @@ enum class Job {
     LayersContext,
     LayersCount,
     LayersSalience, ///< The share of its source's energy that such a component holds.
-    LayersLink      ///< The chance that two of them, from different scenes, share a source.
+    LayersLink,     ///< The chance that two of them, from different scenes, share a source.
+    // pointing::Judges says what these three answer.
+    PointingBox,
+    PointingMember,
+    PointingMask
 };
 const Network& of(Job job);
 /// The weights of the features in the graph of points, as FeatureScales lists them.

@@ -34,22 +34,6 @@ Components componentsFrom(Factors factors, const RowLayout& layout)
     return Components({std::move(factors.activations), std::move(spectra)}, std::move(balances));
 }
 
-/// Takes the last rows off the activations, and returns them as for bases that sum to 1.
-Matrix takeLastRows(Factors& factors, Index count)
-{
-    const Matrix all = std::move(factors.activations);
-    factors.activations = all.rowsIn({0, all.rows() - count});
-    Matrix last(count, all.columns());
-    for (Index component = 0; component < all.columns(); ++component) {
-        const auto basis = factors.bases.row(component);
-        const float sum = std::reduce(basis.begin(), basis.end());
-        for (Index row = 0; row < count; ++row) {
-            last(row, component) = sum * all(all.rows() - count + row, component);
-        }
-    }
-    return last;
-}
-
 /// How many frames the bases are learned from.
 Index sampleSize(Index frames, Index columns, const ComponentSettings& settings)
 {
@@ -74,7 +58,7 @@ public:
         requireMemory(bytesNeeded(), recording->path());
     }
 
-    Fit run(const Progress& progress, const Matrix& examples = {})
+    Fit run(const Progress& progress)
     {
         const bool whole = m_framesInMemory == m_frames.size();
         // A frame with fixed bases takes about a third as long as one that they are learned from.
@@ -87,8 +71,7 @@ public:
             : m_part != nullptr
                 ? loudSample(m_part->levels, m_framesInMemory)
                 : variedSample(*m_recording, m_grid, m_framesInMemory, progress.part(0, surveyEnd));
-        NmfResult result = learnBases(sample, examples, progress.part(surveyEnd, learningEnd));
-        m_exampleActivations = takeLastRows(result.factors, examples.rows());
+        NmfResult result = learnBases(sample, progress.part(surveyEnd, learningEnd));
         if (!whole) {
             result = fitEveryFrame(std::move(result.factors.bases), progress.part(learningEnd, 1));
         }
@@ -97,7 +80,6 @@ public:
     }
 
     float meanMagnitude() const { return 1 / m_scale; }
-    const Matrix& exampleActivations() const { return m_exampleActivations; }
 
 private:
     /// At the peak of the whole analysis, with the copies that each step makes.
@@ -113,8 +95,7 @@ private:
                                              static_cast<double>(m_framesInMemory) * perRow);
     }
 
-    NmfResult learnBases(std::span<const Index> frames, const Matrix& examples,
-                         const Progress& progress)
+    NmfResult learnBases(std::span<const Index> frames, const Progress& progress)
     {
         // Reading a frame costs about as much as two iterations on it.
         const double readingShare = 2.0 / (2 + m_settings.iterations);
@@ -123,10 +104,6 @@ private:
         const auto cells = data.cells();
         const double mean = sumOf(data) / static_cast<double>(cells.size());
         m_scale = mean > 0 ? static_cast<float>(1 / mean) : 1;
-        const double total = mean * static_cast<double>(cells.size());
-        if (examples.rows() > 0) {
-            data = stacked(data, scaled(examples, static_cast<float>(total)));
-        }
         const Factors start = randomFactors(data.rows(), data.columns(), m_settings.count,
                                             m_settings.seed, m_settings.start);
         NmfResult result = fit(std::move(data), start, 0, progress.part(readingShare, 1));
@@ -181,7 +158,6 @@ private:
     RowLayout m_layout;
     Index m_framesInMemory;
     float m_scale = 1;
-    Matrix m_exampleActivations;
     std::chrono::duration<double> m_nmfTime{};
 };
 
@@ -210,13 +186,6 @@ std::pair<Fit, float> decomposePart(const RecordingPtr& recording,
 {
     Decomposer decomposer(recording, settings, &part);
     return {decomposer.run(progress), decomposer.meanMagnitude()};
-}
-
-JointFit decomposeWithExamples(const RecordingPtr& recording, const ComponentSettings& settings,
-                               const Matrix& examples, const Progress& progress)
-{
-    Decomposer decomposer(recording, settings);
-    return {decomposer.run(progress, examples), decomposer.exampleActivations()};
 }
 
 } // namespace stemma

@@ -30,14 +30,4 @@ std::pair<Fit, float> decomposePart(const RecordingPtr& recording,
 /// With the masks that the settings ask for, and the newest weights.
 DecompositionPtr withMasks(Fit fit, const Settings& settings);
 
-struct JointFit {
-    Fit fit;
-    Matrix exampleActivations; ///< The examples' rows x components.
-};
-
-/// Fits further rows along with the spectrogram, so that components form for the sounds in them.
-/// They are in the settings' bands, as shares of the whole spectrogram's sum.
-JointFit decomposeWithExamples(const RecordingPtr& recording, const ComponentSettings& settings,
-                               const Matrix& examples, const Progress& progress = {});
-
 } // namespace stemma

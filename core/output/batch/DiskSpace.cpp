@@ -22,7 +22,7 @@ double copiesOf(const Batch& batch)
     const Order& order = batch.order;
     double stems = batch.recipe.settings.cut.sources.value_or(
         2 + static_cast<int>(batch.recipe.sounds.size()));
-    if (!order.without.empty() || !order.only.empty()) {
+    if (!order.isOfAllSources()) {
         stems = std::max(1.0, static_cast<double>(order.only.size()));
     }
     return (order.stems ? stems : 0) + (order.clips ? stems / 10 : 0);

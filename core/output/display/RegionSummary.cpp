@@ -3,6 +3,7 @@
 #include "core/base/Parallel.h"
 #include "core/dsp/RowSampler.h"
 #include "core/dsp/VectorMath.h"
+#include "core/methods/pointing/PointedDecomposition.h"
 #include "core/output/display/LeafOrder.h"
 
 #include <numeric>
@@ -16,6 +17,13 @@ void shareEnergy(const Region& region, SampleRange samples, Index moment, Table<
 {
     const Analysis& analysis = *region.analysis;
     const Components& components = analysis.components();
+    if (dynamic_cast<const PointedDecomposition*>(analysis.decomposition.get()) != nullptr) {
+        const FrameRange frames = region.framesOf(samples);
+        const auto roots = components.activations().cells().subspan(frames.begin, frames.size());
+        energy(0, moment) = dot(roots, roots) * static_cast<double>(samples.size()) /
+                            static_cast<double>(frames.size() * analysis.grid().hopSamples());
+        return;
+    }
     std::vector<float> activations(components.count());
     for (const Index frame : region.framesOf(samples).indices()) {
         addScaled(activations, components.activations().row(frame), 1);

@@ -49,6 +49,13 @@ std::vector<std::vector<bool>> takenParts(const Document& document)
         }
         taken.back().push_back(step->intake.takes(restId));
     }
+    taken.emplace_back();
+    for (const Step* step : document.stack()) {
+        for (const Leaf& leaf : step->leaves) {
+            taken.back().push_back(leaf.pointed != 0);
+        }
+    }
+    taken.back().push_back(false);
     return taken;
 }
 
@@ -75,6 +82,7 @@ ComponentShares::ComponentShares(const Document& document, const Viewport& viewp
         m_sheets.push_back({place.columns.empty() ? nullptr : step->decomposition().patchFor(place),
                             place,
                             firstPart,
+                            step->search.has_value(),
                             {}});
         firstPart += std::ssize(step->leaves);
     }
@@ -85,8 +93,10 @@ ComponentShares::ComponentShares(const Document& document, const Viewport& viewp
         for (std::size_t sheet = 0; sheet < m_sheets.size(); ++sheet) {
             takers.push_back(m_sheets[sheet].patch && taken[sheet][part]);
         }
+        takers.push_back(taken.back()[part]);
         const auto [kind, isNew] = kinds.emplace(takers, kinds.size());
         m_kindOfPart[part] = kind->second;
+        m_isDisplacedKind.resize(kinds.size(), takers.back());
         for (std::size_t sheet = 0; isNew && sheet < m_sheets.size(); ++sheet) {
             m_sheets[sheet].takesKind.push_back(takers[sheet]);
         }
@@ -101,7 +111,8 @@ void ComponentShares::column(int column, std::span<const int> groupOfPart, Matri
         return sheet.place.columns.contains(column);
     };
     const auto first = std::ranges::find_if(m_sheets, isThere);
-    if (std::ranges::count_if(m_sheets, isThere) > 1) {
+    if (std::ranges::count_if(m_sheets, isThere) > 1 ||
+        (first != m_sheets.end() && first->isSearch)) {
         stackUp(column, groupOfPart, amplitudes);
     } else if (first != m_sheets.end() && first->takesKind[m_kindOfPart.back()]) {
         first->patch->addTo(amplitudes, column, groupOfPart.subspan(first->firstPart));
@@ -125,15 +136,24 @@ void ComponentShares::stackUp(int column, std::span<const int> groupOfPart,
         const auto takes = [&](Index group) { return sheet.takesKind[group % kinds]; };
         Matrix own(all.rows(), all.columns());
         sheet.patch->addTo(own, column, std::span(finer).subspan(sheet.firstPart));
-        std::vector<double> scales = powersOf(all, points, takes);
-        std::ranges::transform(
-            scales, powersOf(own, points, [](Index) { return true; }), scales.begin(),
-            [](double taken, double given) { return std::sqrt(taken / (given + 1e-60)); });
+        const std::vector<double> taken = powersOf(all, points, takes);
+        const auto isGiven = [&](Index group) { return !m_isDisplacedKind[group % kinds]; };
+        const std::vector<double> given = powersOf(own, points, isGiven);
+        // A search gives the share that it takes, and any other step takes all.
+        std::vector<float> scales(own.columns());
+        std::vector<float> left(own.columns());
+        for (Index point = points.begin; point < points.end; ++point) {
+            const double share = sheet.isSearch ? std::sqrt(given[point]) : 1;
+            scales[point] =
+                static_cast<float>(std::sqrt(share * taken[point] / (given[point] + 1e-60)));
+            left[point] = static_cast<float>(std::sqrt(std::max(1 - share, 0.0)));
+        }
         for (Index group = 0; group < all.rows(); ++group) {
-            const float kept = takes(group) ? 0 : 1;
+            const bool loses = takes(group);
+            const float gains = isGiven(group) ? 1 : 0;
             for (Index point = points.begin; point < points.end; ++point) {
-                all(group, point) = kept * all(group, point) +
-                                    static_cast<float>(scales[point] * own(group, point));
+                all(group, point) = (loses ? left[point] : 1) * all(group, point) +
+                                    gains * scales[point] * own(group, point);
             }
         }
     }
@@ -198,12 +218,18 @@ std::optional<int> componentAt(const Document& document, double sample, double h
         const Decomposition& decomposition = step->decomposition();
         const Index bin = std::min<Index>(std::llround(hz / decomposition.grid.binWidthHz()),
                                           decomposition.grid.bins() - 1);
-        const std::vector<float> strengths =
-            decomposition.sumsUnder(step->region()->frameAt(sample), std::array{1.0F}, bin);
+        const Index frame = step->region()->frameAt(sample);
+        if (step->search) {
+            Matrix share(1, decomposition.grid.bins());
+            decomposition.masks(frame, std::array{0}, share);
+            strongest = share(0, bin) > 0.5F ? step->firstComponent() : strongest;
+            continue;
+        }
+        const std::vector<float> strengths = decomposition.sumsUnder(frame, std::array{1.0F}, bin);
         // The strongest source first: it may be made of many small components.
         std::map<SourceId, float> ofSource;
         for (NodeId leaf = 0; leaf < std::ssize(strengths); ++leaf) {
-            ofSource[step->ownerOf(leaf)] += strengths[leaf];
+            ofSource[step->ownerOf(leaf)] += step->leaves[leaf].pointed == 0 ? strengths[leaf] : 0;
         }
         strongest =
             step->firstComponent() +

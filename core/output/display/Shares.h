@@ -17,6 +17,7 @@ public:
 };
 
 /// For each step that is on, whether it takes each of the document's components(), and the rest.
+/// A last row says which of those are displaced.
 std::vector<std::vector<bool>> takenParts(const Document& document);
 
 /// The parts are a document's components(), and last the rest. It follows any regrouping with no
@@ -32,6 +33,7 @@ private:
         PatchPtr patch;
         PatchPlace place;
         Index firstPart;
+        bool isSearch;
         std::vector<bool> takesKind;
     };
 
@@ -39,8 +41,9 @@ private:
     void stackUp(int column, std::span<const int> groupOfPart, Matrix& amplitudes) const;
 
     std::vector<Sheet> m_sheets;
-    /// Parts are of one kind if the same steps take them.
+    /// Parts are of one kind if the same steps take them, and all or none are displaced.
     std::vector<int> m_kindOfPart;
+    std::vector<bool> m_isDisplacedKind;
 };
 
 /// The parts are references, shared out by an ideal mask.

@@ -27,12 +27,13 @@ Range bandOf(std::span<const float> runningPower)
     return {binAt(0.05F), binAt(0.95F) + 1};
 }
 
-Activity activityOf(const Region& region, const Recording& sound, const Grouping& grouping,
+Activity activityOf(const Step& step, const Recording& sound, const Grouping& grouping,
                     FrameRange frames, const Progress& progress)
 {
     constexpr Index framesPerTask = 64;
-    const FrameGrid& grid = region.analysis->grid();
-    const Index sources = std::ssize(grouping.sources);
+    const FrameGrid& grid = step.decomposition().grid;
+    // What a search leaves is a further row, against which its sound has to stand out.
+    const Index sources = std::ssize(grouping.sources) + (step.search ? 1 : 0);
     Activity activity{Matrix(sources, frames.size()), Table<Range>(sources, frames.size())};
     const auto measure = [&](Index number) {
         MagnitudeReader reader(sound, grid);
@@ -41,7 +42,11 @@ Activity activityOf(const Region& region, const Recording& sound, const Grouping
         const FrameRange chunk = frames.chunk(number, framesPerTask);
         for (Index frame = chunk.begin; frame < chunk.end; ++frame) {
             reader.read(frame, magnitudes);
-            region.analysis->decomposition->masks(frame, grouping.groupOfLeaf, masks);
+            grouping.masks(step, frame, masks);
+            if (step.search) {
+                std::ranges::transform(masks.row(0), masks.row(1).begin(),
+                                       [](float share) { return 1 - share; });
+            }
             for (Index source = 0; source < sources; ++source) {
                 const auto running = masks.row(source);
                 std::ranges::transform(running, magnitudes, running.begin(),
@@ -144,10 +149,10 @@ void addEvents(const Document& document, const Step& step, Events& events, const
                           region.area.highHz);
     };
     const Grouping grouping(step);
-    const Activity activity = activityOf(region, *sound, grouping, frames, progress);
+    const Activity activity = activityOf(step, *sound, grouping, frames, progress);
     const Index firstEvent = std::ssize(events);
     std::vector<std::pair<Index, Index>> sourceAndPeakFrame;
-    for (Index source = 0; source < activity.power.rows(); ++source) {
+    for (Index source = 0; source < std::ssize(grouping.sources); ++source) {
         const float loudest = std::ranges::max(activity.power.row(source));
         for (const Swell& swell : swellsOf(activity.power.row(source), grid.hopSeconds())) {
             const Range band = bandOf(activity, source, swell);
@@ -185,7 +190,7 @@ Events findEvents(const Document& document, const Progress& progress)
             const double rateHz = document.recording()->rateHz();
             const SampleRange samples{std::llround(event.startSeconds * rateHz),
                                       std::llround(event.endSeconds * rateHz)};
-            return !step->isBeside && step->intake.takes(event.source) &&
+            return !step->isBeside && !step->search && step->intake.takes(event.source) &&
                    area.holds({samples, event.lowHz, event.highHz, {event.channel}});
         });
         addEvents(document, *step, events, progress.step(number, std::ssize(stack)));

@@ -84,6 +84,21 @@ void requireEventsReplaceable(const Order& order, const Recording& recording)
 
 } // namespace
 
+Gains Order::mixOf(const Document& document) const
+{
+    const std::set<SourceId> leftOut = sourcesNamed(document, without);
+    Gains gains = without.empty() ? remixGains(document) : gainsWithout(document, leftOut);
+    for (const auto& [name, decibels] : gainsDb) {
+        const std::set<SourceId> ids = sourcesCalled(document, name);
+        for (auto&& [source, gain] : std::views::zip(document.sources(), gains)) {
+            if (ids.contains(source.id) && !leftOut.contains(source.id)) {
+                gain = std::pow(10.0F, decibels / 20);
+            }
+        }
+    }
+    return gains;
+}
+
 std::vector<Output> Order::outputsOf(const Document& document) const
 {
     if (!without.empty()) {
@@ -92,10 +107,10 @@ std::vector<Output> Order::outputsOf(const Document& document) const
             left.name =
                 std::format("without {:s}", std::views::join_with(without, std::string_view(", ")));
         }
-        return {left};
+        return {{left.name, mixOf(document)}};
     }
     if (remix) {
-        return {remixOutput(remixGains(document))};
+        return {remixOutput(mixOf(document))};
     }
     std::vector<Output> chosen;
     chosen.reserve(only.size());

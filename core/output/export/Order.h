@@ -25,11 +25,14 @@ struct Order {
     std::vector<std::string> only = {};
     std::vector<std::string> without = {};
     bool remix = false;
+    /// In decibels, for names of sources or kinds. They replace the gains of the mix.
+    std::vector<std::pair<std::string, float>> gainsDb = {};
 
     bool needsEvents() const { return events || clips; }
     /// Only such an order makes earlier files stale.
     bool isOfAllSources() const { return only.empty() && without.empty() && !remix; }
-    /// Throws SettingsError if a name is no source's.
+    /// These two throw SettingsError if a name is no source's.
+    Gains mixOf(const Document& document) const;
     std::vector<Output> outputsOf(const Document& document) const;
 };
 

@@ -63,7 +63,7 @@ Document bestGrouping(const Document& document, const std::vector<RecordingPtr>&
     std::vector<Step> steps;
     for (const Step* step : document.stack()) {
         // The sources that other steps take are no longer there.
-        if (step->intake.takesAll()) {
+        if (step->intake.takesAll() && !step->search) {
             const Table<double> power = powerUnderComponents(*step->region(), references, progress);
             steps.push_back(
                 {.id = step->id, .analysed = step->region(), .isBeside = step->isBeside});

@@ -2,7 +2,10 @@
 
 #include "core/base/Parallel.h"
 #include "core/dsp/Magnitudes.h"
+#include "core/methods/pointing/PointedDecomposition.h"
 #include "core/refine/hints/Regrouping.h"
+#include "core/refine/pointing/Pointing.h"
+#include "core/refine/pointing/Searching.h"
 
 #include <cmath>
 
@@ -71,60 +74,11 @@ float excessOf(const Box& box, const Region& region, const std::vector<int>& gro
 /// What the user has pinned stays, and so does what hints gave to a source that was pinned since.
 bool isMovable(const Leaf& leaf, const Document& document)
 {
-    return !leaf.isPinned && (leaf.hinted == 0 || !document.knownSources().at(leaf.hinted).pinned);
+    return !leaf.isPinned && leaf.pointed == 0 &&
+           (leaf.hinted == 0 || !document.knownSources().at(leaf.hinted).pinned);
 }
 
-} // namespace
-
-Document withHint(const Document& document, const Hint& hint)
-{
-    Stack stack = document.stack();
-    std::erase_if(stack, [&](const Step* step) { return !hint.touches(step->area()); });
-    if (stack.empty()) {
-        return document;
-    }
-    const auto rankOf = [&](const Step* step) {
-        const bool hasMost =
-            2 * step->area().samples.intersection(hint.samples).size() >= hint.samples.size();
-        const bool hasSource = step->intake.takes(hint.source) ||
-                               std::ranges::contains(Grouping(*step).sources, hint.source);
-        return std::pair(hasMost && hasSource, step);
-    };
-    return document.withChanged(std::ranges::max(stack, {}, rankOf)->id, [&](Step& step) {
-        step.correction.hints.push_back(hint);
-        step.correction.isOn = true;
-        step.correction.isFollowed = false;
-        step.holdForHints(hint.source);
-    });
-}
-
-Document withoutHints(const Document& document, const std::function<bool(const Hint&)>& goes)
-{
-    Document next = document;
-    for (const Step* step : document.stack()) {
-        Hints left = step->correction.hints;
-        if (step->correction.isOn && std::erase_if(left, goes) > 0) {
-            next = next.withChanged(step->id, [&](Step& erased) {
-                erased.correction = {left, true, false};
-                std::ranges::for_each(erased.leaves, [](Leaf& leaf) { leaf.hinted = 0; });
-                std::ranges::for_each(left, std::bind_front(&Step::holdForHints, &erased),
-                                      &Hint::source);
-            });
-        }
-    }
-    return next;
-}
-
-const Step* unfollowedIn(const Document& document)
-{
-    const Stack stack = document.stack();
-    const auto found = std::ranges::find_if(stack, [](const Step* step) {
-        return step->correction.isOn && !step->correction.isFollowed;
-    });
-    return found == stack.end() ? nullptr : *found;
-}
-
-Following followingOf(const Document& document, const Step& step, const Progress& progress)
+Following correctionOf(const Document& document, const Step& step, const Progress& progress)
 {
     const Region& region = *step.analysed;
     const Analysis& analysis = *region.analysis;
@@ -132,7 +86,7 @@ Following followingOf(const Document& document, const Step& step, const Progress
     const Bands bands(decomposition.grid.bins(), analysis.settings.components.bandResolution);
     Grouping grouping(step);
     std::vector<Box> boxes = boxesOf(step.correction.hints, region, bands, grouping.sources);
-    Following following{step, nullptr, {}};
+    Following following{step};
     if (boxes.empty()) {
         return following;
     }
@@ -159,20 +113,134 @@ Following followingOf(const Document& document, const Step& step, const Progress
     if (std::ranges::max(boxes, {}, &Box::excess).excess > 1) {
         const DecompositionPtr refitted =
             decomposition.heldBack(boxes, bands, groups, progress.part(0.3, 1));
-        following.refitted = refitted ? region.with(refitted) : nullptr;
+        following.region = refitted ? region.with(refitted) : nullptr;
     }
     return following;
+}
+
+/// The highest analysis that has most of a hint's time and handles its source, or else the highest.
+const Step* correctedBy(const Hint& hint, Stack stack)
+{
+    std::erase_if(stack,
+                  [&](const Step* step) { return step->search || !hint.touches(step->area()); });
+    const auto rankOf = [&](const Step* step) {
+        const bool hasMost =
+            2 * step->area().samples.intersection(hint.samples).size() >= hint.samples.size();
+        const bool hasSource = step->intake.takes(hint.source) ||
+                               std::ranges::contains(Grouping(*step).sources, hint.source);
+        return std::pair(hasMost && hasSource, step);
+    };
+    return stack.empty() ? nullptr : std::ranges::max(stack, {}, rankOf);
+}
+
+/// The amount may have been changed while the search ran.
+Document withFound(const Document& document, const Following& following, float amount)
+{
+    const Document next = document.withChanged(following.before.id, [&](Step& step) {
+        step.analysed = following.region;
+        step.correction.isFollowed = following.isWhole;
+        step.search = {step.search.value().within, following.displaced, !following.isWhole};
+    });
+    return next.step(following.before.id)->found().amount() == amount
+               ? next
+               : withAmount(next, following.before.id, amount);
+}
+
+} // namespace
+
+Document withHint(const Document& document, const Hint& hint)
+{
+    const auto add = [&](Step& step) {
+        step.correction.hints.push_back(hint);
+        step.correction.isOn = true;
+        step.askAgain();
+        step.holdForHints(hint.source);
+    };
+    const Step* corrected = correctedBy(hint, document.stack());
+    const Step* search = searchFor(document, hint.source);
+    const bool isExact = hint.kind == HintKind::Exact;
+    if (!isExact && search != nullptr && hint.touches(search->search.value().within)) {
+        return document.withChanged(search->id, add);
+    }
+    if (corrected == nullptr) {
+        return document;
+    }
+    // The boxes of one shape come one after the other.
+    if (const Step& top = *document.stack().back();
+        isExact && top.isExact() && top.ownerOf(0) == hint.source && hint.touches(top.area())) {
+        return document.withChanged(top.id, add);
+    }
+    const Source* source = document.source(hint.source);
+    const bool isNew = search != nullptr || source == nullptr || !source->holdsSound();
+    if (!isExact && (hint.kind == HintKind::Silent || !isNew)) {
+        return document.withChanged(corrected->id, add);
+    }
+    const Area box{hint.samples, hint.lowHz, hint.highHz, corrected->area().channels};
+    return withSearch(document, hint.source, hostOf(document.stack(), box)->area())
+        .withChanged(document.freeStepId(), add);
+}
+
+Document withoutHints(const Document& document, const std::function<bool(const Hint&)>& goes)
+{
+    Document next = document;
+    for (const Step* step : document.stack()) {
+        Hints left = step->correction.hints;
+        if (!step->correction.isOn || std::erase_if(left, goes) == 0) {
+            continue;
+        }
+        if (step->search && step->analysed->sounds.empty() &&
+            std::ranges::all_of(left,
+                                [](const Hint& hint) { return hint.kind == HintKind::Silent; })) {
+            next = next.withoutStep(step->id);
+        } else {
+            next = next.withChanged(step->id, [&](Step& erased) {
+                erased.correction = {left};
+                erased.askAgain();
+                std::ranges::for_each(erased.leaves, [](Leaf& leaf) { leaf.hinted = 0; });
+                std::ranges::for_each(left, std::bind_front(&Step::holdForHints, &erased),
+                                      &Hint::source);
+            });
+        }
+    }
+    return next;
+}
+
+const Step* unfollowedIn(const Document& document)
+{
+    Stack stack = document.stack();
+    std::erase_if(stack, [](const Step* step) {
+        return !step->correction.isOn || step->correction.isFollowed;
+    });
+    const auto turnOf = [](const Step* step) {
+        const std::optional<Search>& search = step->search;
+        return std::pair(search.has_value(),
+                         search && (search->isDoneNear || step->correction.hints.empty()));
+    };
+    return stack.empty() ? nullptr : *std::ranges::min_element(stack, {}, turnOf);
+}
+
+std::vector<Following> followingsOf(const Document& document, const Step& step, Pace pace,
+                                    const Progress& progress)
+{
+    return step.search ? searchesFrom(document, step, pace, progress)
+                       : std::vector{correctionOf(document, step, progress)};
 }
 
 Document withFollowing(const Document& document, const Following& following)
 {
     const Step* step = document.step(following.before.id);
-    if (step == nullptr || step->analysed != following.before.analysed ||
-        step->correction.hints != following.before.correction.hints) {
+    if (step == nullptr || step->correction.hints != following.before.correction.hints) {
+        return document;
+    }
+    if (step->search && step->search == following.before.search &&
+        step->analysed->sounds == following.before.analysed->sounds) {
+        return withFound(document, following, step->found().amount());
+    }
+    if (step->search || step->analysed != following.before.analysed) {
         return document;
     }
     return document.withChanged(step->id, [&](Step& followed) {
-        followed.correction.refitted = following.refitted;
+        followed.correction.refitted = following.region;
         followed.correction.isFollowed = true;
         for (const auto& [leaf, id] : following.moves) {
             if (isMovable(step->leaves[leaf], document)) {
@@ -186,7 +254,8 @@ Document withFollowing(const Document& document, const Following& following)
 Document followHints(Document document, const Progress& progress)
 {
     while (const Step* step = unfollowedIn(document)) {
-        document = withFollowing(document, followingOf(document, *step, progress));
+        document = std::ranges::fold_left(followingsOf(document, *step, Pace::AllAtOnce, progress),
+                                          document, withFollowing);
     }
     return document;
 }

@@ -1,29 +1,26 @@
 #pragma once
 
-#include "core/document/Document.h"
+#include "core/refine/hints/Following.h"
 
 namespace stemma {
 
-/// Adds a hint to the highest step that it lies in, if there is one. An unused id makes a new
-/// source.
+/// An exact hint, or one for a source that has no sound yet, starts a search, and one for a source
+/// that has a search joins that. Any other corrects the highest analysis that it lies in. It does
+/// nothing outside all steps. An unused id makes a new source.
 [[nodiscard]] Document withHint(const Document& document, const Hint& hint);
 /// Erases the hints that are on and meet the condition, along with all that their steps' hints did.
+/// A search that has nothing left to go by is removed.
 [[nodiscard]] Document withoutHints(const Document& document,
                                     const std::function<bool(const Hint&)>& goes);
 
-/// The lowest step whose hints have yet to be followed, or null.
+/// A step whose hints or search have yet to be followed, or null. Corrections come first, and then
+/// the searches that have not looked near their hints.
 const Step* unfollowedIn(const Document& document);
 
-/// What a step's hints make of it.
-struct Following {
-    Step before;
-    RegionPtr refitted;
-    std::map<NodeId, SourceId> moves;
-};
-
-/// The slow part. It starts from the components as they were before any hint. Runs on all threads.
-/// Throws Cancelled.
-Following followingOf(const Document& document, const Step& step, const Progress& progress = {});
+/// The slow part. A correction starts from the components as they were before any hint, and a
+/// search takes along others that wait. Runs on all threads. Throws Cancelled.
+std::vector<Following> followingsOf(const Document& document, const Step& step,
+                                    Pace pace = Pace::AllAtOnce, const Progress& progress = {});
 
 /// Does nothing if the step or its hints have been replaced meanwhile, and moves nothing that has
 /// been pinned meanwhile.

@@ -173,6 +173,9 @@ private slots:
         constexpr double whistleEnergy = 1200 * 0.15 * 0.15 / 2;
         COMPARE_NEAR(energyIn({8400, 9600}) / whistleEnergy, 1.0, 0.25);
         QCOMPARE_LT(energyIn({6000, 7200}) / whistleEnergy, 0.1);
+        const Scratch folder;
+        saveSound(openSound(saved("whistle.sound")), folder / "again.sound");
+        QVERIFY(openSound(folder / "again.sound") == openSound(saved("whistle.sound")));
     }
 };
 

@@ -99,16 +99,18 @@ public:
         const Source& source = document.sources()[below(document.sources().size())];
         const SourceId other = document.sources()[below(document.sources().size())].id;
         const Index begin = below(20'000);
-        const Hint hint{std::max(other, 1), {begin, begin + 2000}, 100, 900, HintKind(below(3))};
+        const Hint hint{std::max(other, 1), {begin, begin + 2000}, 100, 900, HintKind(below(4))};
+        const Hint pointing{document.freeId(), hint.samples, 500, 800};
         const SourceStyle style{below(2) == 0 ? "" : std::format("Name {}", source.id),
                                 static_cast<float>(-below(7)), below(2) == 0};
-        const std::array<std::function<Document()>, 8> edits{
+        const std::array<std::function<Document()>, 9> edits{
             [&] { return document.withStyle(source.id, style); },
             [&] { return document.withSourceCount(1 + below(4), anyStep()); },
             [&] { return split(document, source.id); },
             [&] { return merge(document, {source.id, other}); },
             [&] { return source.id == restId ? document : document.withDissolved(source.id); },
             [&] { return followHints(withHint(document, hint)); },
+            [&] { return followHints(withHint(document, pointing)); },
             [&] { return corrected(document, {}); },
             [&] { return source.components.empty() ? document : takenApart(source); }};
         document = edits.at(below(edits.size()))();
@@ -164,7 +166,8 @@ class StackTest : public QObject {
         const Step& step = *earlier.step(work.anyStep());
         Request request = Request::toRedo(step);
         request.settings.components.seed += work.below(2);
-        work.document = separate(earlier, request);
+        work.document = step.search ? followHints(earlier.withChanged(step.id, &Step::askAgain))
+                                    : separate(earlier, request);
         QVERIFY(
             std::ranges::equal(work.document.steps(), earlier.steps(), {}, &Step::id, &Step::id));
         QCOMPARE_LE(std::ssize(work.document.step(step.id)->leaves),

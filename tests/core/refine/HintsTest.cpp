@@ -31,22 +31,21 @@ class HintsTest : public QObject {
     const SourceId m_birdId = m_start.sources()[m_bird.estimates[0]].id;
 
 private slots:
-    void oneBoxAddsASourceThatTheCutMissed()
+    void oneBoxMovesASoundThatWasMisplaced()
     {
+        const SourceId other = m_birdId == 1 ? 2 : 1;
         const Document missed = m_start.withSourceCount(1);
-        const Document next = corrected(missed, {{2, firstSong, 2400, 3400}});
-        QCOMPARE(next.sources().size(), 2U);
+        const Document one =
+            missed.withAssigned(std::array{m_start.source(other)->components[0]}, 5);
+        const Document next = corrected(one, {{5, firstSong, 2400, 3400}});
+        QCOMPARE(next.steps().size(), 1U);
         const SampleRange laterSong{96'000, 132'000};
-        COMPARE_NEAR(energyOf(stemOf(next, 2, laterSong)) /
-                         energyOf(stemOf(m_start, m_birdId, laterSong)),
-                     1.0, 0.1);
+        QCOMPARE_GT(energyOf(stemOf(next, 5, laterSong)) - energyOf(stemOf(one, 5, laterSong)),
+                    0.8 * energyOf(stemOf(m_start, m_birdId, laterSong)));
         QCOMPARE_LT(sumError(next, laterSong), sumTolerance);
-    }
 
-    void theUsersPinsAreRespected()
-    {
-        const Document pinned = withName(m_start.withSourceCount(1), 1, "All");
-        QVERIFY(corrected(pinned, {{2, firstSong, 2400, 3400}}).source(2)->components.empty());
+        const Document pinned = withName(one, 1, "All");
+        QCOMPARE(corrected(pinned, {{5, firstSong, 2400, 3400}}).source(5)->components.size(), 1U);
     }
 
     void aHintThatIsMetChangesNothing()

@@ -4,8 +4,8 @@
 #include "core/io/files/Archive.h"
 #include "core/io/files/Npy.h"
 #include "core/refine/Separate.h"
-#include "core/refine/sounds/FindSounds.h"
-#include "core/refine/sounds/Learning.h"
+#include "core/refine/pointing/Learning.h"
+#include "core/refine/pointing/Pointing.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Notes.h"
 #include "tests/support/Registry.h"
@@ -56,14 +56,27 @@ class SoundsTest : public QObject {
 private slots:
     void findsEachSoundAtAnyRate()
     {
-        for (const int rate : {8000, notesRateHz, 44100}) {
-            const Document document =
-                searched(played({bell, drum, reed}, 0.02F),
-                         {learned("bell", bell, rate), learned("reed", reed, rate)});
+        const Document blind = searched(played({bell, drum, reed}, 0.02F), {});
+        for (const int rate : {8000, 44100}) {
+            const Document document = followHints(
+                withSounds(blind, {learned("bell", bell, rate), learned("reed", reed, rate)},
+                           Area::wholeOf(*blind.recording())));
             QCOMPARE_GT(qualityDb(document, "bell", bell), cleanDb);
             QCOMPARE_GT(qualityDb(document, "reed", reed), cleanDb);
             QCOMPARE_LT(sumError(document, {0, m_mixture->length()}), sumTolerance);
         }
+    }
+
+    void findsASoundAboveWhatTheNetworkHears()
+    {
+        constexpr int rate = 192'000;
+        constexpr Notes bat{30'000, 0.35};
+        const Document document = searched(played({bat, {43'000, 0.27}, drum}, 0.02F, rate, 2),
+                                           {learned("bat", bat, rate)});
+        const AudioBlock truth = samplesOf(*played({bat}, 0, rate, 2));
+        QCOMPARE_GT(snrDb(stemOf(document, sourceNamed(document, "bat"), {0, 2L * rate}).cells(),
+                          truth.cells()),
+                    cleanDb / 2);
     }
 
     void anAbsentSoundGivesASilentStem()
@@ -77,7 +90,7 @@ private slots:
         }
     }
 
-    void aBoxInNoiseIsAnExampleAndKeepsItsBand()
+    void aBoxInNoiseIsAnExampleAndSoIsASource()
     {
         const RecordingPtr noisy = played({{bell.hz, 10}, drum}, 0.1F);
         const Area box{{notesRateHz / 2, notesRateHz}, 1000, 3600, {0}};
@@ -85,8 +98,6 @@ private slots:
         for (const SavedSound& sound :
              {learnSound("bell", {{noisy, box}}), soundOf(withName(boxed, 1, "bell"), 1)}) {
             const Document document = searched(m_mixture, {sound});
-            QCOMPARE(document.steps()[0].area().lowHz, 1000);
-            QCOMPARE(document.steps()[0].area().highHz, 3600);
             QCOMPARE_GT(qualityDb(document, "bell", bell), cleanDb);
         }
         QVERIFY_THROWS_EXCEPTION(SettingsError, soundOf(boxed, restId));
@@ -98,7 +109,8 @@ private slots:
         const RecordingPtr high = played({{10'000, 0.5}}, 0, 96'000, 1);
         const SavedSound bat = learnSound("bat", {{high, {{0, 96'000}, 9000, 40'000, {0}}}});
         const Document document = searched(m_mixture, {bat});
-        QVERIFY(document.source(sourceNamed(document, "bat"))->components.empty());
+        QCOMPARE(energyOf(stemOf(document, sourceNamed(document, "bat"), {0, m_mixture->length()})),
+                 0.0);
     }
 
     void aSearchReusesTheNamedSourceAndSavesAsAProject()
@@ -107,20 +119,19 @@ private slots:
         save(*m_mixture, folder / "mixture.wav");
         const RecordingPtr recording = readRecording(folder / "mixture.wav");
         const Area whole = Area::wholeOf(*recording);
-        const Document blind = searched(recording, {}).withSourceCount(1);
-        const Document named = withName(blind, 1, "bell");
-        const Separation search = separationOf(named, {whole, {}, {m_bell, m_bell}});
-        const Document document = withSeparation(named, search);
-        QCOMPARE(search.findings.size(), 1U);
-        QCOMPARE(sourceNamed(document, "bell"), 1);
-        QVERIFY(document.source(1)->pinned);
-        QCOMPARE(document.source(1)->components.size(), search.findings[0].leaves.size());
+        const Document blind = searched(recording, {});
+        const SourceId id = blind.freeId();
+        const Document document =
+            followHints(withSounds(withName(blind, id, "bell"), {m_bell, m_bell}, whole));
+        QCOMPARE(document.steps().size(), 2U);
+        QCOMPARE(sourceNamed(document, "bell"), id);
         QCOMPARE_GT(qualityDb(document, "bell", bell), cleanDb);
+        QCOMPARE(withSounds(document, {m_bell}, whole).steps().size(), 2U);
 
         saveProject(document, folder / "found.stemma");
         const Document opened = openProject(folder / "found.stemma");
         QVERIFY(opened.sources() == document.sources());
-        QVERIFY(Request::toRedo(opened.steps().back()).sounds == search.request.sounds);
+        QVERIFY(opened.steps().back().analysed->sounds == std::vector(2, m_bell));
     }
 
     void followsTheSettings()
@@ -133,7 +144,7 @@ private slots:
         settings.components.cellsInMemory = 40'000;
         QCOMPARE_GT(qualityDb(searched(m_mixture, {m_bell}, settings), "bell", bell), cleanDb);
         settings.components.count = 1;
-        QCOMPARE(searched(m_mixture, {m_bell}, settings).components().size(), 1U);
+        QCOMPARE(searched(m_mixture, {m_bell}, settings).sources().size(), 2U);
     }
 
     void theFileKeepsTheSoundAndRefusesFaults()
@@ -149,12 +160,12 @@ private slots:
             writeArchive(changed, path);
             return refusalOf(path);
         };
-        QVERIFY(refusalWith("sound.json", R"({"format": "stemma sound", "version": 2})")
+        QVERIFY(refusalWith("sound.json", R"({"format": "stemma sound", "version": 3})")
                     .contains("newer Stemma"));
         QVERIFY(refusalWith("sound.json", "{").contains("cannot be parsed"));
-        QVERIFY(refusalWith("spectra.npy", toNpy(Matrix(1, 1))).contains("an array is not"));
-        const Matrix broken(m_bell.spectra.rows(), m_bell.spectra.columns(), NAN);
-        QVERIFY(refusalWith("spectra.npy", toNpy(broken)).contains("absurd"));
+        QVERIFY(refusalWith("example-1.npy", toNpy(Matrix(1, 1))).contains("an array is not"));
+        const Matrix broken(1, m_bell.takes[0].samples.columns(), NAN);
+        QVERIFY(refusalWith("example-1.npy", toNpy(broken)).contains("absurd"));
         saveBytes(bytesOf(path).left(500), path);
         QVERIFY(refusalOf(path).contains("bell.sound: is damaged"));
         QVERIFY(refusalOf(folder / "none.sound").contains("cannot be opened"));

@@ -13,10 +13,10 @@ struct Example {
 
 // These throw SettingsError if there is only silence to learn from, or Cancelled.
 
-/// A steady background that goes on beside an example's area is taken out.
+/// Keeps each example's samples, with what sounds beside its area.
 SavedSound learnSound(const std::string& name, const std::vector<Example>& examples,
                       const Progress& progress = {});
-/// From what a source holds of each region, and named as its stem is. The rest holds none.
+/// From the loudest turns of a source, and named as its stem is. The rest has none.
 SavedSound soundOf(const Document& document, SourceId id, const Progress& progress = {});
 /// A source without a name takes the file's, since "source-2" says nothing in another recording.
 void saveSourceAsSound(const Document& document, SourceId id, const std::filesystem::path& path,

@@ -1,0 +1,231 @@
+#include "core/refine/pointing/Searching.h"
+
+#include "core/base/Parallel.h"
+#include "core/dsp/Rows.h"
+#include "core/dsp/Thinning.h"
+#include "core/dsp/VectorMath.h"
+#include "core/methods/pointing/Sweep.h"
+#include "core/refine/pointing/Pointing.h"
+
+#include <ranges>
+
+namespace stemma {
+namespace {
+
+using pointing::Sought;
+
+/// The boxes of some hints in a region's samples, grouped where they follow each other closely, as
+/// those of one stroke do.
+std::vector<std::vector<Area>> gesturesOf(const Hints& hints, HintKind kind, const Region& region)
+{
+    std::vector<Area> boxes;
+    for (const Hint& hint : hints) {
+        if (hint.kind == kind && hint.touches(region.area)) {
+            boxes.push_back({hint.samples.intersection(region.area.samples).shifted(-region.offset),
+                             hint.lowHz,
+                             hint.highHz,
+                             {}});
+        }
+    }
+    std::ranges::stable_sort(boxes, {}, [](const Area& box) { return box.samples.begin; });
+    std::vector<std::vector<Area>> gestures;
+    Index end = 0;
+    for (const Area& box : boxes) {
+        if (gestures.empty() || box.samples.begin > end + region.analysis->grid().rateHz() / 4) {
+            gestures.emplace_back();
+        }
+        gestures.back().push_back(box);
+        end = std::max(end, box.samples.end);
+    }
+    return gestures;
+}
+
+std::vector<pointing::Example> examplesOf(const SavedSound& sound, const Progress& progress)
+{
+    std::vector<pointing::Example> examples;
+    for (const auto& [rateHz, samples, box, isAlone] : sound.takes) {
+        progress.report(0);
+        Recording recording(rateHz, 1);
+        recording.append(samples);
+        examples.push_back(pointing::exampleIn(recording, ComponentSettings().grid(rateHz),
+                                               {&box, 1}, isAlone, pointing::Judges::builtIn()));
+        examples.back().place.reset();
+    }
+    if (sound.spectra) {
+        examples.push_back({sound.spectra->distilled()});
+    }
+    return examples;
+}
+
+Sought soughtBy(const Step& step, const Region& host, const Progress& progress)
+{
+    const Analysis& analysis = *host.analysis;
+    Sought sought{.examples = {}, .within = step.search->within};
+    sought.within.samples = sought.within.samples.shifted(-host.offset);
+    for (const HintKind kind : {HintKind::Mostly, HintKind::Alone, HintKind::Silent}) {
+        const auto gestures = gesturesOf(step.correction.hints, kind, host);
+        for (const std::vector<Area>& boxes : thinned(gestures, SavedSound::mostTakes)) {
+            progress.report(0);
+            pointing::Example example =
+                pointing::exampleIn(analysis.recording(), analysis.grid(), boxes,
+                                    kind == HintKind::Alone, pointing::Judges::builtIn());
+            if (kind != HintKind::Silent) {
+                sought.examples.push_back(std::move(example));
+            } else if (example.fingerprint.rows() > 0) {
+                sought.rivals = stacked(sought.rivals, example.fingerprint);
+            }
+        }
+        if (kind != HintKind::Mostly) {
+            (kind == HintKind::Alone ? sought.allIn : sought.noneIn)
+                .append_range(gestures | std::views::join);
+        }
+    }
+    sought.allIn.append_range(gesturesOf(step.correction.hints, HintKind::Exact, host) |
+                              std::views::join);
+    for (const SavedSound& sound : step.analysed->sounds) {
+        sought.examples.append_range(examplesOf(sound, progress));
+    }
+    if (!step.isExact() && step.decomposition().recording == analysis.decomposition->recording &&
+        step.decomposition().grid == analysis.grid()) {
+        sought.earlier = &step.found();
+    }
+    return sought;
+}
+
+/// The share of a component's energy that a search takes, in frames that are drawn by that energy.
+float shareTaken(const Region& region, int component, const Region& search)
+{
+    constexpr Index draws = 16;
+    const Components& components = region.analysis->components();
+    const FrameGrid& grid = region.analysis->grid();
+    const FrameGrid& other = search.analysis->grid();
+    const FrameRange frames = region.framesOf(region.area.samples);
+    std::vector<double> sums{0};
+    for (const Index frame : frames.indices()) {
+        sums.push_back(sums.back() + std::pow(components.activations()(frame, component), 2));
+    }
+    Matrix mask(1, other.bins());
+    Matrix weights(1, other.bins());
+    for (Index bin = 0; bin < grid.bins(); ++bin) {
+        weights(0, std::min<Index>(bin * other.fftSize() / grid.fftSize(), other.bins() - 1)) +=
+            std::pow(components.spectra()(component, bin), 2.0F);
+    }
+    weights = withUnitSum(std::move(weights));
+    float share = 0;
+    for (Index draw = 0; draw < draws; ++draw) {
+        const double wanted = sums.back() * (static_cast<double>(draw) + 0.5) / draws;
+        const Index frame =
+            std::lower_bound(sums.begin() + 1, sums.end() - 1, wanted) - sums.begin();
+        const double sample = static_cast<double>(region.offset) +
+                              grid.centreSeconds(frames.begin + frame - 1) * grid.rateHz();
+        if (search.reach().contains(std::llround(sample))) {
+            search.analysis->decomposition->masks(search.frameAt(sample), std::array{0}, mask);
+            share += dot(mask.cells(), weights.cells()) / draws;
+        }
+    }
+    return share;
+}
+
+/// The components beneath that are mostly what a search has found. Those of a step that reaches
+/// further are left, since nothing outside the search may change.
+std::vector<int> displacedBy(const Region& search, const Area& within, const Stack& beneath)
+{
+    std::vector<int> displaced;
+    for (const Step* step : beneath) {
+        std::vector<float> shares(
+            step->search || !within.holds(step->area()) ? 0 : step->leaves.size());
+        parallelFor(std::ssize(shares), [&](Index leaf) {
+            shares[leaf] = shareTaken(*step->region(), static_cast<int>(leaf), search);
+        });
+        for (NodeId leaf = 0; leaf < std::ssize(shares); ++leaf) {
+            if (shares[leaf] > 0.5F) {
+                displaced.push_back(step->firstComponent() + leaf);
+            }
+        }
+    }
+    return displaced;
+}
+
+/// Whether a step may take anything of these frames.
+bool reaches(const Step& step, const Region& host, FrameRange frames)
+{
+    const auto meets = [&](SampleRange samples) {
+        return !host.framesOf(samples).intersection(frames).empty();
+    };
+    return step.isExact() ? std::ranges::any_of(step.correction.hints, meets, &Hint::samples)
+                          : meets(step.search.value().within.samples);
+}
+
+/// The section that holds most of a step's latest hint, if it has any.
+std::optional<FrameRange> sectionAtHint(const Step& step, const Region& host,
+                                        const std::vector<FrameRange>& sections)
+{
+    if (step.correction.hints.empty() || step.isExact()) {
+        return std::nullopt;
+    }
+    const FrameRange hinted = host.framesOf(step.correction.hints.back().samples);
+    return std::ranges::max(sections, {},
+                            [&](FrameRange frames) { return frames.intersection(hinted).size(); });
+}
+
+} // namespace
+
+RegionPtr regionOfSearch(const Region& host, const DecompositionPtr& found,
+                         const std::vector<SavedSound>& sounds)
+{
+    return std::make_shared<const Region>(
+        Region{host.area, host.offset,
+               std::make_shared<const Analysis>(
+                   Analysis{host.analysis->settings, found, Tree(found->components.weights(), {})}),
+               sounds, host.heard});
+}
+
+std::vector<Following> searchesFrom(const Document& document, const Step& first, Pace pace,
+                                    const Progress& progress)
+{
+    const auto hostFor = [&](const Step* step) {
+        return hostOf(document.stack(step->id), step->search->within);
+    };
+    const Step* helper = hostFor(&first);
+    Stack steps = document.stack();
+    std::erase_if(steps, [&](const Step* step) {
+        return step != &first && (helper == nullptr || !step->search ||
+                                  step->correction.isFollowed || hostFor(step) != helper);
+    });
+    // The analysis beneath may have been switched off or removed since.
+    const Region host = helper != nullptr ? *helper->region()
+                                          : Region{first.area(), first.analysed->offset,
+                                                   analyse(first.decomposition().recording,
+                                                           first.settings(), progress.part(0, 0))};
+
+    std::vector<FrameRange> sections = pointing::sectionsOf(*host.analysis->decomposition);
+    std::erase_if(sections, [&](FrameRange frames) {
+        return std::ranges::none_of(steps,
+                                    [&](const Step* step) { return reaches(*step, host, frames); });
+    });
+    const auto near = pace == Pace::NearFirst && !first.search->isDoneNear && sections.size() > 1
+                          ? sectionAtHint(first, host, sections)
+                          : std::nullopt;
+    if (near) {
+        sections = {*near};
+        steps = {&first};
+    }
+    std::vector<Sought> sounds;
+    for (const Step* step : steps) {
+        sounds.push_back(soughtBy(*step, host, progress.part(0, 0)));
+    }
+    std::vector<Following> followings;
+    for (const auto& [step, found] :
+         std::views::zip(steps, pointing::sweep(*host.analysis, sounds, sections, progress))) {
+        const RegionPtr region = regionOfSearch(host, found, step->analysed->sounds);
+        followings.push_back(
+            {.before = *step,
+             .region = region,
+             .displaced = displacedBy(*region, step->search.value().within,
+                                      step->isExact() ? Stack() : document.stack(step->id)),
+             .isWhole = !near});
+    }
+    return followings;
+}
+
+} // namespace stemma

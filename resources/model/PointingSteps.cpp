@@ -1,0 +1,129 @@
+// The steps that fitting needs for the networks that find a sound which is pointed at.
+#include "core/methods/Analysis.h"
+#include "core/methods/pointing/Finder.h"
+#include "resources/model/Steps.h"
+
+#include <random>
+
+namespace stemma {
+namespace {
+
+using namespace pointing;
+
+/// Cells that were drawn by their weight, as rows of frame, first bin and end bin, and then their
+/// inputs.
+Tables drawnCells(const Planes& planes, std::span<const Index> frames, const Matrix& weights,
+                  const FrameGrid& grid, Index firstFrame)
+{
+    constexpr Index count = 900;
+    const Bands bands(grid.bins(), bandResolution);
+    const Matrix asked = weights.rowsAt(frames);
+    Tables drawn{Matrix(sumOf(asked) > 0 ? count : 0, 3), Matrix()};
+    drawn[1] = Matrix(drawn[0].rows(), std::ssize(planes));
+    std::discrete_distribution<Index> anyCell(asked.cells().begin(), asked.cells().end());
+    std::mt19937 random(static_cast<unsigned>(frames.size()));
+    for (Index row = 0; row < drawn[0].rows(); ++row) {
+        const auto [number, band] = std::div(anyCell(random), asked.columns());
+        drawn[0](row, 0) = static_cast<float>(firstFrame + frames[number]);
+        drawn[0](row, 1) = static_cast<float>(bands.binsOf(band).begin);
+        drawn[0](row, 2) = static_cast<float>(bands.binsOf(band).end);
+        for (Index input = 0; const Matrix& plane : planes) {
+            drawn[1](row, input++) =
+                plane(plane.rows() > 1 ? frames[number] : 0, plane.columns() > 1 ? band : 0);
+        }
+    }
+    return drawn;
+}
+
+/// From rows of start and end in seconds, and low and high in hertz.
+std::vector<Area> boxesFrom(const Matrix& rows, int rateHz)
+{
+    std::vector<Area> boxes;
+    for (Index row = 0; row < rows.rows(); ++row) {
+        const auto sampleAt = [&](Index end) { return std::lround(1.0 * rows(row, end) * rateHz); };
+        boxes.push_back({{sampleAt(0), sampleAt(1)}, rows(row, 2), rows(row, 3), {}});
+    }
+    return boxes;
+}
+
+/// Takes a recording and boxes. Returns drawn cells, and the window and the hop.
+Tables featuresOfBox(const Tables& inputs)
+{
+    const RecordingPtr recording = recordingFrom(inputs);
+    Planes planes;
+    std::vector<Index> frames;
+    const Judges judges{[&](const Planes& asked, std::span<const Index> during) {
+                            planes = asked;
+                            frames.assign_range(during);
+                            return asked.front();
+                        },
+                        {},
+                        {}};
+    const FrameGrid grid = ComponentSettings().grid(recording->rateHz());
+    const Place place =
+        exampleIn(*recording, grid, boxesFrom(inputs[2], recording->rateHz()), false, judges)
+            .place.value();
+    const Matrix weights =
+        times(mapped(place.powers, [](float power) { return std::pow(power, 0.8F); }),
+              mapped(place.boxed, [](float inside) { return inside + 0.15F; }));
+    Tables drawn = drawnCells(planes, frames, weights, grid, place.frames.begin);
+    drawn.push_back(sideBySide({everywhere(grid.windowSamples()), everywhere(grid.hopSamples())}));
+    return drawn;
+}
+
+/// Takes a recording, the box network and perhaps the member network, and then for each example a
+/// recording, boxes, and a row that says whose it is and whether only its spectra are known. An
+/// example with no samples lies in the first recording. Returns the tables of a Case, and for each
+/// sound the member features and drawn cells.
+Tables featuresOfSearch(const Tables& inputs)
+{
+    const RecordingPtr recording = recordingFrom(inputs);
+    const AnalysisPtr analysis = analyse(recording, {});
+    const Passage passage(*recording, analysis->grid(), {0, analysis->components().frames()});
+    Tables results = tablesOf(analysis->components(), analysis->grid(), {});
+    const Network box(inputs[2].cells());
+    const bool hasMember = !inputs[3].cells().empty();
+    const Judges judges{
+        std::bind_front(chancesOf, box),
+        [&](const Matrix& features) {
+            results.push_back(features);
+            return hasMember ? Network(inputs[3].cells()).chances(features)
+                             : std::vector<float>(features.rows());
+        },
+        [&](const Planes& planes, std::span<const Index> frames) {
+            // By what is known without the truth, so that the answers stay calibrated.
+            const auto doubt = [](float odds) { return 1 / (1 + std::exp(-odds / 1.5F)); };
+            Matrix weights = mapped(planes[0], doubt);
+            raiseTo(weights.cells(), mapped(planes[2], doubt).cells());
+            raiseTo(weights.cells(), scaled(firstMask(planes[3]), 0.5F).cells());
+            results.append_range(drawnCells(
+                planes, frames,
+                times(weights, mapped(passage.powers, [](float x) { return std::pow(x, 0.8F); })),
+                passage.grid, 0));
+            return Matrix();
+        }};
+    std::map<float, std::vector<Example>> sounds;
+    for (auto given = inputs.begin() + 4; given != inputs.end(); given += 4) {
+        const bool isHere = given[0].cells().empty();
+        const RecordingPtr own = isHere ? recording : recordingFrom({given[0], given[1]});
+        Example example = exampleIn(*own, ComponentSettings().grid(own->rateHz()),
+                                    boxesFrom(given[2], own->rateHz()), false, judges);
+        example.place = isHere ? example.place : std::nullopt;
+        sounds[given[3](0, 0)].push_back(given[3](0, 1) > 0 ? Example{example.spectra} : example);
+    }
+    for (auto& [number, examples] : sounds) {
+        Query query(std::move(examples), analysis->grid());
+        query.isInBand = true;
+        Finder(query, *analysis->decomposition, analysis->affinities, judges).sharesIn(passage);
+    }
+    return results;
+}
+
+} // namespace
+
+Steps pointingSteps()
+{
+    return {{"box features", featuresOfBox}, {"search features", featuresOfSearch}};
+}
+
+} // namespace stemma
