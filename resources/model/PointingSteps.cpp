@@ -74,12 +74,12 @@ Tables featuresOfBox(const Tables& inputs)
 /// Takes a recording, the box network and perhaps the member network, and then for each example a
 /// recording, boxes, and a row that says whose it is and whether only its spectra are known. An
 /// example with no samples lies in the first recording. Returns the tables of a Case, and for each
-/// sound the member features and drawn cells.
+/// passage and sound the member features, drawn cells, and a row of the sound and the frames.
 Tables featuresOfSearch(const Tables& inputs)
 {
     const RecordingPtr recording = recordingFrom(inputs);
     const AnalysisPtr analysis = analyse(recording, {});
-    const Passage passage(*recording, analysis->grid(), {0, analysis->components().frames()});
+    std::optional<Passage> passage;
     Tables results = tablesOf(analysis->components(), analysis->grid(), {});
     const Network box(inputs[2].cells());
     const bool hasMember = !inputs[3].cells().empty();
@@ -98,8 +98,8 @@ Tables featuresOfSearch(const Tables& inputs)
             raiseTo(weights.cells(), scaled(firstMask(planes[3]), 0.5F).cells());
             results.append_range(drawnCells(
                 planes, frames,
-                times(weights, mapped(passage.powers, [](float x) { return std::pow(x, 0.8F); })),
-                passage.grid, 0));
+                times(weights, mapped(passage->powers, [](float x) { return std::pow(x, 0.8F); })),
+                passage->grid, passage->frames.begin));
             return Matrix();
         }};
     std::map<float, std::vector<Example>> sounds;
@@ -111,10 +111,21 @@ Tables featuresOfSearch(const Tables& inputs)
         example.place = isHere ? example.place : std::nullopt;
         sounds[given[3](0, 0)].push_back(given[3](0, 1) > 0 ? Example{example.spectra} : example);
     }
-    for (auto& [number, examples] : sounds) {
-        Query query(std::move(examples), analysis->grid());
-        query.isInBand = true;
-        Finder(query, *analysis->decomposition, analysis->affinities, judges).sharesIn(passage);
+    // Most passages of a long recording do not hold the example, and many not even the sound.
+    constexpr double longestWholeSeconds = 13;
+    const Range all{0, analysis->components().frames()};
+    const Index size = all.chunkCount(recording->seconds() > longestWholeSeconds ? 2 : 1);
+    for (Index part = 0; part < all.chunkCount(size); ++part) {
+        const FrameRange frames = all.chunk(part, size);
+        passage.emplace(*recording, analysis->grid(), frames);
+        for (const auto& [number, examples] : sounds) {
+            Query query(examples, analysis->grid());
+            query.isInBand = true;
+            Finder(query, *analysis->decomposition, analysis->affinities, judges)
+                .sharesIn(*passage);
+            results.push_back(rowOf(std::array{number, static_cast<float>(frames.begin),
+                                               static_cast<float>(frames.end)}));
+        }
     }
     return results;
 }

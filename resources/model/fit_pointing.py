@@ -64,23 +64,25 @@ def search_lessons(mixer: RealisticMixer, core: Core, networks: list[Floats],
                              for place, examples in enumerate(sounds) for each in examples))
     case, found = Case(*tables[:len(Case._fields)]), tables[len(Case._fields):]
     energies = owned_energies(mixture, case)
-    owned, total = owned_by_components(energies, case).astype(float), energies.sum(axis=0)
+    total = energies.sum(axis=0)
     lessons: Lessons = []
-    for place, (members, cells, features) in enumerate(zip(found[::3], found[1::3], found[2::3])):
-        is_there = place < len(numbers)
-        shares = unit_sum(owned)[:, numbers[place]] if is_there else 0 * owned[:, 0]
+    for first in range(0, len(found), 4):
+        members, cells, features, where = found[first:first + 4]
+        place, start, end = where[0].astype(int)
+        own = energies[numbers[place]] if place < len(numbers) else 0 * total
+        passage = case._replace(activations=case.activations[start:end])
+        wanted, held = owned_by_components(np.array([own[start:end], total[start:end]]), passage).T
         # By a component's energy against the sound's own, since that is what an error costs.
-        sizes = owned.sum(axis=1) / (owned[:, numbers[place]] if is_there else owned).sum()
+        sizes = held.astype(float) / (own if own.any() else total).sum()
         drawn = random.choice(len(sizes), MEMBERS_PER_SOUND,
                               p=unit_sum(sizes.clip(1e-4, 0.3) ** 0.6))
-        lessons.append(("member", (members[drawn], shares[drawn])))
-        own = energies[numbers[place]] if is_there else 0 * total
+        lessons.append(("member", (members[drawn], (wanted / held).clip(0, 1)[drawn])))
         lessons.append(("mask", (features, shares_at(cells, own, total))))
     return lessons
 
 
 def main() -> None:
-    options = parse_realistic_options(__doc__, mixtures=800)
+    options = parse_realistic_options(__doc__, mixtures=900)
     core = Core(options.library)
     mixer = RealisticMixer(options.clips, options.rooms, options.corpus)
 

@@ -72,11 +72,11 @@ def recorded_elsewhere(track: Floats, mixer: RealisticMixer, random: Random) -> 
 
 
 def mixture_to_point_at(mixer: RealisticMixer, random: Random) -> tuple[Mixture, list[int]]:
-    """With the numbers of the sources that are pointed at. It is no longer than one passage."""
+    """With the numbers of the sources that are pointed at."""
     if random.random() < EVEN_ODDS:
         mixture = Mixer.mixture(mixer, random)
     else:
-        mixture = mixer.recording(random, log_uniform(random, 7, 20))
+        mixture = mixer.recording(random, log_uniform(random, 7, 26))
     kinds = mixture.kinds or ("sound",) * len(mixture.sources)
     chosen = [number for number in random.permutation(len(kinds)).tolist()
               if random.random() < POINTED_ODDS[kinds[number]]]

@@ -99,7 +99,7 @@ void clusterPoints(const Stages& at)
 void correct(const Stages& at)
 {
     const Document hinted = withHint(*at.document, {2, {0, at.recording->rateHz() / 2}, 500, 4000});
-    followingOf(hinted, hinted.steps().front());
+    followingsOf(hinted, *unfollowedIn(hinted));
 }
 
 /// All of the recording at 1920 x 600, with the maxima made anew.

@@ -187,6 +187,25 @@ void timeHint(WindowDriver& ui)
                  ui.focus.step()->correction.refitted ? "refitted" : "met without a refit", time);
 }
 
+/// From a box in the middle to its first result, and to that for the whole recording.
+void timePointing(WindowDriver& ui)
+{
+    const Recording& recording = ui.session.recording();
+    Area area = Area::wholeOf(recording);
+    area.samples = Range{0, recording.rateHz()}.shifted(recording.length() / 2);
+    ui.focus.selectSources({});
+    const double near = millisecondsOf([&] {
+        ui.analyser.addHints({area}, HintKind::Mostly);
+        spinUntil([&, asked = ui.document().steps().back().analysed] {
+            return ui.document().steps().back().analysed != asked;
+        });
+    });
+    const double rest =
+        millisecondsOf([&] { spinUntil([&] { return !ui.analyser.worker().isBusy(); }); });
+    std::println("pointed: near {:.0f} ms, everywhere {:.0f} ms", near, near + rest);
+    ui.press("Ctrl+Z");
+}
+
 /// Runs of digital silence, which a real recording does not have.
 int dropoutsIn(std::span<const float> heard)
 {
@@ -262,6 +281,7 @@ int main(int argc, char** argv)
     const double rest = millisecondsOf([&] { spinUntil([&] { return ui.session.isAnalysed(); }); });
     std::println("first picture {:.0f} ms, separated {:.0f} ms", shown, shown + rest);
 
+    timePointing(ui);
     timeViews(ui);
     timeCutMoves(ui);
     timeCancel(ui, rest);

@@ -23,6 +23,7 @@ SDR_LIMITS_DB = (-20, 40)  # so that a silent or a perfect stem cannot rule the 
 CALL_SECONDS = 0.8
 CALL_DB = -10
 FIELD_SECONDS = 30
+SCENE_SECONDS = 15
 TOLERANCE_SECONDS = 0.1
 
 
@@ -113,6 +114,36 @@ def measure_mixtures(finder: Finder, clips: Path, cases: int, random: Random) ->
           f"{(leaks <= 0.01).sum()}, mean power {10 * np.log10(leaks.mean() + 1e-20):.1f} dB")
 
 
+def measure_scenes(finder: Finder, clips: Path, paths: list[Path], cases: int,
+                   random: Random) -> None:
+    """A call from the other half comes twice in a field recording, and a stranger's twice too."""
+    files = [path for path in sorted(clips.glob("*/*")) if path.parent.name != "speech"]
+    fields = [at_level(np.resize(read(path), SCENE_SECONDS * RATE)) for path in paths]
+    rows: list[list[float]] = []
+
+    def twice(call: Sound) -> Sound:
+        track, level = np.zeros(SCENE_SECONDS * RATE), random.uniform(-10, 10)
+        for start in random.integers(len(track) - 2 * RATE, size=2):
+            varied = signal.resample_poly(call, int(random.integers(97, 104)), 100)
+            track[start:start + len(varied)] += at_level(varied, level)
+        return track
+
+    while len(rows) < cases:
+        own, stranger = (files[index] for index in random.choice(len(files), 2))
+        halves = halves_of(read(own))
+        if not halves or own.parent == stranger.parent:
+            continue
+        finder.learn(halves[0])
+        target = twice(call_of(halves[1]))
+        mixture = target + twice(call_of(read(stranger))) + fields[len(rows) % len(fields)]
+        rows.append([score_of(finder.extract(mixture), target),
+                     max(score_of(stem, target) for stem in finder.stems(mixture))])
+    founds, blinds = np.transpose(rows)
+    print(f"scenes: SI-SDR {founds.mean():.1f} dB, blind {blinds.mean():.1f}, gain "
+          f"{(founds - blinds).mean():.1f} +- {(founds - blinds).std() / np.sqrt(cases):.1f}, "
+          f"missed in {(founds <= SDR_LIMITS_DB[0]).sum()} of {cases}")
+
+
 def call_of(clip: Sound) -> Sound:
     length = min(int(CALL_SECONDS * RATE), len(clip))
     start = loudest_start(clip, length)
@@ -164,9 +195,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clips", type=Path, help="holds one folder per class of sound")
     parser.add_argument("field", type=Path, nargs="?", help="holds two or more field recordings")
-    parser.add_argument("--calls", default="bird", help="the class that the calls come from")
+    parser.add_argument("--calls", default="bird", help="the class of the calls, if any")
     add_program_option(parser)
     parser.add_argument("--cases", type=int, default=96, help="mixtures; a multiple of 8")
+    parser.add_argument("--scenes", type=int, default=35, help="how many, over field recordings")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
@@ -174,7 +206,10 @@ def main() -> None:
         if options.cases:
             measure_mixtures(finder, options.clips, options.cases,
                              np.random.default_rng(options.seed))
-        if options.field:
+        if options.field and options.scenes:
+            measure_scenes(finder, options.clips, sorted(options.field.iterdir()), options.scenes,
+                           np.random.default_rng(options.seed))
+        if options.field and options.calls:
             measure_calls(finder, sorted((options.clips / options.calls).iterdir()),
                           sorted(options.field.iterdir()), np.random.default_rng(options.seed))
 

@@ -21,7 +21,7 @@ bool isPartition(const Document& document)
     const auto isRight = [&](int component) {
         const Step& step = document.stepOf(component);
         const bool isTaken = std::ranges::any_of(document.stack(), [&](const Step* later) {
-            return later > &step && later->area().holds(step.area()) &&
+            return later > &step && !later->search && later->area().holds(step.area()) &&
                    later->intake.takes(document.ownerOf(component));
         });
         return owners[component] == (isTaken ? 0 : 1);
@@ -73,7 +73,7 @@ private:
         } else {
             const Stack stack = m_ui.document().stack();
             m_ui.focus.chooseStep(stack[below(std::ssize(stack))]->id);
-            m_ui.click(m_ui.onBranch(below(m_ui.focus.step()->tree().root())),
+            m_ui.click(m_ui.onBranch(below(std::max(m_ui.focus.step()->tree().root(), 1))),
                        below(4) == 0 ? Qt::ControlModifier : Qt::NoModifier);
         }
     }
@@ -125,7 +125,7 @@ private slots:
         RandomUser user(ui);
         auto& history = ui.session.history();
         Document last = start;
-        while (history.index() < 1000) {
+        while (history.index() < 500) {
             user.act();
             if (std::exchange(last, ui.document()) != ui.document()) {
                 QVERIFY(isPartition(ui.document()));

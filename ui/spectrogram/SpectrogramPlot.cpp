@@ -257,6 +257,13 @@ void SpectrogramPlot::click(QPointF point, Qt::KeyboardModifiers modifiers)
                                                                : std::set<SourceId>());
         return;
     }
+    if (document.stepOf(*component).search) {
+        std::set ids =
+            modifiers.testFlag(Qt::ControlModifier) ? focus.sources() : std::set<SourceId>();
+        ids.insert(document.ownerOf(*component));
+        focus.selectSources(ids);
+        return;
+    }
     focus.chooseStep(document.stepOf(*component).id);
     focus.selectBranch(modifiers.testFlag(Qt::AltModifier)
                            ? *component - focus.step()->firstComponent()

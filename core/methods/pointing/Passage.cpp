@@ -1,5 +1,6 @@
 #include "core/methods/pointing/Passage.h"
 
+#include "core/base/Memory.h"
 #include "core/dsp/Magnitudes.h"
 #include "core/dsp/Rows.h"
 #include "core/dsp/VectorMath.h"
@@ -10,10 +11,23 @@
 #include <cmath>
 
 namespace stemma::pointing {
+namespace {
+
+/// A very short hop could ask for any amount of memory.
+Matrix magnitudesToSearch(const Recording& recording, const FrameGrid& grid, FrameRange frames,
+                          const Bands& bands)
+{
+    constexpr double planesAtOnce = 60;
+    requireMemory(planesAtOnce * sizeof(float) * static_cast<double>(frames.size() * bands.count()),
+                  recording.path());
+    return magnitudeSpectrogram(recording, grid, frames.indices(), {bands});
+}
+
+} // namespace
 
 Passage::Passage(const Recording& recording, const FrameGrid& frameGrid, FrameRange range)
     : grid(frameGrid), frames(range), bands(grid.bins(), bandResolution),
-      magnitudes(magnitudeSpectrogram(recording, grid, frames.indices(), {bands})),
+      magnitudes(magnitudesToSearch(recording, grid, frames, bands)),
       usual(transposed(quantiles(transposed(magnitudes), std::array{0.5}))),
       heard(1, bands.count()), m_loudest(largestMagnitude(magnitudes.cells()))
 {

@@ -11,6 +11,9 @@
 namespace stemma::pointing {
 namespace {
 
+/// An activation has to be positive.
+constexpr float silence = 1e-20F;
+
 /// What is found of one sound in one section.
 struct Catch {
     FoundShares shares;
@@ -99,6 +102,20 @@ Catch catchOf(const Matrix& shares, const Passage& passage, const Sought& sought
     return found;
 }
 
+/// The network puts many a faint sound into the background, but a background goes on.
+Kind kindOf(const Query& query, const Matrix& activations)
+{
+    const auto isMostly = [&](Kind kind) {
+        return query.shares(0, std::to_underlying(kind)) > 0.7F;
+    };
+    const auto sounding =
+        std::ranges::count_if(activations.cells(), [](float root) { return root > 2 * silence; });
+    if (isMostly(Kind::Background) && 3 * sounding > 2 * activations.rows()) {
+        return Kind::Background;
+    }
+    return isMostly(Kind::Voice) ? Kind::Voice : Kind::Sound;
+}
+
 /// From each section's catch, in order.
 DecompositionPtr joined(const Fit& fit, const Sought& sought, const Query& query,
                         std::span<const FrameRange> sections, std::span<const Catch> catches)
@@ -113,7 +130,7 @@ DecompositionPtr joined(const Fit& fit, const Sought& sought, const Query& query
         shares->append(earlier.shares(), {done, frames.begin});
         shares->append(found.shares, frames);
         std::ranges::transform(found.amplitudes, &activations(frames.begin, 0),
-                               [](float amplitude) { return amplitude + 1e-20F; });
+                               [](float amplitude) { return amplitude + silence; });
         addScaled(spectrum.cells(), found.spectrum.cells(), 1);
         done = frames.end;
     }
@@ -122,14 +139,10 @@ DecompositionPtr joined(const Fit& fit, const Sought& sought, const Query& query
         Bands(fit.grid.bins(), bandResolution).spread(withUnitSum(mapped(spectrum, [](float sum) {
             return sum + 1e-15F;
         })));
-    const auto layers = query.shares.cells();
-    // The network puts many a sound in part into another layer.
-    const auto layer = std::ranges::find_if(layers, [](float share) { return share > 0.7F; });
+    const Kind kind = kindOf(query, activations);
     return std::make_shared<const PointedDecomposition>(
         Fit{fit.recording, fit.grid, Components({std::move(activations), std::move(spectrum)})},
-        std::move(shares),
-        layer == layers.end() ? Kind::Sound : static_cast<Kind>(layer - layers.begin()),
-        earlier.amount());
+        std::move(shares), kind, earlier.amount());
 }
 
 } // namespace

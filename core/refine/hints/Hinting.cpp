@@ -171,7 +171,9 @@ Document withHint(const Document& document, const Hint& hint)
         return document.withChanged(top.id, add);
     }
     const Source* source = document.source(hint.source);
-    const bool isNew = search != nullptr || source == nullptr || !source->holdsSound();
+    // A method's own clusters know more of a sound than a search would, such as a talker's pitch.
+    const bool isNew = (search != nullptr || source == nullptr || !source->holdsSound()) &&
+                       corrected->decomposition().families().empty();
     if (!isExact && (hint.kind == HintKind::Silent || !isNew)) {
         return document.withChanged(corrected->id, add);
     }

@@ -93,7 +93,8 @@ Sought soughtBy(const Step& step, const Region& host, const Progress& progress)
 }
 
 /// The share of a component's energy that a search takes, in frames that are drawn by that energy.
-float shareTaken(const Region& region, int component, const Region& search)
+float shareTaken(const Region& region, Index component, std::span<const float> course,
+                 const Region& search)
 {
     constexpr Index draws = 16;
     const Components& components = region.analysis->components();
@@ -101,8 +102,8 @@ float shareTaken(const Region& region, int component, const Region& search)
     const FrameGrid& other = search.analysis->grid();
     const FrameRange frames = region.framesOf(region.area.samples);
     std::vector<double> sums{0};
-    for (const Index frame : frames.indices()) {
-        sums.push_back(sums.back() + std::pow(components.activations()(frame, component), 2));
+    for (const double activation : course.subspan(frames.begin, frames.size())) {
+        sums.push_back(sums.back() + activation * activation);
     }
     Matrix mask(1, other.bins());
     Matrix weights(1, other.bins());
@@ -134,8 +135,17 @@ std::vector<int> displacedBy(const Region& search, const Area& within, const Sta
     for (const Step* step : beneath) {
         std::vector<float> shares(
             step->search || !within.holds(step->area()) ? 0 : step->leaves.size());
-        parallelFor(std::ssize(shares), [&](Index leaf) {
-            shares[leaf] = shareTaken(*step->region(), static_cast<int>(leaf), search);
+        // A few columns at a time, since an hour's activations lie far apart in memory.
+        constexpr Index leavesPerTask = 16;
+        const Range leaves{0, std::ssize(shares)};
+        parallelFor(leaves.chunkCount(leavesPerTask), [&](Index task) {
+            const Range some = leaves.chunk(task, leavesPerTask);
+            const Matrix courses =
+                transposed(step->decomposition().components.activations().columnsIn(some));
+            for (const Index leaf : some.indices()) {
+                shares[leaf] =
+                    shareTaken(*step->region(), leaf, courses.row(leaf - some.begin), search);
+            }
         });
         for (NodeId leaf = 0; leaf < std::ssize(shares); ++leaf) {
             if (shares[leaf] > 0.5F) {
