@@ -58,10 +58,10 @@ def search_lessons(mixer: RealisticMixer, core: Core, networks: list[Floats],
     sounds += filter(None, [absent_examples(mixer, random)])
     if not sounds:
         return []
-    tables = core.step(
-        "search features", mixture.sources.sum(axis=0), mixture.rate, *networks,
-        *chain.from_iterable((each.samples, RATE, each.boxes, [place, each.has_only_spectra])
-                             for place, examples in enumerate(sounds) for each in examples))
+    given = [np.array(table) for place, examples in enumerate(sounds) for each in examples
+             for table in (each.samples, RATE, each.boxes, [place, each.has_only_spectra])]
+    tables = core.step("search features", mixture.sources.sum(axis=0), mixture.rate, *networks,
+                       *given)
     case, found = Case(*tables[:len(Case._fields)]), tables[len(Case._fields):]
     energies = owned_energies(mixture, case)
     total = energies.sum(axis=0)

@@ -36,9 +36,9 @@ def changes_in(program: Program, case: Path, folder: Path) -> list[float]:
         report = json.loads(program.run("separate", case / "mixture.wav", "-o", folder / "stems",
                                         "--overwrite", "--json", *options))
         stems = list(zip(report["stems"], report["kinds"]))
-        voice = sum((soundfile.read(path)[0] for path, kind in stems if kind == "voice"), 0 * speech)
-        return si_sdr(voice, speech), [Path(path).stem for path, kind in stems
-                                       if kind == "background"]
+        voices = [soundfile.read(path)[0] for path, kind in stems if kind == "voice"]
+        backgrounds = [Path(path).stem for path, kind in stems if kind == "background"]
+        return si_sdr(sum(voices, 0 * speech), speech), backgrounds
 
     start, end = longest_pause(case)
     before, backgrounds = separated()

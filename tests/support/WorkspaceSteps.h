@@ -29,7 +29,7 @@ inline void openNoise(Workspace& workspace, const Scratch& folder)
 inline void drawHint(Workspace& workspace, double lowHz)
 {
     workspace.focus.selectSources({});
-    workspace.analyser.addHints({{{0, 16'000}, lowHz, lowHz + 1000, {}}}, HintKind::Alone);
+    workspace.analyser.addHints({{{0, 16'000}, lowHz, lowHz + 1000, {}}}, HintKind::Mostly);
 }
 
 } // namespace stemma::test

@@ -173,7 +173,7 @@ std::vector<DecompositionPtr> sweep(const Analysis& analysis, std::span<const So
         finders.emplace_back(Query(sought.examples, analysis.grid()), decomposition, affinities,
                              Judges::builtIn());
     }
-    Table<Catch> catches(std::ssize(sounds), std::ssize(sections));
+    std::vector catches(sounds.size(), std::vector<Catch>(sections.size()));
     const auto search = [&](Index section) {
         const Passage passage(analysis.recording(), analysis.grid(), sections[section]);
         std::vector<Matrix> shares;
@@ -182,8 +182,8 @@ std::vector<DecompositionPtr> sweep(const Analysis& analysis, std::span<const So
                 withoutRivals(finder.sharesIn(passage), passage, finder.query(), sought.rivals));
         }
         settle(shares);
-        for (Index sound = 0; sound < catches.rows(); ++sound) {
-            catches(sound, section) = catchOf(shares[sound], passage, sounds[sound],
+        for (Index sound = 0; sound < std::ssize(sounds); ++sound) {
+            catches[sound][section] = catchOf(shares[sound], passage, sounds[sound],
                                               finders[sound].query(), analysis.recording());
         }
     };
@@ -196,9 +196,9 @@ std::vector<DecompositionPtr> sweep(const Analysis& analysis, std::span<const So
         parallelFor(some.size(), [&](Index number) { search(some.begin + number); });
     }
     std::vector<DecompositionPtr> found;
-    for (Index sound = 0; sound < catches.rows(); ++sound) {
-        found.push_back(joined(decomposition, sounds[sound], finders[sound].query(), sections,
-                               catches.row(sound)));
+    for (Index sound = 0; sound < std::ssize(sounds); ++sound) {
+        found.push_back(
+            joined(decomposition, sounds[sound], finders[sound].query(), sections, catches[sound]));
     }
     return found;
 }

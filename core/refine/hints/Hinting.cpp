@@ -2,6 +2,7 @@
 
 #include "core/base/Parallel.h"
 #include "core/dsp/Magnitudes.h"
+#include "core/dsp/Thinning.h"
 #include "core/methods/pointing/PointedDecomposition.h"
 #include "core/refine/hints/Regrouping.h"
 #include "core/refine/pointing/Pointing.h"
@@ -133,6 +134,37 @@ const Step* correctedBy(const Hint& hint, Stack stack)
     return stack.empty() ? nullptr : std::ranges::max(stack, {}, rankOf);
 }
 
+/// Whether most of the power of a step's model in a hint's box is that of the background's layer.
+bool isOnBackground(const Hint& hint, const Step& step)
+{
+    constexpr Index mostFrames = 16;
+    const Decomposition& decomposition = step.decomposition();
+    std::vector<int> groups(step.leaves.size());
+    std::ranges::transform(decomposition.layers(), groups.begin(),
+                           [](Kind layer) { return layer == Kind::Background ? 1 : 0; });
+    const Range bins = Range{std::lround(hint.lowHz / decomposition.grid.binWidthHz()),
+                             std::lround(hint.highHz / decomposition.grid.binWidthHz()) + 1}
+                           .intersection({0, decomposition.grid.bins()});
+    Matrix models(2, decomposition.grid.bins());
+    double lead = 0;
+    for (const Index frame : thinned(step.region()->framesOf(hint.samples).indices(), mostFrames)) {
+        decomposition.model(frame, groups, models);
+        for (const Index bin : bins.indices()) {
+            lead += std::pow(models(1, bin), 2) - std::pow(models(0, bin), 2);
+        }
+    }
+    return lead > 0;
+}
+
+/// Whether a hint for a new source is better met by a search than by moving components. A method's
+/// own clusters know more, such as a talker's pitch. And a noise print must not cost the voice, of
+/// which a search for something that sounds everywhere would take a little.
+bool needsSearch(const Hint& hint, const Step& step)
+{
+    return hint.kind != HintKind::Silent && step.decomposition().families().empty() &&
+           (hint.kind != HintKind::Alone || !isOnBackground(hint, step));
+}
+
 /// The amount may have been changed while the search ran.
 Document withFound(const Document& document, const Following& following, float amount)
 {
@@ -171,10 +203,8 @@ Document withHint(const Document& document, const Hint& hint)
         return document.withChanged(top.id, add);
     }
     const Source* source = document.source(hint.source);
-    // A method's own clusters know more of a sound than a search would, such as a talker's pitch.
-    const bool isNew = (search != nullptr || source == nullptr || !source->holdsSound()) &&
-                       corrected->decomposition().families().empty();
-    if (!isExact && (hint.kind == HintKind::Silent || !isNew)) {
+    const bool isNew = search != nullptr || source == nullptr || !source->holdsSound();
+    if (!isExact && (!isNew || !needsSearch(hint, *corrected))) {
         return document.withChanged(corrected->id, add);
     }
     const Area box{hint.samples, hint.lowHz, hint.highHz, corrected->area().channels};

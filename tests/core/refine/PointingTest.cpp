@@ -65,11 +65,11 @@ private slots:
     void theOtherSourcesKeepTheirSoundAndNoShadowOfIt()
     {
         const auto others = renderSources(m_found, {gainsWithout(m_found, {pointed})}, secondSong);
-        const AudioBlock bird = m_demo.sounds[1]->read(secondSong);
+        const AudioBlock song = m_demo.sounds[1]->read(secondSong);
         // What is left of the bird itself, and not of anything that sounds with it.
-        const double left = std::inner_product(bird.cells().begin(), bird.cells().end(),
+        const double left = std::inner_product(song.cells().begin(), song.cells().end(),
                                                others.front().cells().begin(), 0.0);
-        QCOMPARE_LT(left / energyOf(bird), 0.05);
+        QCOMPARE_LT(left / energyOf(song), 0.05);
         for (const int sound : {0, 2}) {
             const SourceScore before = scoreSources(m_three, m_demo.sounds)[sound];
             const SourceId id = m_three.sources()[before.estimates[0]].id;
@@ -135,6 +135,19 @@ private slots:
                         sumTolerance);
             QCOMPARE(next.source(source.id)->kind, source.kind);
         }
+    }
+
+    void aNoisePrintMovesTheBackgroundWithNoSearch()
+    {
+        constexpr SampleRange pause{0, 6000};
+        const Document one = separate(played({reed}, 0.02F), {few()});
+        const Document next =
+            followHints(withHint(one, {pointed, pause, 0, 8000, HintKind::Alone}));
+        QCOMPARE(next.steps().size(), 1U);
+        const AudioBlock truth = samplesOf(*played({reed}));
+        const double beforeDb = snrDb(samplesOf(*one.recording()).cells(), truth.cells());
+        QCOMPARE_GT(snrDb(stemOf(next, 1, {0, truth.columns()}).cells(), truth.cells()),
+                    beforeDb + 3);
     }
 
     void aMergedSearchTakesItsHintsAlong()
