@@ -106,6 +106,9 @@ void completeOutputs(Outputs& outputs)
     Order& order = outputs.order;
     order.remix = order.remix ||
                   (!order.gainsDb.empty() && order.without.empty() && outputs.cleanedCopy.empty());
+    if (!order.gainsDb.empty() && order.options.folder.empty() && outputs.cleanedCopy.empty()) {
+        throw CLI::RequiredError("--output");
+    }
     const bool hasOtherFile =
         !outputs.cleanedCopy.empty() || !outputs.matrices.empty() || !outputs.project.empty();
     if (outputs.order.options.folder.empty() && outputs.sound.empty() &&

@@ -5,6 +5,20 @@
 #include <ranges>
 
 namespace stemma {
+namespace {
+
+/// Above an analysis that is new, or whose earlier components are gone.
+void askSearchesAgain(std::span<Step> steps, Range gone)
+{
+    for (Step& step : steps) {
+        if (step.search) {
+            std::erase_if(step.search->displaced, std::bind_front(&Range::contains, gone));
+            step.askAgain();
+        }
+    }
+}
+
+} // namespace
 
 Document::Document(const AnalysisPtr& analysis) : Document(analysis->decomposition->recording)
 {
@@ -123,19 +137,11 @@ Document Document::withStep(Step step) const
     const bool isNew = place == next.m_steps.end();
     const bool goesBeneath = isNew && takesEverything(step);
     const bool comesBetween = isNew ? goesBeneath : place->area() != step.area();
-    const bool hasOtherComponents =
-        !step.search && (isNew ? goesBeneath
-                               : place->analysed->analysis->decomposition !=
-                                     step.analysed->analysis->decomposition);
-    for (auto later = isNew ? next.m_steps.begin() : place;
-         hasOtherComponents && later != next.m_steps.end(); ++later) {
-        if (std::optional<Search>& search = later->search) {
-            std::erase_if(search->displaced,
-                          std::bind_front(&Range::contains, place == next.m_steps.end()
-                                                                ? Range()
-                                                                : place->components()));
-            later->askAgain();
-        }
+    if (goesBeneath) {
+        askSearchesAgain(next.m_steps, {});
+    } else if (!isNew && !step.search &&
+               place->analysed->analysis->decomposition != step.analysed->analysis->decomposition) {
+        askSearchesAgain({place, next.m_steps.end()}, place->components());
     }
     if (isNew) {
         next.m_steps.insert(goesBeneath ? next.m_steps.begin() : place, std::move(step));

@@ -48,10 +48,20 @@ NodeId branchOwning(const Document& document, int component)
     return branch;
 }
 
+std::vector<int> plainComponentsOf(const Document& document, const Source& source)
+{
+    std::vector<int> plain = source.components;
+    std::erase_if(plain, [&](int component) {
+        const Step& step = document.stepOf(component);
+        return step.search || step.leaves[component - step.firstComponent()].pointed != 0;
+    });
+    return plain;
+}
+
 Document split(const Document& document, SourceId id)
 {
-    const std::vector<int>& all = document.source(id)->components;
-    if (all.size() < 2 || document.stepOf(all.back()).search) {
+    const std::vector<int> all = plainComponentsOf(document, *document.source(id));
+    if (all.size() < 2) {
         return document;
     }
     const Step& step = document.stepOf(all.back());
@@ -82,6 +92,11 @@ Document merge(const Document& document, const std::set<SourceId>& ids)
     std::vector<int> components;
     for (const SourceId id : merged) {
         components.append_range(document.source(id)->components);
+        for (const Step& step : document.steps()) {
+            if (step.search && !step.isOn && step.ownerOf(0) == id) {
+                components.push_back(step.firstComponent());
+            }
+        }
         // A step that takes the source apart has to go on finding its sound.
         const auto isTakenApart = [&](const Step& step) {
             return step.intake.isOnly &&

@@ -10,6 +10,9 @@ namespace stemma {
 [[nodiscard]] Document splitOff(const Document& document, SourceId id,
                                 std::span<const int> components);
 
+/// Those of a source's components that are no search's, and that no search displaces.
+std::vector<int> plainComponentsOf(const Document& document, const Source& source);
+
 /// Splits a source where the tree first parts its components, without moving the cut. The heavier
 /// part keeps its id. A source that spans steps gives up its last step's part instead.
 [[nodiscard]] Document split(const Document& document, SourceId id);

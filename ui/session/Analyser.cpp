@@ -140,24 +140,26 @@ void Analyser::eraseHints(const std::vector<Area>& areas)
 
 void Analyser::findSelected()
 {
-    if (const std::optional<Area> area = m_focus.area()) {
+    if (const std::optional<Area> selected = m_focus.area()) {
         m_focus.selectSources({});
-        addHints({*area}, HintKind::Mostly);
+        addHints({*selected}, HintKind::Mostly);
         m_focus.selectArea(std::nullopt);
         return;
     }
+    const Area& own = m_session.document().stepOf(m_focus.components().front()).area();
+    const Step* host = hostOf(m_session.document().stack(), own);
+    const Area area = host != nullptr ? host->area() : own;
     const SourceId branch = m_session.document().freeId();
     m_isSearching = false;
-    m_worker.run(
-        tr("Listening to the branch"),
-        std::bind_front(soundOf, m_session.document().withAssigned(m_focus.components(), branch),
-                        branch),
-        [this](const SavedSound& sound) {
-            const SourceId id = m_session.document().freeId();
-            edit(tr("Find a Sound"), withSearch(m_session.document(), id,
-                                                Area::wholeOf(m_session.recording()), {sound}));
-            m_focus.selectSources({id});
-        });
+    m_worker.run(tr("Listening to the branch"),
+                 std::bind_front(soundOf,
+                                 m_session.document().withAssigned(m_focus.components(), branch),
+                                 branch),
+                 [this, area](const SavedSound& sound) {
+                     const SourceId id = m_session.document().freeId();
+                     edit(tr("Find a Sound"), withSearch(m_session.document(), id, area, {sound}));
+                     m_focus.selectSources({id});
+                 });
 }
 
 void Analyser::lookFor(const std::vector<SavedSound>& sounds, const Area& area)

@@ -4,6 +4,7 @@
 #include "core/refine/pointing/Pointing.h"
 
 #include <iterator>
+#include <ranges>
 
 namespace stemma {
 
@@ -65,6 +66,18 @@ void Focus::chooseStep(StepId id, bool itsHints)
 void Focus::selectBranch(NodeId node, bool toggle)
 {
     const std::vector<int> under = step()->componentsUnder(node);
+    // Such a branch has no sound of its own left, so it stands for the search that has it.
+    const auto searcherOf = [this](NodeId leaf) { return step()->leaves[leaf].pointed; };
+    const std::set searchers(std::from_range,
+                             step()->tree().leaves(node) | std::views::transform(searcherOf));
+    if (!toggle && searchers.size() == 1 && !searchers.contains(0) &&
+        m_session.document().source(*searchers.begin()) != nullptr) {
+        const StepId shown = step()->id;
+        selectSources(searchers);
+        m_branch = step()->id == shown ? node : m_branch;
+        emit selectionChanged();
+        return;
+    }
     const std::vector<int> kept = toggle ? m_components : std::vector<int>();
     m_components.clear();
     if (std::ranges::includes(kept, under)) {

@@ -1,3 +1,4 @@
+#include "core/document/Edits.h"
 #include "ui/session/Words.h"
 #include "ui/sources/SourceList.h"
 #include "ui/style/Theme.h"
@@ -109,8 +110,7 @@ void Menus::addSourceMenu()
         .tip(tr("Split the selected source in two, without moving the cut"))
         .enabledWhen([this] {
             return anySelected(m_workspace, [this](const Source& source) {
-                return source.components.size() > 1 &&
-                       !m_workspace.session.document().stepOf(source.components.back()).search;
+                return plainComponentsOf(m_workspace.session.document(), source).size() > 1;
             });
         });
     m_commands.add(menu, "merge", tr("Mer&ge"), [&edits] { edits.merge(); })

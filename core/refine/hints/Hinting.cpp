@@ -1,6 +1,7 @@
 #include "core/refine/hints/Hinting.h"
 
 #include "core/base/Parallel.h"
+#include "core/document/Edits.h"
 #include "core/dsp/Magnitudes.h"
 #include "core/dsp/Thinning.h"
 #include "core/methods/pointing/PointedDecomposition.h"
@@ -85,7 +86,10 @@ Following correctionOf(const Document& document, const Step& step, const Progres
     const Analysis& analysis = *region.analysis;
     const Decomposition& decomposition = *analysis.decomposition;
     const Bands bands(decomposition.grid.bins(), analysis.settings.components.bandResolution);
-    Grouping grouping(step);
+    // What a search displaces is judged as it was before, since no hint can ask for it.
+    Step plain = step;
+    std::ranges::for_each(plain.leaves, [](Leaf& leaf) { leaf.pointed = 0; });
+    Grouping grouping(plain);
     std::vector<Box> boxes = boxesOf(step.correction.hints, region, bands, grouping.sources);
     Following following{step};
     if (boxes.empty()) {
@@ -189,25 +193,31 @@ Document withHint(const Document& document, const Hint& hint)
         step.holdForHints(hint.source);
     };
     const Step* corrected = correctedBy(hint, document.stack());
-    const Step* search = searchFor(document, hint.source);
+    const Area box{hint.samples, hint.lowHz, hint.highHz,
+                   corrected != nullptr ? corrected->area().channels
+                                        : Area::wholeOf(*document.recording()).channels};
     const bool isExact = hint.kind == HintKind::Exact;
-    if (!isExact && search != nullptr && hint.touches(search->search.value().within)) {
+    const Source* source = document.source(hint.source);
+    const bool hasParts = source != nullptr && !plainComponentsOf(document, *source).empty();
+    const Step* search = isExact ? nullptr : searchFor(document, hint.source, box);
+    if (search != nullptr && (!hasParts || corrected == nullptr)) {
         return document.withChanged(search->id, add);
     }
     if (corrected == nullptr) {
         return document;
     }
     // The boxes of one shape come one after the other.
-    if (const Step& top = *document.stack().back();
-        isExact && top.isExact() && top.ownerOf(0) == hint.source && hint.touches(top.area())) {
+    if (const Step& top = *document.stack().back(); isExact && top.isExact() && top.search &&
+                                                    top.ownerOf(0) == hint.source &&
+                                                    top.search->within.holds(box)) {
         return document.withChanged(top.id, add);
     }
-    const Source* source = document.source(hint.source);
-    const bool isNew = search != nullptr || source == nullptr || !source->holdsSound();
-    if (!isExact && (!isNew || !needsSearch(hint, *corrected))) {
-        return document.withChanged(corrected->id, add);
+    if (!isExact && (hasParts || !needsSearch(hint, *corrected))) {
+        const Document next = document.withChanged(corrected->id, add);
+        return search != nullptr && hint.kind == HintKind::Silent
+                   ? next.withChanged(search->id, add)
+                   : next;
     }
-    const Area box{hint.samples, hint.lowHz, hint.highHz, corrected->area().channels};
     return withSearch(document, hint.source, hostOf(document.stack(), box)->area())
         .withChanged(document.freeStepId(), add);
 }

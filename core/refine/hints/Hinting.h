@@ -4,9 +4,9 @@
 
 namespace stemma {
 
-/// An exact hint, or one for a source that has no sound yet, starts a search, and one for a source
-/// that has a search joins that. Any other corrects the highest analysis that it lies in. It does
-/// nothing outside all steps. An unused id makes a new source.
+/// An exact hint, or one for a source with no components of its own, starts a search, and one for a
+/// source that has a search joins that. Any other corrects the highest analysis that it lies in. It
+/// does nothing outside all steps. An unused id makes a new source.
 [[nodiscard]] Document withHint(const Document& document, const Hint& hint);
 /// Erases the hints that are on and meet the condition, along with all that their steps' hints did.
 /// A search that has nothing left to go by is removed.

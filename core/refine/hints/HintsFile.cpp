@@ -101,6 +101,9 @@ HintsFile::HintsFile(const std::filesystem::path& path, const Recording& recordi
     } catch (const std::invalid_argument& fault) {
         throw FileError(path, place + fault.what());
     }
+    // "Not this" can only refine a search that has begun.
+    std::ranges::stable_partition(
+        m_hints, [](const auto& named) { return named.second.kind != HintKind::Silent; });
 }
 
 Document HintsFile::appliedTo(const Document& document, const Progress& progress) const

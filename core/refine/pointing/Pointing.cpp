@@ -7,18 +7,61 @@
 
 namespace stemma {
 
-const Step* hostOf(const Stack& stack, const Area& area)
+namespace {
+
+/// They overlap.
+Area common(const Area& first, const Area& second)
 {
-    const auto found = std::ranges::find_if(
-        stack, [&](const Step* step) { return !step->search && step->area().overlaps(area); });
-    return found == stack.end() ? nullptr : *found;
+    return {first.samples.intersection(second.samples), std::max(first.lowHz, second.lowHz),
+            std::min(first.highHz, second.highHz), second.channels};
 }
 
-const Step* searchFor(const Document& document, SourceId id)
+/// The parts of an area that one search each can cover.
+std::vector<Area> analysedPartsOf(const Area& area, const Stack& stack)
+{
+    std::vector<Area> parts;
+    for (const Step* step : stack) {
+        if (!step->search && step->area().overlaps(area)) {
+            const Area part = common(area, step->area());
+            if (std::ranges::none_of(parts, [&](const Area& other) { return other.holds(part); })) {
+                parts.push_back(part);
+            }
+        }
+    }
+    return parts;
+}
+
+Document withForms(const Document& document, SourceId id, const Area& area,
+                   const std::vector<SavedSound>& forms)
+{
+    const Step* earlier = searchFor(document, id, area);
+    if (earlier == nullptr || earlier->search.value().within != area) {
+        return withSearch(document, id, area, forms);
+    }
+    return document.withChanged(earlier->id, [&](Step& step) {
+        step.analysed =
+            regionOfSearch(*step.analysed, step.analysed->analysis->decomposition, forms);
+        step.askAgain();
+    });
+}
+
+} // namespace
+
+const Step* hostOf(const Stack& stack, const Area& area)
+{
+    Stack hosts = stack;
+    std::erase_if(hosts,
+                  [&](const Step* step) { return step->search || !step->area().overlaps(area); });
+    const auto missesSome = [&](const Step* step) { return !step->area().holds(area); };
+    return hosts.empty() ? nullptr : *std::ranges::min_element(hosts, {}, missesSome);
+}
+
+const Step* searchFor(const Document& document, SourceId id, const Area& area)
 {
     const Stack stack = document.stack();
-    const auto found = std::ranges::find_last_if(stack, [=](const Step* step) {
-        return step->search && !step->isExact() && step->ownerOf(0) == id;
+    const auto found = std::ranges::find_last_if(stack, [&](const Step* step) {
+        return step->search && !step->isExact() && step->ownerOf(0) == id &&
+               step->search->within.overlaps(area);
     });
     return found.empty() ? nullptr : found.front();
 }
@@ -37,7 +80,7 @@ Document withSearch(const Document& document, SourceId id, const Area& area,
          .analysed = regionOfSearch(*host->analysed, nothing, sounds),
          .leaves = {{id, true}},
          .correction = {.isFollowed = false},
-         .search = Search{area}});
+         .search = Search{common(area, host->area())}});
 }
 
 Document withSounds(const Document& document, const std::vector<SavedSound>& sounds,
@@ -53,15 +96,8 @@ Document withSounds(const Document& document, const std::vector<SavedSound>& sou
         const SourceId id = named != known.end() ? (*named).id : next.freeId();
         std::vector<SavedSound> forms = sounds;
         std::erase_if(forms, [&](const SavedSound& sound) { return sound.name != name; });
-        const Step* earlier = searchFor(next, id);
-        if (earlier != nullptr && earlier->search.value().within == area) {
-            next = next.withChanged(earlier->id, [&](Step& step) {
-                step.analysed =
-                    regionOfSearch(*step.analysed, step.analysed->analysis->decomposition, forms);
-                step.askAgain();
-            });
-        } else {
-            next = withSearch(next, id, area, forms);
+        for (const Area& part : analysedPartsOf(area, document.stack())) {
+            next = withForms(next, id, part, forms);
         }
         next = next.knownSources().contains(id) ? next.withFirstName(id, name) : next;
     }

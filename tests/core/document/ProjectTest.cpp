@@ -102,7 +102,7 @@ private slots:
         add(R"("steps": [)", R"("steps": )", "cannot be parsed");
         add(R"("balances": [)", R"("balances": [0.5,)", "an array is not");
         add(R"("clusters": 3)", R"("clusters": 30)", R"("clusters" is out of range)");
-        add("\"id\": 1,\n   \"intake", "\"id\": 0, \"intake", "two steps have one id");
+        add("\"id\": 1,\n   \"on", "\"id\": 0, \"on", "two steps have one id");
         add(R"("id": 7)", R"("id": 1)", "two sources have one id");
         add(R"(mask": ")", R"(mask": "0)", "needs a newer Stemma, which has");
         add(R"("muted": true)", R"("muted": "yes")", R"("muted" is missing, or of the wrong type)");

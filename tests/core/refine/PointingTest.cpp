@@ -1,11 +1,13 @@
 #include "core/refine/pointing/Pointing.h"
 #include "core/base/Parallel.h"
 #include "core/document/Edits.h"
+#include "core/document/Names.h"
 #include "core/document/project/Project.h"
 #include "core/dsp/Demo.h"
 #include "core/io/audio/AudioReader.h"
 #include "core/output/events/Events.h"
 #include "core/refine/Separate.h"
+#include "core/refine/pointing/Learning.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Notes.h"
 #include "tests/support/Registry.h"
@@ -150,11 +152,31 @@ private slots:
                     beforeDb + 3);
     }
 
+    void eachOfTwoSelectionsIsSearched()
+    {
+        Document parts(played({bell, drum}, 0.02F));
+        const auto secondsOf = [](Index first, Index end) {
+            return SampleRange{first * notesRateHz, end * notesRateHz};
+        };
+        for (const SampleRange samples : {secondsOf(0, 2), secondsOf(1, 4)}) {
+            parts = separate(parts, {{samples, 0, notesRateHz / 2.0, {0}}, few()});
+        }
+        const SampleRange last = secondsOf(3, 4);
+        const Document boxed = followHints(withHint(parts, {pointed, last, 1000, 3600}));
+        const Document saved = followHints(withSounds(
+            parts, {learnSound("bell", {{played({bell})}})}, Area::wholeOf(*parts.recording())));
+        const AudioBlock truth = played({bell})->read(last);
+        QCOMPARE_GT(snrDb(stemOf(boxed, pointed, last).cells(), truth.cells()), 10.0);
+        QCOMPARE_GT(snrDb(stemOf(saved, sourceNamed(saved, "bell"), last).cells(), truth.cells()),
+                    10.0);
+    }
+
     void aMergedSearchTakesItsHintsAlong()
     {
         const Document merged = merge(m_found, {1, pointed});
         QVERIFY(merged.source(pointed) == nullptr);
         QCOMPARE(merged.hints().front().source, 1);
+        QCOMPARE(split(merged, 1).sources().size(), merged.sources().size() + 1);
         const auto both = renderSources(m_found, {gainsOfOnly(m_found, {1, pointed})}, secondSong);
         QCOMPARE_GT(snrDb(stemOf(merged, 1, secondSong).cells(), both.front().cells()), 60.0);
     }
