@@ -129,7 +129,10 @@ private slots:
         const Scratch folder;
         Workspace workspace;
         openNoise(workspace, folder);
-        drawHint(workspace, 500);
+        // A source that has parts, so that the hint is a correction and no search.
+        workspace.edits.setSourceCount(2);
+        workspace.focus.selectSources({2});
+        workspace.analyser.addHints({{{0, 16'000}, 500, 1500, {}}}, HintKind::Mostly);
         const std::vector<int> all = workspace.session.document().source(1)->components;
         workspace.session.edit("Assign", workspace.session.document().withAssigned(all, 5));
         settle(workspace);

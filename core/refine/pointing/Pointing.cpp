@@ -36,7 +36,15 @@ Document withForms(const Document& document, SourceId id, const Area& area,
 {
     const Step* earlier = searchFor(document, id, area);
     if (earlier == nullptr || earlier->search.value().within != area) {
-        return withSearch(document, id, area, forms);
+        // Nobody has pointed at what is muted, so a sound that was removed stays out.
+        return withSearch(document, id, area, forms)
+            .withChanged(document.freeStepId(), [&](Step& step) {
+                for (const Source& source : document.sources()) {
+                    if (source.style.muted && source.id != id) {
+                        step.intake.sources.insert(source.id);
+                    }
+                }
+            });
     }
     return document.withChanged(earlier->id, [&](Step& step) {
         step.analysed =

@@ -228,11 +228,13 @@ std::vector<Following> searchesFrom(const Document& document, const Step& first,
     for (const auto& [step, found] :
          std::views::zip(steps, pointing::sweep(*host.analysis, sounds, sections, progress))) {
         const RegionPtr region = regionOfSearch(host, found, step->analysed->sounds);
+        // What was displaced could otherwise end up in a source that the search leaves alone.
+        const bool displaces = !step->isExact() && step->intake.takesAll();
         followings.push_back(
             {.before = *step,
              .region = region,
              .displaced = displacedBy(*region, step->search.value().within,
-                                      step->isExact() ? Stack() : document.stack(step->id)),
+                                      displaces ? document.stack(step->id) : Stack()),
              .isWhole = !near});
     }
     return followings;

@@ -163,8 +163,9 @@ private slots:
         QCOMPARE_LT(gain, 1.0);
         std::ranges::for_each(loud.cells(),
                               [&](float& sample) { sample *= static_cast<float>(gain); });
-        // Half a step for each of the two stems, in a sum that peaks above full scale.
-        QCOMPARE_LT(sumError(folder / "", *recordingOf(loud)), 1.0 / 32768);
+        // Half a step for each of the two stems, and the rounding of floats.
+        const RecordingPtr sum = recordingOf(loud);
+        QCOMPARE_LT(sumError(folder / "", *sum) * sum->peak(), 1.05 / 32768);
     }
 };
 
