@@ -38,6 +38,12 @@ Matrix asShares(const Matrix& column)
     return over(column, everywhere(sumOf(column)));
 }
 
+Matrix withOddsTimes(Matrix chances, float factor)
+{
+    return mapped(std::move(chances),
+                  [=](float chance) { return factor * chance / (1 + (factor - 1) * chance); });
+}
+
 /// For each row, the cosine of its two versions.
 Matrix rowCosines(const Matrix& first, const Matrix& second)
 {
@@ -215,7 +221,11 @@ Matrix Finder::sharesIn(const Passage& passage) const
         return {passage.frames.size(), passage.bands.count()};
     }
     const Evidence evidence(passage, m_query);
-    const std::vector<float> members = m_judges.member(memberFeatures(passage, evidence));
+    // Takes from another recording differ more than those that the networks were fitted on.
+    const bool isFromElsewhere = sumOf(m_inExamples) == 0;
+    const Matrix chances = withOddsTimes(rowOf(m_judges.member(memberFeatures(passage, evidence))),
+                                         isFromElsewhere ? 3 : 1);
+    const std::span<const float> members = chances.cells();
     const Planes planes = maskFeatures(passage, evidence, members);
     // Most frames of a long recording have no cell that anything speaks for.
     std::vector<Index> frames = Range{0, passage.frames.size()}.indices();
@@ -224,7 +234,7 @@ Matrix Finder::sharesIn(const Passage& passage) const
                std::ranges::max(evidence.byFingerprint.row(frame)) < 0.5F &&
                std::ranges::max(evidence.inExample.row(frame)) < 0.1F;
     });
-    return m_judges.mask(planes, frames);
+    return withOddsTimes(m_judges.mask(planes, frames), isFromElsewhere ? 2 : 1);
 }
 
 } // namespace stemma::pointing
