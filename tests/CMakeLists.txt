@@ -62,8 +62,10 @@ target_compile_definitions(window-tests PRIVATE STEMMA_VICTIM="$<TARGET_FILE:uns
 add_dependencies(window-tests unsaved-work)
 
 add_executable(window-benchmark EXCLUDE_FROM_ALL bench/WindowBenchmark.cpp)
+add_executable(repair-job EXCLUDE_FROM_ALL bench/RepairJob.cpp)
 add_executable(guide-pictures EXCLUDE_FROM_ALL guide/GuidePictures.cpp)
 target_link_libraries(window-benchmark PRIVATE stemma-window-driver)
+target_link_libraries(repair-job PRIVATE stemma-window-driver)
 target_link_libraries(guide-pictures PRIVATE stemma-window-driver)
 
 # Only so that the linters know how to read the transform that is not built by default.

@@ -31,9 +31,10 @@ void runBatch(const SeparateCommand& command)
     const auto began = std::chrono::steady_clock::now();
     const Outputs& outputs = command.outputs;
     if (!outputs.cleanedCopy.empty() || !outputs.matrices.empty() || !outputs.project.empty() ||
-        !command.hints.empty()) {
-        throw SettingsError("--hints, --cleaned-copy, --matrices and --save-project "
-                            "take one recording");
+        !command.hints.empty() || !command.stems.empty() || outputs.roomToneSeconds) {
+        throw SettingsError(
+            "--hints, --stems, --room-tone, --cleaned-copy, --matrices and --save-project "
+            "take one recording");
     }
     const std::filesystem::path& output = outputs.order.options.folder;
     ProgressLine line;
@@ -67,7 +68,8 @@ void runBatch(const SeparateCommand& command)
             printPaths({output / inputs[index].name});
         }
     };
-    Batch{command.recipe, outputs.order, command.skipExisting}.run(inputs, {progressOf, report});
+    Batch{command.recipe, outputs.order, command.skipExisting, command.tracks}.run(
+        inputs, {progressOf, report});
     line.clear();
     if (skipped > 0) {
         printError(std::format("{} of {} inputs were finished already", skipped, inputs.size()));

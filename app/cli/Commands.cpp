@@ -25,6 +25,8 @@ CLI::Option* addOutputOptions(CLI::App& command, ExportOptions& options)
                              {"pcm24", SampleFormat::Pcm24},
                              {"flac", SampleFormat::Flac}},
                             options.format, "Of the stems; float WAV by default");
+    command.add_flag("--name-after-recording", options.namedAfterRecording,
+                     "Start each sound file's name with the recording's");
     command.add_flag("--overwrite", options.overwrite, "Replace files that exist");
     limitTo(Limits{1, 1024}, command.add_option_function<int>("--threads", setThreadCount,
                                                               "One per core by default"));
@@ -94,8 +96,21 @@ void addWhatToWrite(CLI::App& command, Outputs& outputs)
     limitToNumbers(0, 1,
                    command.add_option("--event-threshold", outputs.order.eventThreshold,
                                       "The least score of an event, from 0 to 1"));
-    addFile(command, "--cleaned-copy", outputs.cleanedCopy,
-            "Write the mix in the recording's own format, with its metadata");
+    addFile(
+        command, "--cleaned-copy", outputs.cleanedCopy,
+        "Write the mix in the recording's own format, with its metadata. With a video's extension, "
+        "write the video with the new sound");
+    limitToNumbers(0.001, longestRoomToneSeconds,
+                   std::format("from 0.001 to {} seconds", longestRoomToneSeconds),
+                   command.add_option_function<double>(
+                       "--room-tone",
+                       [&outputs](double seconds) { outputs.roomToneSeconds = seconds; },
+                       "Write so many seconds of the background, in place of the stems"))
+        ->type_name("SECONDS")
+        ->needs(folder)
+        ->excludes("--write")
+        ->excludes("--remix")
+        ->excludes(only);
     addFile(command, "--matrices", outputs.matrices,
             "Write the factors and the tree as a NumPy .npz file");
 }
@@ -106,7 +121,8 @@ void completeOutputs(Outputs& outputs)
     Order& order = outputs.order;
     order.remix = order.remix ||
                   (!order.gainsDb.empty() && order.without.empty() && outputs.cleanedCopy.empty());
-    if (!order.gainsDb.empty() && order.options.folder.empty() && outputs.cleanedCopy.empty()) {
+    if ((order.remix || !order.gainsDb.empty()) && order.options.folder.empty() &&
+        outputs.cleanedCopy.empty()) {
         throw CLI::RequiredError("--output");
     }
     const bool hasOtherFile =
@@ -132,6 +148,13 @@ void addSeparate(CLI::App& app, SeparateCommand& separate)
         ->type_name("PATH")
         ->required();
     addFile(command, "--hints", separate.hints, "Boxes that say which source is where, as JSON");
+    addFile(command, "--stems", separate.stems, "Start from the stems that another separator made")
+        ->type_name("DIR");
+    limitTo(Limits{1, 1000}, command.add_option("--tracks", separate.tracks,
+                                                "Read these sound tracks of a video, such as 1,2"))
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->option_text("LIST");
     command.add_flag("--subfolders", separate.subfolders,
                      "Give even a single input a folder of its own");
     command.add_flag("--skip-existing", separate.skipExisting,
@@ -162,6 +185,9 @@ void addSeparate(CLI::App& app, SeparateCommand& separate)
         ->allow_extra_args(false)
         ->option_text("LIST");
     addSettingsOptions(command, separate.recipe.settings);
+    for (const char* other : {"--start", "--end", "--low", "--high", "--channels"}) {
+        command.get_option("--stems")->excludes(other);
+    }
     command.callback([&separate] {
         completeOutputs(separate.outputs);
         try {

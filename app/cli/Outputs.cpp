@@ -37,10 +37,8 @@ void Outputs::check(const Recording& recording) const
             requireWritable(folder);
         }
     }
-    if (const std::string extension = cleanedCopyExtension(recording);
-        !cleanedCopy.empty() && !hasExtension(cleanedCopy, extension)) {
-        throw SettingsError(std::format(
-            "a cleaned copy of this recording needs a name that ends in \"{}\"", extension));
+    if (!cleanedCopy.empty()) {
+        requireCleanedCopyName(cleanedCopy, recording);
     }
     if (!matrices.empty() && matrices.extension() != ".npz") {
         throw SettingsError("the matrices need a name that ends in .npz");
@@ -58,15 +56,22 @@ Fulfilment Outputs::write(const Document& document, ProgressLine& line) const
 {
     const ExportOptions& options = order.options;
     Fulfilment written;
-    if (!options.folder.empty()) {
+    if (roomToneSeconds) {
+        written.paths = exportRoomTone(document, order.mixOf(document), *roomToneSeconds, options,
+                                       line.stage("Writing"))
+                            .paths;
+    } else if (!options.folder.empty()) {
         written = fulfil(order, document, line.stage("Writing"));
         line.warnOfGain(written.stems.gain);
     }
     if (!cleanedCopy.empty()) {
-        const Gains gains = order.mixOf(document);
-        if (const Index clipped = saveCleanedCopy(document, gains, cleanedCopy, options.overwrite,
-                                                  line.stage("Cleaning"))) {
-            line.warn(std::format("{}: {} samples clipped", cleanedCopy.string(), clipped));
+        auto [clipped, warnings] = saveCleanedCopy(document, order.mixOf(document), cleanedCopy,
+                                                   options.overwrite, line.stage("Cleaning"));
+        if (clipped > 0) {
+            warnings.push_back(std::format("{} samples clipped", clipped));
+        }
+        for (const std::string& warning : warnings) {
+            line.warn(std::format("{}: {}", cleanedCopy.string(), warning));
         }
         written.paths.push_back(cleanedCopy);
     }

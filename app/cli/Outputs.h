@@ -13,6 +13,8 @@ struct Outputs {
     std::filesystem::path matrices;
     std::filesystem::path project;
     std::filesystem::path sound; ///< Of the one source that the order names.
+    /// So much room tone goes into the folder, in place of what the order asks for.
+    std::optional<double> roomToneSeconds;
 
     /// Refuses what is sure to be refused later, so that the user need not wait for it.
     void check(const Recording& recording) const;

@@ -3,6 +3,7 @@
 #include "app/cli/BatchCommand.h"
 #include "core/document/Kinds.h"
 #include "core/document/Names.h"
+#include "core/io/audio/Stems.h"
 #include "core/io/files/FileNames.h"
 #include "core/io/files/Json.h"
 #include "core/refine/hints/HintsFile.h"
@@ -57,22 +58,27 @@ void SeparateCommand::run() const
     }
     const auto began = std::chrono::steady_clock::now();
     ProgressLine line;
-    const RecordingPtr recording = line.read(input);
+    const RecordingPtr recording = line.read(input, tracks);
     outputs.check(*recording);
     if (!outputs.cleanedCopy.empty() && outputs.order.without.empty() &&
         outputs.order.gainsDb.empty()) {
         throw SettingsError("--cleaned-copy needs --without or --gain, to say what to change");
     }
     // There is always a first stem, so the commonest refusal need not wait for the analysis.
-    if (const Order& order = outputs.order;
-        !order.options.folder.empty() && order.stems && order.isOfAllSources()) {
+    if (const Order& order = outputs.order; !order.options.folder.empty() && order.stems &&
+                                            order.isOfAllSources() && stems.empty() &&
+                                            !outputs.roomToneSeconds) {
         const ExportOptions& options = order.options;
-        requireReplaceable(options.folder / (stemName({.id = 1}) + fileExtension(options.format)),
-                           input, options.overwrite);
+        requireReplaceable(pathsOf({stemName({.id = 1})}, *recording, options).front(), input,
+                           options.overwrite);
     }
     const auto corrections =
         hints.empty() ? std::nullopt : std::optional(HintsFile(hints, *recording));
-    Document document = separate(recording, recipe, line.stage("Analysing"));
+    Recipe own = recipe;
+    if (!stems.empty()) {
+        own.settings.components.stems = readStems(stems, *recording, line.stage("Reading"));
+    }
+    Document document = separate(recording, own, line.stage("Analysing"));
     if (corrections) {
         document = corrections->appliedTo(document, line.stage("Correcting"));
     }

@@ -9,6 +9,8 @@ struct SeparateCommand {
     std::vector<std::filesystem::path> inputs;
     Recipe recipe;
     std::filesystem::path hints;
+    std::filesystem::path stems;
+    std::vector<int> tracks;
     Outputs outputs;
     bool subfolders = false;
     bool skipExisting = false;

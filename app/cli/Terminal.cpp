@@ -54,9 +54,9 @@ Progress ProgressLine::stage(const char* name)
     });
 }
 
-RecordingPtr ProgressLine::read(const std::filesystem::path& path)
+RecordingPtr ProgressLine::read(const std::filesystem::path& path, const std::vector<int>& tracks)
 {
-    RecordingPtr recording = readRecording(path, stage("Reading"));
+    RecordingPtr recording = readRecording(path, stage("Reading"), {}, tracks);
     warnOf(*recording);
     return recording;
 }

@@ -18,7 +18,7 @@ public:
 
     Progress stage(const char* name);
     /// Reads a recording as a stage, and prints its warnings.
-    RecordingPtr read(const std::filesystem::path& path);
+    RecordingPtr read(const std::filesystem::path& path, const std::vector<int>& tracks = {});
     std::vector<RecordingPtr> readFolder(const std::filesystem::path& folder);
 
     /// To standard error.

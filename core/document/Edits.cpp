@@ -1,5 +1,7 @@
 #include "core/document/Edits.h"
 
+#include <utility>
+
 namespace stemma {
 namespace {
 
@@ -21,9 +23,25 @@ Document splitOff(const Document& document, SourceId id, std::span<const int> co
 {
     const SourceId added = document.freeId();
     const SourceStyle& style = document.source(id)->style;
-    return withAlike(document.withAssigned(components, added)
-                         .withStyle(added, {.gainDb = style.gainDb, .muted = style.muted}),
-                     id, added, false);
+    return withAlike(document.withAssigned(components, added).withStyle(added, style.unnamed()), id,
+                     added, false);
+}
+
+Document withLocalGain(const Document& document, SourceId id, const LocalGain& gain)
+{
+    SourceStyle style = document.source(id)->style;
+    for (LocalGain old : std::exchange(style.localGains, {})) {
+        if (old.channels == gain.channels && !old.samples.intersection(gain.samples).empty()) {
+            style.localGains.push_back(
+                {{old.samples.begin, gain.samples.begin}, old.channels, old.gainDb});
+            old.samples.begin = gain.samples.end;
+        }
+        style.localGains.push_back(old);
+    }
+    style.localGains.push_back(gain);
+    std::erase_if(style.localGains,
+                  [](const LocalGain& each) { return each.samples.empty() || each.gainDb == 0; });
+    return document.withStyle(id, style);
 }
 
 NodeId commonBranch(const Step& step, std::span<const int> components)

@@ -21,6 +21,10 @@ std::vector<int> plainComponentsOf(const Document& document, const Source& sourc
 /// rest alone.
 [[nodiscard]] Document merge(const Document& document, const std::set<SourceId>& ids);
 
+/// It replaces the source's local gains wherever it meets them in the same channels, so one of 0 dB
+/// erases them.
+[[nodiscard]] Document withLocalGain(const Document& document, SourceId id, const LocalGain& gain);
+
 /// The lowest node of a step that holds all of these components of it.
 NodeId commonBranch(const Step& step, std::span<const int> components);
 

@@ -83,15 +83,4 @@ Excerpt excerptOf(const RecordingPtr& recording, const Area& area, const Progres
                : excerptOf(AreaReader{*recording, area}, progress);
 }
 
-AudioBlock cutTo(SampleRange range, const AudioBlock& block, SampleRange held)
-{
-    AudioBlock cut(block.rows(), range.size());
-    const SampleRange both = range.intersection(held);
-    for (Index row = 0; row < block.rows() && !both.empty(); ++row) {
-        std::copy_n(&block(row, both.begin - held.begin), both.size(),
-                    &cut(row, both.begin - range.begin));
-    }
-    return cut;
-}
-
 } // namespace stemma

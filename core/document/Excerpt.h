@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/Progress.h"
+#include "core/dsp/Masking.h"
 #include "core/io/audio/Area.h"
 
 #include <functional>
@@ -34,8 +35,5 @@ SampleRange excerptRange(SampleRange area, Index length, int rateHz);
 Excerpt excerptOf(const AreaReader& reader, const Progress& progress = {});
 /// It is the recording itself, where that would be the same.
 Excerpt excerptOf(const RecordingPtr& recording, const Area& area, const Progress& progress = {});
-
-/// Another range of a block that holds `held`. What it does not hold is silence.
-AudioBlock cutTo(SampleRange range, const AudioBlock& block, SampleRange held);
 
 } // namespace stemma

@@ -11,6 +11,7 @@ Source withKind(Source source, const Document& document)
 {
     std::array<float, kindCount> shares{};
     std::vector<std::pair<Index, float>> onsets;
+    float hum = 0;
     for (const int component : source.components) {
         const Step& step = document.stepOf(component);
         const NodeId leaf = component - step.firstComponent();
@@ -25,12 +26,14 @@ Source withKind(Source source, const Document& document)
                                static_cast<double>(step.area().samples.size()));
         const bool hasLayer = leaf < std::ssize(layers);
         shares.at(std::to_underlying(hasLayer ? layers[leaf] : Kind::Sound)) += weight;
+        hum += step.decomposition().humComponent() == leaf ? weight : 0;
         onsets.emplace_back(step.region()->onsets[leaf], weight);
     }
     if (onsets.empty()) {
         return source;
     }
     source.kind = static_cast<Kind>(std::ranges::max_element(shares) - shares.begin());
+    source.isHum = hum > 0.99F * std::reduce(shares.begin(), shares.end());
     if (source.kind == Kind::Sound) {
         // A few stray components sound earlier than the source itself.
         float left = std::reduce(shares.begin(), shares.end()) / 3;
@@ -41,7 +44,8 @@ Source withKind(Source source, const Document& document)
     }
     source.namesakes =
         static_cast<int>(std::ranges::count_if(document.sources(), [&](const Source& other) {
-            return other.kind == source.kind && other.firstSecond == source.firstSecond;
+            return other.kind == source.kind && other.isHum == source.isHum &&
+                   other.firstSecond == source.firstSecond;
         }));
     return source;
 }
@@ -59,7 +63,7 @@ std::optional<Kind> kindOfMix(const Document& document, const Gains& gains)
 
 bool isKindName(const Document& document, const std::string& name)
 {
-    return (name == kindNames[0] || name == kindNames[1]) &&
+    return (name == kindNames[0] || name == kindNames[1] || name == humName) &&
            !std::ranges::contains(document.sources(), name, stemName);
 }
 
@@ -76,7 +80,8 @@ std::set<SourceId> sourcesCalled(const Document& document, const std::string& na
     }
     std::set<SourceId> ids;
     for (const Source& source : document.sources()) {
-        if (source.kind && name == kindNames.at(std::to_underlying(*source.kind))) {
+        if ((source.kind && name == kindNames.at(std::to_underlying(*source.kind))) ||
+            (source.isHum && name == humName)) {
             ids.insert(source.id);
         }
     }

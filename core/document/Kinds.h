@@ -10,7 +10,10 @@ Source withKind(Source source, const Document& document);
 /// The kind of all that is heard at these gains, if that is one.
 std::optional<Kind> kindOfMix(const Document& document, const Gains& gains);
 
-/// Whether it is "voice" or "background", and no source has that name.
+/// Hum is background, and answers to this name too.
+inline constexpr std::string_view humName = "hum";
+
+/// Whether it is "voice", "background" or "hum", and no source has that name.
 bool isKindName(const Document& document, const std::string& name);
 /// The source of that name, or all of that kind, which may be none. Throws SettingsError if there
 /// is no such source, or if the method has given no kinds.

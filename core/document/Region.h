@@ -33,6 +33,12 @@ struct Region {
     {
         return analysis->decomposition->frameAt(sample - static_cast<double>(offset));
     }
+    /// The inverse.
+    double sampleAt(Index frame) const
+    {
+        return static_cast<double>(offset) +
+               analysis->grid().centreSeconds(frame) * analysis->grid().rateHz();
+    }
     FrameRange framesOf(SampleRange samples) const
     {
         return {frameAt(static_cast<double>(samples.begin)),

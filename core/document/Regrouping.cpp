@@ -150,7 +150,7 @@ void Document::applyCut(Step& step)
             const SourceId origin = mainOriginOf(step, cluster);
             const SourceStyle before = origin == restId ? SourceStyle() : m_known[origin].style;
             id = freeId();
-            m_known[id] = {id, {.gainDb = before.gainDb, .muted = before.muted}};
+            m_known[id] = {id, before.unnamed()};
         }
     }
     giveOut();

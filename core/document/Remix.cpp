@@ -28,28 +28,6 @@ Index keeperOf(const Document& document)
            document.sources().begin();
 }
 
-std::vector<AudioBlock> remix(const Document& document, const std::vector<Gains>& outputs,
-                              SampleRange range, bool isWorthKeeping)
-{
-    const Index keeper = keeperOf(document);
-    std::vector<GainOffsets> offsets(outputs.size());
-    for (std::size_t output = 0; output < outputs.size(); ++output) {
-        for (const auto& [source, gain] : std::views::zip(document.sources(), outputs[output])) {
-            if (gain != outputs[output][keeper]) {
-                offsets[output][source.id] = gain - outputs[output][keeper];
-            }
-        }
-    }
-    const Stack stack = document.stack();
-    std::vector<AudioBlock> blocks =
-        StackRenderer{*document.recording(), stack, isWorthKeeping}.render(offsets, range);
-    const AudioBlock input = document.recording()->read(range);
-    for (std::size_t output = 0; output < outputs.size(); ++output) {
-        addScaled(blocks[output].cells(), input.cells(), outputs[output][keeper]);
-    }
-    return blocks;
-}
-
 /// The output to find by subtraction, if the outputs add up to the recording.
 std::optional<std::size_t> remainderOf(const Document& document, const std::vector<Gains>& outputs)
 {
@@ -91,9 +69,25 @@ Gains gainsWithout(const Document& document, const std::set<SourceId>& ids)
 }
 
 std::vector<AudioBlock> renderSources(const Document& document, const std::vector<Gains>& outputs,
-                                      SampleRange range)
+                                      SampleRange range, bool isWorthKeeping)
 {
-    return remix(document, outputs, range, true);
+    const Index keeper = keeperOf(document);
+    std::vector<GainOffsets> offsets(outputs.size());
+    for (std::size_t output = 0; output < outputs.size(); ++output) {
+        for (const auto& [source, gain] : std::views::zip(document.sources(), outputs[output])) {
+            if (gain != outputs[output][keeper]) {
+                offsets[output][source.id] = gain - outputs[output][keeper];
+            }
+        }
+    }
+    const Stack stack = document.stack();
+    std::vector<AudioBlock> blocks =
+        StackRenderer{*document.recording(), stack, isWorthKeeping}.render(offsets, range);
+    const AudioBlock input = document.recording()->read(range);
+    for (std::size_t output = 0; output < outputs.size(); ++output) {
+        addScaled(blocks[output].cells(), input.cells(), outputs[output][keeper]);
+    }
+    return blocks;
 }
 
 Tracks tracksOf(const Document& document, std::vector<Gains> outputs)
@@ -103,7 +97,7 @@ Tracks tracksOf(const Document& document, std::vector<Gains> outputs)
         outputs[*remainder] = gainsWithout(document, {});
     }
     const auto render = [=](SampleRange part) {
-        std::vector<AudioBlock> blocks = remix(document, outputs, part, false);
+        std::vector<AudioBlock> blocks = renderSources(document, outputs, part, false);
         for (std::size_t output = 0; remainder && output < blocks.size(); ++output) {
             if (output != *remainder) {
                 addScaled(blocks[*remainder].cells(), blocks[output].cells(), -1);

@@ -15,9 +15,10 @@ Gains gainsOfOnly(const Document& document, const std::set<SourceId>& ids);
 Gains gainsWithout(const Document& document, const std::set<SourceId>& ids);
 
 /// One block for each set of gains. Outside the steps' reach, the samples are exactly the
-/// recording's times the rest's gain. Safe to call from any thread.
+/// recording's times the rest's gain. Safe to call from any thread. One long pass is not worth
+/// keeping in the cache.
 std::vector<AudioBlock> renderSources(const Document& document, const std::vector<Gains>& outputs,
-                                      SampleRange range);
+                                      SampleRange range, bool isWorthKeeping = true);
 
 /// The same, on demand. If the outputs share out the whole recording, the largest is what the
 /// others leave of it: that saves its inverse transforms, and makes the sum exact.

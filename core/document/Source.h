@@ -15,15 +15,28 @@ using SourceId = int;
 /// The source that holds whatever lies outside every step. It has no components.
 constexpr SourceId restId = 0;
 
-constexpr float lowestGainDb = -36;
+constexpr float lowestGainDb = -60;
 constexpr float highestGainDb = 12;
 
-/// What the user can set on a source. Stems ignore the gain and the mute; the remix applies them.
+/// A further gain for a part of the recording, which fades in and out.
+struct LocalGain {
+    SampleRange samples;
+    std::vector<int> channels;
+    float gainDb = 0;
+
+    bool operator==(const LocalGain&) const = default;
+};
+
+/// What the user can set on a source. Stems ignore the gains and the mute; the mix applies them.
 struct SourceStyle {
     std::string name{}; ///< UTF-8; empty until the user names it.
     float gainDb = 0;
     bool muted = false;
     std::optional<std::uint32_t> colour{}; ///< 0xRRGGBB, if not the one that the id gives.
+    std::vector<LocalGain> localGains{};
+
+    /// For a new source that is to sound as this one does.
+    SourceStyle unnamed() const { return {{}, gainDb, muted, {}, localGains}; }
 
     bool operator==(const SourceStyle&) const = default;
 };
@@ -35,10 +48,11 @@ struct Source {
     bool pinned = false;
     std::vector<int> components = {}; ///< Ascending.
 
-    // These three follow from its components, and give it its first name in the window.
+    // These follow from its components, and give it its first name in the window.
     std::optional<Kind> kind{}; ///< None if its method does not tell.
-    Index firstSecond = 0;      ///< When it is first heard.
-    int namesakes = 0;          ///< Earlier sources that would be called the same.
+    bool isHum = false;
+    Index firstSecond = 0; ///< When it is first heard.
+    int namesakes = 0;     ///< Earlier sources that would be called the same.
 
     bool holdsSound() const { return id == restId || !components.empty(); }
 

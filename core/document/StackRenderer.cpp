@@ -161,7 +161,7 @@ std::vector<AudioBlock> StackRenderer::render(const std::vector<GainOffsets>& ou
     }
     for (const auto& [row, channel] : std::views::enumerate(step.area().channels)) {
         const std::vector<float> fade = fadeOf(step, stack, channel, part);
-        for (std::size_t output = 0; output < outputs.size(); ++output) {
+        for (std::size_t output = 0; output < outputs.size() && step.changes(channel); ++output) {
             const auto samples = own[output].row(row);
             std::ranges::transform(samples, fade, samples.begin(), std::multiplies());
             addScaled(blocks[output].row(channel).subspan(part.begin - range.begin, part.size()),

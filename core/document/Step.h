@@ -72,6 +72,15 @@ struct Correction {
     bool operator==(const Correction&) const = default;
 };
 
+/// What a search is for. All but the first stay inside the shape that their hints make up.
+enum class Aim {
+    Find,    ///< The sound that is meant, wherever it occurs.
+    Move,    ///< That sound.
+    Remove,  ///< What is neither voice nor background.
+    KeepOnly ///< All but that sound, in any band, for as long as the shape lasts.
+};
+inline constexpr std::array aimNames{"find", "move", "remove", "keep only"};
+
 /// What makes a step take only the sound that it has found, and leave all else with the sources
 /// beneath. Its one leaf is pinned, its hints point at the sound, and its region has any examples.
 struct Search {
@@ -81,6 +90,7 @@ struct Search {
     std::vector<int> displaced{};
     /// Whether it has looked near its latest hint, if not yet everywhere.
     bool isDoneNear = false;
+    Aim aim = Aim::Find;
 
     bool operator==(const Search&) const = default;
 };
@@ -115,6 +125,18 @@ struct Step {
     bool isExact() const
     {
         return std::ranges::contains(correction.hints, HintKind::Exact, &Hint::kind);
+    }
+    /// Whether it is a search that stays inside its shape.
+    bool isRepair() const { return search && (search->aim != Aim::Find || isExact()); }
+    /// Whether the mix needs room tone where the sound that it takes is turned down.
+    bool leavesHole() const
+    {
+        return search && search->aim != Aim::KeepOnly && (search->aim == Aim::Remove || isExact());
+    }
+    /// Whether it may change one of the recording's channels.
+    bool changes(int channel) const
+    {
+        return std::ranges::contains((search ? search->within : area()).channels, channel);
     }
     /// Only of a search.
     const PointedDecomposition& found() const;

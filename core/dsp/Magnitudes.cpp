@@ -6,19 +6,20 @@
 namespace stemma {
 namespace {
 
-float magnitudeScale(const Recording& recording, const FrameGrid& grid, float peak)
+float magnitudeScale(Index channels, const FrameGrid& grid, float peak)
 {
     constexpr float quietestPeak = 1e-30F;
     const float unitSine = static_cast<float>(grid.windowSamples()) / 4;
-    return 1 / (std::max(peak, quietestPeak) * unitSine * static_cast<float>(recording.channels()));
+    return 1 / (std::max(peak, quietestPeak) * unitSine * static_cast<float>(channels));
 }
 
 } // namespace
 
 MagnitudeReader::MagnitudeReader(const Recording& recording, const FrameGrid& grid,
-                                 std::optional<float> peak)
+                                 std::optional<float> peak, std::optional<int> channel)
     : m_recording(recording), m_grid(grid), m_stft(grid), m_spectrum(grid.bins()),
-      m_scale(magnitudeScale(recording, grid, peak.value_or(recording.peak())))
+      m_channels(channel ? Range{*channel, *channel + 1} : Range{0, recording.channels()}),
+      m_scale(magnitudeScale(m_channels.size(), grid, peak.value_or(recording.peak())))
 {
 }
 
@@ -33,7 +34,7 @@ void MagnitudeReader::readAround(Index sample, std::span<float> magnitudes)
     const Index start = sample - m_grid.windowSamples() / 2;
     const AudioBlock samples = m_recording.read({start, start + m_grid.windowSamples()});
     std::ranges::fill(magnitudes, 0.0F);
-    for (Index channel = 0; channel < samples.rows(); ++channel) {
+    for (Index channel = m_channels.begin; channel < m_channels.end; ++channel) {
         m_stft.analyse(samples.row(channel), m_spectrum);
         const Index side = channel * m_grid.bins() % std::ssize(magnitudes);
         addMagnitudes(magnitudes.subspan(side, m_grid.bins()), m_spectrum, m_scale);

@@ -13,9 +13,9 @@ namespace stemma {
 /// even and the odd channels apart. One thread per object.
 class MagnitudeReader {
 public:
-    /// Another recording's peak lets the two be compared.
+    /// Another recording's peak lets the two be compared. Given a channel, it reads only that.
     MagnitudeReader(const Recording& recording, const FrameGrid& grid,
-                    std::optional<float> peak = {});
+                    std::optional<float> peak = {}, std::optional<int> channel = {});
 
     void read(Index frame, std::span<float> magnitudes);
     /// The window that is centred on a sample, on or off the grid.
@@ -26,6 +26,7 @@ private:
     FrameGrid m_grid;
     Stft m_stft;
     std::vector<Complex> m_spectrum;
+    Range m_channels;
     float m_scale;
 };
 

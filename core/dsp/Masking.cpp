@@ -24,9 +24,20 @@ void mixInto(std::span<float> mask, const Matrix& masks, std::span<const float> 
 
 } // namespace
 
+AudioBlock cutTo(SampleRange range, const AudioBlock& block, SampleRange held)
+{
+    AudioBlock cut(block.rows(), range.size());
+    const SampleRange both = range.intersection(held);
+    for (Index row = 0; row < block.rows() && !both.empty(); ++row) {
+        std::copy_n(&block(row, both.begin - held.begin), both.size(),
+                    &cut(row, both.begin - range.begin));
+    }
+    return cut;
+}
+
 std::vector<AudioBlock> applyMasks(const SoundReader& sound, const FrameGrid& grid,
                                    SampleRange range, const Matrix& gains,
-                                   const MaskMaker& makeMasks)
+                                   const MaskMaker& makeMasks, const ChannelMasks& inChannel)
 {
     const FrameRange frames = grid.framesOver(range);
     const SampleRange covered = grid.samplesUnder(frames);
@@ -48,22 +59,24 @@ std::vector<AudioBlock> applyMasks(const SoundReader& sound, const FrameGrid& gr
     }
 
     Stft stft(grid);
-    Table<Complex> spectra(input.rows(), grid.bins());
+    std::vector<Complex> spectrum(grid.bins());
     std::vector<Complex> filtered(grid.bins());
     std::vector<float> mask(grid.bins());
     Matrix masks(gains.columns(), grid.bins());
+    Matrix own;
     const Index end = std::min(frames.end, grid.framesOver({0, sound.length}).end);
     for (Index frame = frames.begin; frame < end; ++frame) {
         const Index offset = (frame - frames.begin) * grid.hopSamples();
-        for (Index channel = 0; channel < input.rows(); ++channel) {
-            stft.analyse(input.row(channel).subspan(offset), spectra.row(channel));
-        }
         makeMasks(frame, masks);
-        for (const Index output : masked) {
-            mixInto(mask, masks, gains.row(output));
-            for (Index channel = 0; channel < input.rows(); ++channel) {
-                std::ranges::transform(spectra.row(channel), mask, filtered.begin(),
-                                       std::multiplies());
+        for (Index channel = 0; channel < input.rows(); ++channel) {
+            stft.analyse(input.row(channel).subspan(offset), spectrum);
+            if (inChannel) {
+                own = masks;
+                inChannel(frame, channel, own);
+            }
+            for (const Index output : masked) {
+                mixInto(mask, inChannel ? own : masks, gains.row(output));
+                std::ranges::transform(spectrum, mask, filtered.begin(), std::multiplies());
                 stft.synthesise(filtered, outputs[output].row(channel).subspan(offset));
             }
         }

@@ -63,6 +63,11 @@ Matrix scaled(Matrix rows, float factor)
     return rows;
 }
 
+Matrix times(Matrix first, const Matrix& second)
+{
+    return withRepeated(std::move(first), second, std::multiplies());
+}
+
 Matrix squareRoots(Matrix rows)
 {
     view(rows) = view(rows).cwiseSqrt();

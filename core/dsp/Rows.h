@@ -2,6 +2,8 @@
 
 #include "core/base/Matrix.h"
 
+#include <functional>
+
 // Arithmetic on tables that hold one curve per row: a spectrum or an envelope.
 // A row of zeros never gives a value that is not finite.
 namespace stemma {
@@ -20,6 +22,22 @@ Matrix combined(Matrix first, const Matrix& second, Function function)
     return first;
 }
 
+/// As combined(), but a single row or column of the second is repeated.
+template <typename Function>
+Matrix withRepeated(Matrix first, const Matrix& second, Function function)
+{
+    for (Index row = 0; row < first.rows(); ++row) {
+        const auto values = first.row(row);
+        const auto others = second.row(second.rows() == 1 ? 0 : row);
+        if (others.size() == 1) {
+            std::ranges::transform(values, values.begin(), std::bind_back(function, others[0]));
+        } else {
+            std::ranges::transform(values, others, values.begin(), function);
+        }
+    }
+    return first;
+}
+
 /// Replaces each value that is lower than its counterpart.
 void raiseTo(auto&& values, const auto& others)
 {
@@ -32,6 +50,8 @@ Matrix columnOf(std::span<const float> values);
 Matrix identity(Index size);
 
 Matrix scaled(Matrix rows, float factor);
+/// Cell by cell. A single row or column of the second is repeated.
+Matrix times(Matrix first, const Matrix& second);
 Matrix squareRoots(Matrix rows);
 /// Natural logarithms of the values plus a positive floor, relative to that floor.
 Matrix logarithms(Matrix rows, float floor);

@@ -45,7 +45,8 @@ AnalysisPtr arrange(const DecompositionPtr& decomposition, const Settings& setti
     Tree tree(components.weights(),
               mergesOf(distancesOf(*decomposition, affinities, settings.tree),
                        decomposition->saliences(), settings.tree.linkage,
-                       keepsFamilies ? decomposition->families() : std::span<const int>()));
+                       keepsFamilies ? decomposition->families() : std::span<const int>(),
+                       decomposition->grafts()));
     const int likelySources = decomposition->likelySources(affinities);
     return std::make_shared<const Analysis>(
         Analysis{settings, decomposition, std::move(tree), std::move(affinities), likelySources});

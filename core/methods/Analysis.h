@@ -17,6 +17,11 @@ struct Analysis {
     int likelySources = 1;
 
     const Recording& recording() const { return *decomposition->recording; }
+    /// The affinities, which are computed again if they are not there.
+    Matrix allAffinities(const Progress& progress) const
+    {
+        return affinities.rows() > 0 ? affinities : decomposition->affinities(progress);
+    }
     const FrameGrid& grid() const { return decomposition->grid; }
     const Components& components() const { return decomposition->components; }
 };

@@ -25,7 +25,7 @@ std::vector<AudioBlock> Decomposition::render(const SoundReader& sound, SampleRa
                                               const Mix& mix) const
 {
     const std::uint64_t grouping = cache::hashOf(std::span(mix.groupOfComponent));
-    return applyMasks(sound, grid, range, mix.gains, [&](Index frame, Matrix& out) {
+    const auto makeMasks = [&](Index frame, Matrix& out) {
         const cache::Key key{m_cacheOwner, grouping + out.rows(), frame};
         if (const auto known = cache::find(key)) {
             out = *std::static_pointer_cast<const Matrix>(known);
@@ -38,7 +38,12 @@ std::vector<AudioBlock> Decomposition::render(const SoundReader& sound, SampleRa
         if (mix.withheld) {
             withhold(out, *mix.withheld);
         }
-    });
+    };
+    const auto inChannel = [&](Index frame, Index channel, Matrix& out) {
+        places()->adjust(out, frame, channel, mix.groupOfComponent);
+    };
+    return applyMasks(sound, grid, range, mix.gains, makeMasks,
+                      places() != nullptr ? ChannelMasks(inChannel) : nullptr);
 }
 
 void Decomposition::masks(Index frame, std::span<const int> groupOfComponent, Matrix& masks) const

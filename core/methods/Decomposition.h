@@ -7,8 +7,10 @@
 #include "core/methods/Box.h"
 #include "core/methods/Components.h"
 #include "core/methods/Patch.h"
+#include "core/methods/Places.h"
 #include "core/methods/Scene.h"
 #include "core/methods/learned/Weights.h"
+#include "core/methods/tree/Linkage.h"
 
 namespace stemma {
 
@@ -85,6 +87,10 @@ public:
     virtual Matrix affinities(const Progress& progress) const;
     /// If the method has found clusters of its own, each component's.
     virtual std::span<const int> families() const { return {}; }
+    /// Branches that the method knows of, such as each further talker.
+    virtual std::span<const Graft> grafts() const { return {}; }
+    /// The component that is mains hum, if there is one.
+    virtual std::optional<int> humComponent() const { return std::nullopt; }
     /// How much each component counts in Ward's linkage.
     virtual std::vector<double> saliences() const;
     virtual int likelySources(const Matrix& affinities) const;
@@ -110,6 +116,8 @@ public:
 
 protected:
     virtual PatchPtr makePatch(const PatchPlace& place) const;
+    /// Null if render() gives every channel the same masks.
+    virtual const Places* places() const { return nullptr; }
 
 private:
     std::uint64_t m_cacheOwner = cache::newOwner();

@@ -18,7 +18,10 @@ std::span<const MethodEntry> methods()
 
 const MethodEntry& methodOf(const Settings& settings)
 {
-    return entries().at(static_cast<std::size_t>(settings.components.method));
+    static const MethodEntry ofStems = stemsMethod();
+    return settings.components.stems.empty()
+               ? entries().at(static_cast<std::size_t>(settings.components.method))
+               : ofStems;
 }
 
 Method addMethod(const MethodEntry& entry)

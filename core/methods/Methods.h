@@ -9,6 +9,7 @@ namespace stemma {
 struct SavedParts {
     /// One of Decomposition::arrays(). Throws std::invalid_argument if it is missing.
     std::function<const std::string&(const char* name)> array;
+    std::function<bool(const char* name)> has;
     WeightIds weightIds;
     Index frames = 0;
     /// The saved frame that each of today's takes.
@@ -42,5 +43,7 @@ bool giveSameComponents(const Settings& first, const Settings& second);
 MethodEntry nmfMethod();
 MethodEntry spectralMethod();
 MethodEntry layersMethod();
+/// For settings that have stems. Its families are those, and last what they leave over.
+MethodEntry stemsMethod();
 
 } // namespace stemma

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/dsp/FrameGrid.h"
+#include "core/io/audio/Recording.h"
 #include "core/methods/learned/LearnedMasks.h"
 #include "core/methods/nmf/Nmf.h"
 #include "core/methods/points/PointSettings.h"
@@ -64,6 +65,9 @@ struct ComponentSettings {
     /// least this many cells and at most that many.
     Index leastCellsToLearnFrom = Index{1} << 21;
     Index cellsInMemory = Index{1} << 24;
+    /// What another separator made of the recording, in its shape. If there are any, they take the
+    /// place of the method, and each is taken apart by NMF.
+    std::vector<RecordingPtr> stems{};
 
     bool usesNmf() const
     {

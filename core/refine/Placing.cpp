@@ -84,8 +84,7 @@ std::vector<std::map<SourceId, double>> sharesIn(const Stack& stack, const Regio
     }
     for (const auto [frame, weight] :
          momentsIn(decomposition.components, region.framesOf(region.area.samples))) {
-        const double sample =
-            static_cast<double>(region.offset) + grid.centreSeconds(frame) * grid.rateHz();
+        const double sample = region.sampleAt(frame);
         Masks masks{{restId, std::vector(grid.bins(), 1.0F)}};
         for (const Step* step : met) {
             if (step->area().samples.widened(grid.windowSamples()).contains(std::llround(sample))) {
@@ -145,6 +144,29 @@ void inherit(Step& step, Step earlier, const Document& document, std::span<const
     }
 }
 
+/// A source with no name that is just one of another separator's stems is called as its file is.
+Document withStemNames(Document document, StepId id)
+{
+    const Step step = *document.step(id);
+    const std::vector<RecordingPtr>& stems = step.settings().components.stems;
+    std::map<SourceId, std::set<int>> held;
+    std::map<int, std::set<SourceId>> holders;
+    for (NodeId leaf = 0; !stems.empty() && leaf < std::ssize(step.leaves); ++leaf) {
+        held[step.ownerOf(leaf)].insert(step.decomposition().families()[leaf]);
+        holders[step.decomposition().families()[leaf]].insert(step.ownerOf(leaf));
+    }
+    for (const auto& [source, families] : held) {
+        const int family = *families.begin();
+        if (families.size() == 1 && holders[family].size() == 1 &&
+            document.knownSources().at(source).style.name.empty()) {
+            document = document.withFirstName(source, family < std::ssize(stems)
+                                                          ? stems[family]->path().stem().string()
+                                                          : "leftover");
+        }
+    }
+    return document;
+}
+
 } // namespace
 
 Document place(const Document& document, const Separation& separation, const Intake& intake)
@@ -177,7 +199,7 @@ Document place(const Document& document, const Separation& separation, const Int
     const std::optional<double> threshold = step.settings().cut.threshold;
     const int likely = std::max(step.likelySourceCount(), intake.isOnly ? 2 : 1);
     threshold ? step.cutAt(*threshold) : step.cutInto(count.value_or(likely));
-    return document.withStep(step);
+    return withStemNames(document.withStep(step), step.id);
 }
 
 } // namespace stemma

@@ -129,6 +129,11 @@ Separation separationOf(const Document& document, Request request, const Progres
 {
     request.area = request.area.within(*document.recording());
     request.redone = stepToRedo(request, document);
+    // Stems are of the whole recording, and a closer look goes by the method.
+    if (!isPlainAndWhole(request, document) ||
+        (request.redone && !document.step(*request.redone)->intake.takesAll())) {
+        request.settings.components.stems.clear();
+    }
     Document prepared = document;
     const Step* redone = request.redone ? document.step(*request.redone) : nullptr;
     Separation found{request, prepare(prepared, request), nullptr};

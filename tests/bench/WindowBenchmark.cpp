@@ -138,7 +138,8 @@ void timeCutMoves(WindowDriver& ui)
 void timeEditsHeard(WindowDriver& ui, Microphone& microphone)
 {
     ui.workspace.edits.setSourceCount(3);
-    ui.focus.selectSources({1, 2, 3});
+    ui.focus.selectSources(
+        {std::from_range, ui.document().sources() | std::views::transform(&Source::id)});
     ui.press("M");
     ui.focus.selectSources({1});
     std::vector<double> times;
@@ -204,6 +205,61 @@ void timePointing(WindowDriver& ui)
         millisecondsOf([&] { spinUntil([&] { return !ui.analyser.worker().isBusy(); }); });
     std::println("pointed: near {:.0f} ms, everywhere {:.0f} ms", near, near + rest);
     ui.press("Ctrl+Z");
+}
+
+/// From the click to the finished step, at places spread over the recording.
+void timeRemove(WindowDriver& ui)
+{
+    constexpr int trials = 7;
+    const Recording& recording = ui.session.recording();
+    std::vector<double> times;
+    for (int trial = 0; trial < trials; ++trial) {
+        Area area = Area::wholeOf(recording);
+        area.samples =
+            Range{0, 3L * recording.rateHz()}.shifted(recording.length() * trial / trials);
+        ui.focus.selectArea(area);
+        ui.settle();
+        times.push_back(millisecondsOf([&] {
+            ui.choose("remove");
+            spinUntil([&] { return !ui.analyser.worker().isBusy(); });
+        }));
+    }
+    report("3 s removed", times);
+}
+
+/// Each frame of a drag to and fro between two points.
+void timeDrag(WindowDriver& ui, const std::string& name, QPoint from, QPoint to)
+{
+    constexpr int steps = 30;
+    std::vector<double> times;
+    ui.settle();
+    ui.grab(from);
+    for (int step = 1; step <= 4 * steps; ++step) {
+        times.push_back(millisecondsOf([&] {
+            ui.point(to + (from - to) * std::abs(step % (2 * steps) - steps) / steps);
+            QApplication::processEvents();
+            QApplication::processEvents();
+        }));
+        QTest::qWait(5);
+    }
+    ui.release(from);
+    ui.press("Esc");
+    report(name, times);
+}
+
+void timeDrags(WindowDriver& ui)
+{
+    const double seconds = ui.session.recording().seconds();
+    const QPoint fader = ui.onSource(1, &SourceRow::slider);
+    ui.press("Ctrl+4");
+    timeDrag(ui, "fader dragged, on the result", fader - QPoint(45, 0), fader + QPoint(45, 0));
+    ui.press("Ctrl+2");
+    for (const auto& [key, name] :
+         {std::pair{"B", "box dragged"}, {"C", "lasso dragged"}, {"U", "brush dragged"}}) {
+        ui.press(key);
+        timeDrag(ui, name, ui.inSpectrogram(seconds / 4, 500), ui.inSpectrogram(seconds / 2, 5000));
+    }
+    ui.press("T");
 }
 
 /// Runs of digital silence, which a real recording does not have.
@@ -281,13 +337,19 @@ int main(int argc, char** argv)
     const double rest = millisecondsOf([&] { spinUntil([&] { return ui.session.isAnalysed(); }); });
     std::println("first picture {:.0f} ms, separated {:.0f} ms", shown, shown + rest);
 
-    timePointing(ui);
     timeViews(ui);
     timeCutMoves(ui);
-    timeCancel(ui, rest);
+    timeRemove(ui);
+    timeDrags(ui);
+    ui.session.history().setIndex(0);
     if (constexpr double mostSeconds = 600; ui.session.recording().seconds() > mostSeconds) {
+        Microphone microphone;
+        ui.press("Home, Space");
+        timeEditsHeard(ui, microphone);
         return 0;
     }
+    timePointing(ui);
+    timeCancel(ui, rest);
     for (const int components : {60, 300, Settings().components.count}) {
         analyseInto(ui, components);
         timeCutMoves(ui);

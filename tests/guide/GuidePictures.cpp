@@ -66,19 +66,6 @@ void showHint(WindowDriver& ui)
     savePicture(*ui.spectrogram.parentWidget(), "hint");
 }
 
-void showRegion(WindowDriver& ui)
-{
-    ui.choose("removeStep");
-    ui.press("B");
-    ui.settle();
-    ui.drag(ui.inSpectrogram(2, 1800), ui.inSpectrogram(4.5, 5000));
-    ui.press("Ctrl+Return");
-    ui.settle();
-    ui.drag(ui.inSpectrogram(5.4, 1800), ui.inSpectrogram(7.6, 5000));
-    ui.settle();
-    savePicture(ui.window, "regions");
-}
-
 void showSteps(WindowDriver& ui)
 {
     nameTheSounds(ui);
@@ -129,8 +116,6 @@ int main(int argc, char** argv)
     showReferences(ui);
     ui.session.history().setIndex(0);
     showHint(ui);
-    ui.session.history().setIndex(0);
-    showRegion(ui);
     ui.session.history().setIndex(0);
     ui.press("Esc, T");
     ui.choose("dark");

@@ -92,19 +92,24 @@ Commands::Commands(Workspace& workspace, QWidget& window) : m_window(window)
     });
 }
 
-Command& Commands::add(QMenu* menu, const QString& name, const QString& text,
+Command& Commands::add(QMenu* into, const QString& name, const QString& text,
                        const std::function<void()>& run)
 {
     auto* action = new QAction(text, &m_window);
     action->setObjectName(name);
     // For the list of keys: the text itself may come to name a source.
     action->setData(text);
-    menu->addAction(action);
+    into->addAction(action);
     connect(action, &QAction::triggered, this, [this, run] {
         run();
         refresh();
     });
     return m_commands.emplace(name, action).first->second;
+}
+
+QMenu* Commands::menu(const QString& name) const
+{
+    return m_window.findChild<QMenu*>(name);
 }
 
 QToolButton* Commands::button(const QString& name, Qt::ToolButtonStyle style) const
@@ -140,7 +145,7 @@ void Commands::offerIn(QWidget* widget, const QStringList& names) const
     for (const QString& name : names) {
         if (name.isEmpty()) {
             menu->addSeparator();
-        } else if (const auto* submenu = m_window.findChild<QMenu*>(name)) {
+        } else if (const auto* submenu = this->menu(name)) {
             menu->addAction(submenu->menuAction());
         } else {
             menu->addAction((*this)[name]);

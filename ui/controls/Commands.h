@@ -47,9 +47,11 @@ class Commands : public QObject {
 public:
     Commands(Workspace& workspace, QWidget& window);
 
-    Command& add(QMenu* menu, const QString& name, const QString& text,
+    Command& add(QMenu* into, const QString& name, const QString& text,
                  const std::function<void()>& run);
     QAction* operator[](const QString& name) const { return m_commands.at(name).action(); }
+    /// Null if no menu has that object name.
+    QMenu* menu(const QString& name) const;
     QToolButton* button(const QString& name,
                         Qt::ToolButtonStyle style = Qt::ToolButtonIconOnly) const;
     /// A list, with buttons for these commands under it.

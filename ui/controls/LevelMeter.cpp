@@ -5,14 +5,18 @@
 #include <QPainter>
 
 namespace stemma {
+namespace {
+
+constexpr double rangeDb = 60;
+
+} // namespace
 
 LevelMeter::LevelMeter(const Player& player)
 {
     setAccessibleName(tr("Level"));
-    setToolTip(tr("The level of what you hear. Red means that it is over full scale."));
-    setFixedSize(84, 20);
+    setToolTip(tr("The peak of what you hear, in dB of full scale. Red means that it is over."));
+    setFixedSize(124, 28);
     connect(&player, &Player::moved, this, [this, &player] {
-        constexpr double rangeDb = 60;
         constexpr double fallPerBlock = 0.015;
         const double fill =
             std::clamp(1 + 20 * std::log10(player.level() + 1e-9) / rangeDb, 0.0, 1.0);
@@ -29,8 +33,18 @@ void LevelMeter::paintEvent(QPaintEvent* /*event*/)
     const Colours& colours = Theme::colours();
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
+    QRectF bar(8, 5, width() - 16, 6);
+    QFont small = font();
+    small.setPixelSize(9);
+    painter.setFont(small);
+    painter.setPen(colours.quietText);
+    for (const int db : {48, 36, 24, 12, 0}) {
+        const double x = std::round(bar.right() - db / rangeDb * bar.width());
+        painter.fillRect(QRectF(x - 1, bar.bottom() + 1, 1, 3), colours.quietText);
+        painter.drawText(QRectF(x - 15, bar.bottom() + 4, 29, 12), Qt::AlignCenter,
+                         QString::number(db));
+    }
     painter.setPen(Qt::NoPen);
-    QRectF bar(4, height() / 2.0 - 3, width() - 8, 6);
     painter.setBrush(colours.border);
     painter.drawRoundedRect(bar, 3, 3);
     bar.setWidth(bar.width() * m_fill);

@@ -42,6 +42,14 @@ NoticeBar::NoticeBar() : m_text(plainLabel({})), m_action(withRole(new QPushButt
         // A copy, since the action may bring another notice.
         Notice(m_notice).action();
     });
+    // Causes are of all kinds, and some give no signal when they go.
+    m_check.setInterval(200);
+    connect(&m_check, &QTimer::timeout, this, [this] {
+        if (isHidden() || !m_notice.holds()) {
+            m_check.stop();
+            hide();
+        }
+    });
     hide();
 }
 
@@ -49,6 +57,7 @@ void NoticeBar::announce(const Notice& notice)
 {
     static constexpr std::array kinds{"hint", "warning", "error"};
     m_notice = notice;
+    notice.holds ? m_check.start() : m_check.stop();
     m_text->setText(notice.text);
     m_action->setText(notice.actionText);
     m_action->setVisible(!notice.actionText.isEmpty());

@@ -3,13 +3,15 @@
 #include "ui/session/Notice.h"
 
 #include <QFrame>
+#include <QTimer>
 
 class QLabel;
 class QPushButton;
 
 namespace stemma {
 
-/// Shows the latest notice until it is closed, without stopping the user's work.
+/// Shows the latest notice until it is closed or its cause has gone, without stopping the user's
+/// work.
 class NoticeBar : public QFrame {
     Q_OBJECT
 
@@ -24,6 +26,7 @@ private:
     Notice m_notice;
     QLabel* m_text;
     QPushButton* m_action;
+    QTimer m_check;
 };
 
 } // namespace stemma

@@ -6,18 +6,30 @@
 
 namespace stemma {
 
-Ticks timeTicks(Span seconds, double pixels)
+Ticks timeTicks(Span seconds, double pixels, const std::optional<Clock>& clock)
 {
-    constexpr double spacing = 76;
+    const double spacing = clock ? 110 : 76;
     static constexpr std::array steps{0.001, 0.002, 0.005, 0.01,   0.02,   0.05,    0.1,    0.2,
                                       0.5,   1.0,   2.0,   5.0,    10.0,   15.0,    30.0,   60.0,
                                       120.0, 300.0, 600.0, 1800.0, 3600.0, 14400.0, 86400.0};
     const double least = seconds.size() * spacing / std::max(pixels, spacing);
-    const double step = *std::lower_bound(steps.begin(), steps.end() - 1, least);
+    double step = *std::lower_bound(steps.begin(), steps.end() - 1, least);
     const int decimals = std::max(0, -static_cast<int>(std::floor(std::log10(step) + 1e-9)));
+    if (clock && clock->isTimecode() && step < 1) {
+        // A number of frames that a second divides into.
+        int frames = static_cast<int>(std::ceil(least * clock->nominalRate()));
+        while (frames < clock->nominalRate() && clock->nominalRate() % frames != 0) {
+            ++frames;
+        }
+        step = static_cast<double>(frames) * clock->perSeconds / clock->frames;
+    } else if (clock) {
+        step *= clock->secondLength();
+    }
+    const double start = clock ? clock->startSeconds : 0;
     Ticks ticks;
-    for (double count = std::ceil(seconds.low / step); count * step <= seconds.high; ++count) {
-        ticks.insert(count * step, Words::time(count * step, decimals));
+    for (double count = std::ceil((start + seconds.low) / step - 1e-6);
+         count * step - start <= seconds.high; ++count) {
+        ticks.insert(count * step - start, Words::time(clock, count * step - start, decimals));
     }
     return ticks;
 }

@@ -11,6 +11,7 @@
 #include <QCheckBox>
 #include <QComboBox>
 #include <QDialogButtonBox>
+#include <QDoubleSpinBox>
 #include <QFormLayout>
 #include <QLabel>
 #include <QListWidget>
@@ -35,17 +36,17 @@ ExportDialog::ExportDialog(Workspace& workspace, QWidget* parent)
       m_heard(workspace.focus.heardMix()), m_selection(workspace.focus.area()),
       m_form(new QFormLayout(this)), m_content(new QComboBox), m_stems(new QListWidget),
       m_leftOut(new QComboBox), m_onlySelection(new QCheckBox(tr("Only the selected &time"))),
-      m_summary(quietLabel({}))
+      m_length(new QDoubleSpinBox), m_summary(quietLabel({}))
 {
     setWindowTitle(tr("Export Sound"));
     m_form->setSizeConstraint(QLayout::SetFixedSize);
     m_form->setContentsMargins(18, 18, 18, 14);
     m_form->setSpacing(10);
     m_content->setObjectName("content");
-    m_content->addItems({tr("One file for each source"), tr("The mix, as you hear it"),
+    m_content->addItems({tr("One file for each source"), tr("What you hear"),
                          tr("Everything but one source"),
                          tr("Tables of events, for Audacity and Raven"),
-                         tr("Tables of events, and a clip of each")});
+                         tr("Tables of events, and a clip of each"), tr("Room tone")});
     if (!workspace.references.tracks().empty()) {
         m_content->addItems({tr("Ideal binary mask, for each reference"),
                              tr("Ideal ratio mask, for each reference")});
@@ -53,6 +54,12 @@ ExportDialog::ExportDialog(Workspace& workspace, QWidget* parent)
     m_form->addRow(tr("&What"), m_content);
     addSources();
 
+    m_length->setObjectName("length");
+    m_length->setDecimals(1);
+    m_length->setRange(0.1, longestRoomToneSeconds);
+    m_length->setValue(30);
+    m_length->setSuffix(tr(" s"));
+    m_form->addRow(tr("Len&gth"), m_length);
     m_form->addRow(QString(), m_onlySelection);
     m_form->setRowVisible(m_onlySelection, m_selection.has_value());
     m_output = new OutputFields(*m_form, workspace.session.outputBase() + tr(" stems"));
@@ -105,6 +112,9 @@ std::vector<Output> ExportDialog::outputs() const
     if (content() == Content::Remix) {
         return {remixOutput(m_heard.gains)};
     }
+    if (content() == Content::RoomTone) {
+        return {{roomToneName, remixGains(m_document)}};
+    }
     if (content() == Content::AllButOne) {
         return {outputWithout(m_document, {m_leftOut->currentData().toInt()})};
     }
@@ -127,8 +137,8 @@ std::vector<std::filesystem::path> ExportDialog::paths() const
         }
         return pathsFor(names, chosen.folder, "");
     }
-    return pathsFor(isIdeal() ? idealNames(m_workspace.references.tracks()) : namesOf(outputs()),
-                    chosen.folder, fileExtension(chosen.format));
+    return pathsOf(isIdeal() ? idealNames(m_workspace.references.tracks()) : namesOf(outputs()),
+                   *m_document.recording(), chosen);
 }
 
 QString ExportDialog::remixInWords() const
@@ -142,6 +152,9 @@ QString ExportDialog::remixInWords() const
         return focus.listening() == Listening::Selection
                    ? tr("It holds only the selection.")
                    : tr("It holds everything but the selection.");
+    }
+    if (focus.listening() == Listening::Removed) {
+        return tr("It holds what the result lacks.");
     }
     QStringList heard;
     for (std::size_t index = 0; index < m_heard.gains.size(); ++index) {
@@ -165,6 +178,9 @@ void ExportDialog::preview()
 {
     m_form->setRowVisible(m_stems, content() == Content::Stems || isEvents());
     m_form->setRowVisible(m_leftOut, content() == Content::AllButOne);
+    m_form->setRowVisible(m_length, content() == Content::RoomTone);
+    m_onlySelection->setText(content() == Content::RoomTone ? tr("Take it from the selected &time")
+                                                            : tr("Only the selected &time"));
     QStringList files;
     for (const auto& path : paths()) {
         files << toText(path.filename());
@@ -176,6 +192,8 @@ void ExportDialog::preview()
     }
     if (content() == Content::Remix) {
         summary += " " + remixInWords();
+    } else if (content() == Content::RoomTone) {
+        summary += " " + tr("It sounds like the pauses of the result, and never repeats.");
     } else if (isEvents()) {
         summary +=
             " " +
@@ -211,34 +229,46 @@ void ExportDialog::accept()
                                 tr("&Replace")) != Answer::Yes) {
         return;
     }
+    m_workspace.saver.exportSound(writer(chosen));
+    QDialog::accept();
+}
+
+std::function<ExportResult(const Progress&)> ExportDialog::writer(const ExportOptions& chosen) const
+{
     if (isEvents()) {
         Order order{chosen, false, true, content() == Content::TablesAndClips,
                     m_workspace.events.threshold()};
         if (std::ssize(outputs()) < m_stems->count()) {
             order.only = namesOf(outputs());
         }
-        m_workspace.saver.exportSound([order, document = m_document](const Progress& progress) {
+        return [order, document = m_document](const Progress& progress) {
             std::vector<std::filesystem::path> written = fulfil(order, document, progress).paths;
             // A table first, since the notice names the first file's folder.
             std::ranges::reverse(written);
             return ExportResult{written};
-        });
-    } else if (isIdeal()) {
+        };
+    }
+    if (isIdeal()) {
         const IdealMask kind =
             content() == Content::IdealBinary ? IdealMask::Binary : IdealMask::Ratio;
-        m_workspace.saver.exportSound(
-            [=, mixture = m_document.recording(), tracks = m_workspace.references.tracks(),
-             grid = m_workspace.references.grid()](const Progress& progress) {
-                return exportTracks(idealTracks(mixture, tracks, grid, kind), idealNames(tracks),
-                                    *mixture, chosen, progress);
-            });
-    } else {
-        m_workspace.saver.exportSound(
-            [chosen, document = content() == Content::Remix ? m_heard.document : m_document,
-             files = outputs(), write = content() == Content::Stems ? exportStems : exportOutputs](
-                const Progress& progress) { return write(document, files, chosen, progress); });
+        return [=, mixture = m_document.recording(), tracks = m_workspace.references.tracks(),
+                grid = m_workspace.references.grid()](const Progress& progress) {
+            return exportTracks(idealTracks(mixture, tracks, grid, kind), idealNames(tracks),
+                                *mixture, chosen, progress);
+        };
     }
-    QDialog::accept();
+    if (content() == Content::Remix) {
+        return [chosen, heard = m_heard, names = namesOf(outputs())](const Progress& progress) {
+            return exportTracks(heard.tracks(), names, *heard.document.recording(), chosen,
+                                progress);
+        };
+    }
+    if (content() == Content::RoomTone) {
+        return std::bind_front(exportRoomTone, m_document, outputs().front().gains,
+                               m_length->value(), chosen);
+    }
+    return std::bind_front(content() == Content::Stems ? exportStems : exportOutputs, m_document,
+                           outputs(), chosen);
 }
 
 } // namespace stemma

@@ -6,6 +6,7 @@
 
 class QCheckBox;
 class QComboBox;
+class QDoubleSpinBox;
 class QFormLayout;
 class QLabel;
 class QListWidget;
@@ -24,7 +25,16 @@ public:
     void accept() override;
 
 private:
-    enum class Content { Stems, Remix, AllButOne, Tables, TablesAndClips, IdealBinary, IdealRatio };
+    enum class Content {
+        Stems,
+        Remix,
+        AllButOne,
+        Tables,
+        TablesAndClips,
+        RoomTone,
+        IdealBinary,
+        IdealRatio
+    };
 
     void addSources();
 
@@ -41,6 +51,8 @@ private:
     /// For clips, just their folder.
     std::vector<std::filesystem::path> paths() const;
     QString remixInWords() const;
+    /// The job, for what is chosen now.
+    std::function<ExportResult(const Progress&)> writer(const ExportOptions& chosen) const;
     ExportOptions options() const;
     void preview();
 
@@ -54,6 +66,7 @@ private:
     QListWidget* m_stems;
     QComboBox* m_leftOut;
     QCheckBox* m_onlySelection;
+    QDoubleSpinBox* m_length;
     OutputFields* m_output = nullptr;
     QLabel* m_summary;
     QPushButton* m_export = nullptr;

@@ -44,10 +44,13 @@ void Help::showKeys(QMainWindow& window)
         heading(tr("Mouse in the spectrogram")) +
         row(tr("Click"), tr("Go there, and select the branch that owns that sound")) +
         row(tr("Alt+click"), tr("Select the single part that owns it")) +
-        row(tr("Drag"), tr("Select a time range or a box")) +
+        row(tr("Drag"), tr("Select a time range, a box, or a shape")) +
+        row(tr("Shift+click an action"), tr("Take exactly what is selected")) +
         row(tr("Shift+drag a hint"), tr("Say that a sound is not the selected source's")) +
         row(tr("Wheel, Ctrl+wheel"), tr("Zoom in time, or in frequency")) +
         row(tr("Middle drag, Shift+wheel"), tr("Move the view")) +
+        heading(tr("Mouse on a source")) + row(tr("Click its gain"), tr("Type a gain")) +
+        row(tr("Drag"), tr("Hand it to another program, as a file")) +
         heading(tr("Mouse in the tree")) +
         row(tr("Click, Ctrl+click"), tr("Select one branch, or several")) +
         row(tr("Double-click"), tr("Hear a branch alone")) +

@@ -2,6 +2,7 @@
 
 #include "ui/session/Words.h"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QFileDialog>
 #include <QFormLayout>
@@ -12,7 +13,8 @@
 namespace stemma {
 
 OutputFields::OutputFields(QFormLayout& form, const QString& folder)
-    : QObject(&form), m_format(new QComboBox), m_folder(new QLineEdit(folder))
+    : QObject(&form), m_format(new QComboBox), m_folder(new QLineEdit(folder)),
+      m_named(new QCheckBox(tr("Start each file's &name with the recording's")))
 {
     m_format->setObjectName("format");
     for (const auto& [text, format] :
@@ -42,8 +44,11 @@ OutputFields::OutputFields(QFormLayout& form, const QString& folder)
     auto* label = new QLabel(tr("&Folder"));
     label->setBuddy(m_folder);
     form.addRow(label, line);
+    m_named->setObjectName("named");
+    form.addRow(QString(), m_named);
 
     connect(m_format, &QComboBox::currentIndexChanged, this, &OutputFields::changed);
+    connect(m_named, &QCheckBox::toggled, this, &OutputFields::changed);
     connect(m_folder, &QLineEdit::textChanged, this, &OutputFields::changed);
 }
 
@@ -62,8 +67,9 @@ ExportOptions OutputFields::options(const QDir& base) const
     const QString typed = typedFolder();
     const QString folder =
         typed == "~" || typed.startsWith("~/") ? QDir::homePath() + typed.mid(1) : typed;
-    return {toPath(base.absoluteFilePath(folder)),
-            static_cast<SampleFormat>(m_format->currentData().toInt())};
+    return {.folder = toPath(base.absoluteFilePath(folder)),
+            .format = static_cast<SampleFormat>(m_format->currentData().toInt()),
+            .namedAfterRecording = m_named->isChecked()};
 }
 
 } // namespace stemma

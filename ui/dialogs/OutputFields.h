@@ -5,6 +5,7 @@
 #include <QDir>
 #include <QObject>
 
+class QCheckBox;
 class QComboBox;
 class QFormLayout;
 class QLineEdit;
@@ -29,6 +30,7 @@ signals:
 private:
     QComboBox* m_format;
     QLineEdit* m_folder;
+    QCheckBox* m_named;
 };
 
 } // namespace stemma

@@ -1,5 +1,6 @@
 #include "ui/session/Analyser.h"
 
+#include "core/io/audio/Stems.h"
 #include "core/methods/pointing/PointedDecomposition.h"
 #include "core/refine/pointing/Learning.h"
 #include "core/refine/pointing/Pointing.h"
@@ -37,6 +38,7 @@ Analyser::Analyser(Session& session, Focus& focus) : m_session(session), m_focus
 void Analyser::setSettings(const Settings& settings)
 {
     m_settings = m_chosenSettings = settings;
+    m_chosenSettings.components.stems.clear();
     emit settingsChanged();
 }
 
@@ -44,6 +46,14 @@ void Analyser::setChannels(const std::vector<int>& channels)
 {
     m_channels = channels;
     setSettings(m_settings);
+}
+
+void Analyser::toggleChannel(int channel)
+{
+    std::vector<int> others;
+    std::ranges::set_symmetric_difference(m_channels, std::array{channel},
+                                          std::back_inserter(others));
+    setChannels(others.empty() ? m_channels : others);
 }
 
 void Analyser::analyse(Area area)
@@ -124,10 +134,7 @@ void Analyser::addHints(const std::vector<Area>& areas, HintKind kind)
         return;
     }
     const bool isNew = next.steps().size() > m_session.document().steps().size();
-    edit(kind == HintKind::Exact ? tr("Move the Selection")
-         : isNew                 ? tr("Find a Sound")
-                                 : tr("Hint for %1").arg(Words::name(*next.source(id))),
-         next);
+    edit(isNew ? tr("Find a Sound") : tr("Hint for %1").arg(Words::name(*next.source(id))), next);
     m_focus.selectSources({id});
 }
 
@@ -140,9 +147,9 @@ void Analyser::eraseHints(const std::vector<Area>& areas)
 
 void Analyser::findSelected()
 {
-    if (const std::optional<Area> selected = m_focus.area()) {
+    if (m_focus.area()) {
         m_focus.selectSources({});
-        addHints({*selected}, HintKind::Mostly);
+        addHints(m_focus.shape(), HintKind::Mostly);
         m_focus.selectArea(std::nullopt);
         return;
     }
@@ -160,6 +167,41 @@ void Analyser::findSelected()
                      edit(tr("Find a Sound"), withSearch(m_session.document(), id, area, {sound}));
                      m_focus.selectSources({id});
                  });
+}
+
+void Analyser::repair(Repair what, std::optional<SourceId> target)
+{
+    Shape shape = m_focus.shape();
+    std::ranges::for_each(shape, [this](Area& box) { box.channels = m_channels; });
+    const Document& document = m_session.document();
+    const Document next = target ? withRepair(document, shape, what, *target)
+                                 : withRemoval(document, shape, what, tr("Removed").toStdString());
+    if (next == document) {
+        emit m_session.noticed(
+            {Notice::Kind::Hint, tr("Separate that part of the recording first.")});
+        return;
+    }
+    const StepId id = document.freeStepId();
+    edit(Words::step(*next.step(id), next), next);
+    m_focus.chooseStep(id);
+    m_focus.selectArea(std::nullopt);
+    m_focus.listenTo(Listening::Result);
+}
+
+void Analyser::startFromStems(const QString& folder)
+{
+    const auto read = [path = toPath(folder),
+                       recording = m_session.document().recording()](const Progress& progress) {
+        return readStems(path, *recording, progress);
+    };
+    m_worker.cancel();
+    m_running.reset();
+    m_isSearching = false;
+    m_worker.run(tr("Reading the stems"), read, [this](const std::vector<RecordingPtr>& stems) {
+        Request request{Area::wholeOf(m_session.recording())};
+        request.settings.components.stems = stems;
+        enqueue({request, tr("Start from Stems")});
+    });
 }
 
 void Analyser::lookFor(const std::vector<SavedSound>& sounds, const Area& area)
@@ -198,7 +240,8 @@ void Analyser::followStep()
 {
     if (const Step* step = m_focus.chosenStep()) {
         m_settings = step->settings();
-        m_channels = step->area().channels;
+        m_channels =
+            step->isRepair() ? step->search.value().within.channels : step->area().channels;
         emit settingsChanged();
     }
 }
@@ -294,9 +337,11 @@ void Analyser::reportOn(const Outcome& outcome)
                                 tr("Nothing in the new analysis sounds like %1, so that sound is "
                                    "now in other sources.")
                                     .arg(emptied.join(", ")),
-                                tr("Undo"), [&history, index = history.index() - 1] {
+                                tr("Undo"),
+                                [&history, index = history.index() - 1] {
                                     history.setIndex(std::min(index, history.index()));
-                                }});
+                                },
+                                m_session.untilUndone()});
     }
 }
 
@@ -337,8 +382,19 @@ void Analyser::reportAbsent(std::span<const Following> followings)
     QStringList names;
     for (const Following& following : followings) {
         const Step* step = m_session.document().step(following.before.id);
-        if (step != nullptr && step->search && step->correction.isFollowed &&
-            !step->found().soundsIn({0, m_session.recording().length()})) {
+        if (step == nullptr || !step->search || !step->correction.isFollowed ||
+            step->found().soundsIn({0, m_session.recording().length()})) {
+            continue;
+        }
+        if (step->isRepair()) {
+            emit m_session.noticed(
+                {Notice::Kind::Hint,
+                 tr("Nothing stands out from the voice and the background there. "
+                    "Hold Shift to take exactly what is selected."),
+                 {},
+                 {},
+                 m_session.untilEdited()});
+        } else {
             names << Words::name(m_session.document(), step->ownerOf(0));
         }
     }

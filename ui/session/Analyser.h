@@ -2,6 +2,7 @@
 
 #include "core/refine/Separate.h"
 #include "core/refine/hints/Hinting.h"
+#include "core/refine/pointing/Repairs.h"
 #include "ui/session/Focus.h"
 #include "ui/session/Worker.h"
 
@@ -25,6 +26,8 @@ public:
     const Settings& chosenSettings() const { return m_chosenSettings; }
     void setSettings(const Settings& settings);
     void setChannels(const std::vector<int>& channels);
+    /// Leaves one of them out, or takes it in. One always stays.
+    void toggleChannel(int channel);
 
     /// It covers channels(), not the area's own, and takes over from any analysis of the same area.
     /// While the recording is not whole, it is postponed. Needs an open session.
@@ -46,6 +49,11 @@ public:
     /// Makes a new source of the sound in the selected area, or else of the selected branches, and
     /// looks for it everywhere.
     void findSelected();
+    /// Works on the selected shape in channels(), and lets go of it. The sound goes to the source,
+    /// or else to a muted one of what was removed.
+    void repair(Repair what, std::optional<SourceId> target = {});
+    /// Analyses the whole recording again, from the stems in a folder.
+    void startFromStems(const QString& folder);
     void lookFor(const std::vector<SavedSound>& sounds, const Area& area);
     /// Whether hints have yet to take effect, and will.
     bool owesHints() const

@@ -14,9 +14,11 @@ Focus::Focus(Session& session) : m_session(session)
         m_stepsOn.clear();
         m_step = -1;
         m_soloed.clear();
+        m_shape.clear();
         m_area.reset();
+        m_soloedChannels.clear();
         m_audition.reset();
-        m_listening = Listening::Mix;
+        m_listening = Listening::Result;
         followRegions();
         emit areaChanged();
     });
@@ -100,10 +102,9 @@ void Focus::selectSources(const std::set<SourceId>& ids)
         const std::vector<int>& held = only->components;
         const Step& last = document.stepOf(held.back());
         const auto isShown = [this](int c) { return step()->components().contains(c); };
-        chooseStep(last.search || std::ranges::none_of(held, isShown) ? last.id
-                   : chosenStep()->search                             ? step()->id
-                                                                      : m_step,
-                   !last.search && m_onHints && std::ranges::any_of(held, isShown));
+        const bool staysInTree = !last.search && std::ranges::any_of(held, isShown);
+        const StepId tree = chosenStep()->search ? step()->id : m_step;
+        chooseStep(staysInTree ? tree : last.id, staysInTree && m_onHints);
     }
     announceSelection();
 }
@@ -116,9 +117,10 @@ void Focus::point(const std::vector<int>& components)
     }
 }
 
-void Focus::selectArea(const std::optional<Area>& area)
+void Focus::selectShape(const Shape& shape)
 {
-    m_area = area;
+    m_shape = shape;
+    m_area = m_shape.empty() ? std::nullopt : std::optional(hullOf(m_shape));
     emit areaChanged();
 }
 
@@ -131,7 +133,15 @@ void Focus::setSoloed(const std::set<SourceId>& ids, bool solo)
             m_soloed.erase(id);
         }
     }
-    listenTo(Listening::Mix);
+    listenTo(Listening::Result);
+}
+
+void Focus::toggleChannelSolo(int channel)
+{
+    if (m_soloedChannels.erase(channel) == 0) {
+        m_soloedChannels.insert(channel);
+    }
+    emit hearingChanged();
 }
 
 void Focus::listenTo(Listening listening)
@@ -148,6 +158,18 @@ void Focus::audition(const RecordingPtr& recording)
 
 HeardMix Focus::heardMix() const
 {
+    HeardMix heard = heardInAllChannels();
+    heard.soloedChannels = m_soloedChannels;
+    return heard;
+}
+
+HeardMix Focus::result(HeardMix::Kind kind) const
+{
+    return {m_session.document(), remixGains(m_session.document(), m_soloed), kind};
+}
+
+HeardMix Focus::heardInAllChannels() const
+{
     if (m_audition) {
         return {Document(m_audition), {1}};
     }
@@ -155,8 +177,9 @@ HeardMix Focus::heardMix() const
     if (m_listening == Listening::Original) {
         return {document, gainsWithout(document, {})};
     }
-    if (m_listening == Listening::Mix) {
-        return {document, remixGains(document, m_soloed)};
+    if (m_listening == Listening::Result || m_listening == Listening::Removed) {
+        return result(m_listening == Listening::Result ? HeardMix::Kind::Result
+                                                       : HeardMix::Kind::Removed);
     }
     const auto gainsOf = m_listening == Listening::Selection ? gainsOfOnly : gainsWithout;
     if (m_onSources) {
@@ -219,8 +242,9 @@ void Focus::announceSelection()
         }
         std::erase_if(m_sources, isGone);
     }
-    if (m_sources.empty() && m_components.empty() && m_listening != Listening::Original) {
-        m_listening = Listening::Mix;
+    if (m_sources.empty() && m_components.empty() && m_listening != Listening::Original &&
+        m_listening != Listening::Removed) {
+        m_listening = Listening::Result;
     }
     emit selectionChanged();
     emit hearingChanged();

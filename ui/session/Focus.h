@@ -1,17 +1,11 @@
 #pragma once
 
-#include "core/document/Remix.h"
+#include "ui/session/HeardMix.h"
 #include "ui/session/Session.h"
 
 namespace stemma {
 
-enum class Listening { Original, Mix, Selection, AllButSelection };
-
-/// What to play: a document, with a factor for each of its sources.
-struct HeardMix {
-    Document document;
-    Gains gains;
-};
+enum class Listening { Original, Result, Selection, AllButSelection, Removed };
 
 /// What the user attends to: the step shown, the selection, the pointer and what is heard. The
 /// views are linked through it. None of it is saved or undone.
@@ -48,11 +42,16 @@ public:
     const std::vector<int>& pointed() const { return m_pointed; }
     void point(const std::vector<int>& components);
 
+    /// The part of the spectrogram that is selected, and the least area that holds it.
+    const Shape& shape() const { return m_shape; }
     const std::optional<Area>& area() const { return m_area; }
-    void selectArea(const std::optional<Area>& area);
+    void selectShape(const Shape& shape);
+    void selectArea(const std::optional<Area>& area) { selectShape(area ? Shape{*area} : Shape()); }
 
     const std::set<SourceId>& soloed() const { return m_soloed; }
     void setSoloed(const std::set<SourceId>& ids, bool solo);
+    const std::set<int>& soloedChannels() const { return m_soloedChannels; }
+    void toggleChannelSolo(int channel);
     Listening listening() const { return m_listening; }
     void listenTo(Listening listening);
     /// Plays another recording of the same shape, such as an ideal stem, until listenTo().
@@ -60,6 +59,8 @@ public:
     bool isAuditioning() const { return m_audition != nullptr; }
     /// Needs an open session.
     HeardMix heardMix() const;
+    /// The result, or what it lacks, whatever is being heard.
+    HeardMix result(HeardMix::Kind kind) const;
 
 signals:
     void stepChanged();
@@ -70,6 +71,7 @@ signals:
     void hearingChanged();
 
 private:
+    HeardMix heardInAllChannels() const;
     void followRegions();
     void followDocument();
     void announceSelection();
@@ -83,9 +85,11 @@ private:
     bool m_onSources = false;
     NodeId m_branch = noNode;
     std::vector<int> m_pointed;
+    Shape m_shape;
     std::optional<Area> m_area;
+    std::set<int> m_soloedChannels;
     std::set<SourceId> m_soloed;
-    Listening m_listening = Listening::Mix;
+    Listening m_listening = Listening::Result;
     RecordingPtr m_audition;
 };
 

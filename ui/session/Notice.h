@@ -14,6 +14,8 @@ struct Notice {
     QString text;
     QString actionText = {};
     std::function<void()> action = {};
+    /// If there is one, the notice goes as soon as this is false.
+    std::function<bool()> holds = {};
 };
 
 } // namespace stemma

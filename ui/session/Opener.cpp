@@ -18,16 +18,16 @@ Opener::Opener(Session& session, Analyser& analyser) : m_session(session), m_ana
     connect(&analyser, &Analyser::postponed, this, &Opener::offerToReadAgain);
 }
 
-void Opener::open(const QString& path, const QString& recording)
+void Opener::open(const QString& path, const QString& recording, const std::vector<int>& tracks)
 {
     // With a recording, this is the second try at the same request.
     if (recording.isEmpty()) {
         noteSettledWork();
     }
-    read(path, recording);
+    read(path, recording, tracks);
 }
 
-void Opener::read(const QString& path, const QString& recording)
+void Opener::read(const QString& path, const QString& recording, const std::vector<int>& tracks)
 {
     const QString absolute = QFileInfo(path).absoluteFilePath();
     const bool isProject = absolute.endsWith(projectExtension, Qt::CaseInsensitive);
@@ -36,8 +36,9 @@ void Opener::read(const QString& path, const QString& recording)
         const QByteArray stamp = isProject ? stampOf(absolute) : QByteArray();
         Session::Reading reading{
             .path = absolute,
-            .document = isProject ? openProject(toPath(absolute), toPath(recording), progress)
-                                  : Document(readRecording(toPath(absolute), progress, watcher)),
+            .document = isProject
+                            ? openProject(toPath(absolute), toPath(recording), progress)
+                            : Document(readRecording(toPath(absolute), progress, watcher, tracks)),
             .isProject = isProject,
             .stamp = stamp};
         for (const Step& step : reading.document.steps()) {
@@ -149,11 +150,13 @@ void Opener::offerToReadAgain()
         emit m_session.noticed(
             {Notice::Kind::Warning,
              tr("Only a part of this recording was read, so it cannot be separated."),
-             tr("Read All of It"), [this] {
-                 read(m_shownPath);
+             tr("Read All of It"),
+             [this] {
+                 read(m_shownPath, {}, m_session.recording().origin().chosenTracks);
                  // It is the same file, so the view and the waiting selections stay.
                  m_shownRequest = m_lastRequest;
-             }});
+             },
+             [this] { return !m_session.isWhole(); }});
     }
 }
 

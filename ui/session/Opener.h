@@ -18,7 +18,8 @@ public:
     /// before any of it is shown. `recording` says where a project's recording is now.
     /// The caller has settled any unsaved work; for work that is done meanwhile, see
     /// workInTheWay().
-    void open(const QString& path, const QString& recording = {});
+    void open(const QString& path, const QString& recording = {},
+              const std::vector<int>& tracks = {});
     void openDemo();
 
 signals:
@@ -29,7 +30,8 @@ signals:
     void workInTheWay(const std::function<void()>& proceed);
 
 private:
-    void read(const QString& path, const QString& recording = {});
+    void read(const QString& path, const QString& recording = {},
+              const std::vector<int>& tracks = {});
     void noteSettledWork();
     /// Whether showing the file that is being read would drop work that the user has not given up.
     bool wouldDropWork() const;

@@ -27,14 +27,21 @@ Player::Player(Session& session, Focus& focus)
     connect(m_output, &SoundOutput::failed, this, [this](const QString& cause) {
         if (m_playing) {
             pause();
-            emit m_session.noticed(
-                {Notice::Kind::Warning, tr("The sound output failed. %1").arg(cause)});
+            emit m_session.noticed({Notice::Kind::Warning,
+                                    tr("The sound output failed. %1").arg(cause),
+                                    {},
+                                    {},
+                                    [this] { return !m_playing; }});
         }
     });
     connect(m_output, &SoundOutput::stalled, this, [this] {
         emit m_session.noticed(
-            {Notice::Kind::Warning, tr("The sound output is not taking sound. Playback goes on as "
-                                       "soon as it does, or choose another in Play > Output.")});
+            {Notice::Kind::Warning,
+             tr("The sound output is not taking sound. Playback goes on as "
+                "soon as it does, or choose another in Play > Output."),
+             {},
+             {},
+             [this, stuck = m_position] { return m_playing && m_position == stuck; }});
     });
     // Qt 6.4 gives no signal when PulseAudio's outputs change.
     m_outputCheck.setInterval(outputCheckMilliseconds);
@@ -99,7 +106,10 @@ void Player::play()
         pause();
         emit m_session.noticed(
             {Notice::Kind::Warning,
-             tr("There is no sound output, so nothing can be played. Everything else works.")});
+             tr("There is no sound output, so nothing can be played. Everything else works."),
+             {},
+             {},
+             [this] { return device().isNull(); }});
         return;
     }
     if (!std::exchange(m_playing, true)) {

@@ -113,15 +113,20 @@ void Saver::saveCleanedCopy(const Gains& gains, const QString& path)
     const auto write = [gains, path, document = m_session.document()](const Progress& progress) {
         return stemma::saveCleanedCopy(document, gains, toPath(path), true, progress);
     };
-    m_worker.run(tr("Saving a cleaned copy"), write, [this, path](Index clipped) {
-        if (clipped > 0) {
-            announce(Notice::Kind::Warning,
-                     tr("Saved %1, but %2 samples clipped. Lower the gains and save again to avoid "
-                        "that.")
-                         .arg(path, QString::number(clipped)),
-                     toPath(path));
-        } else {
+    m_worker.run(tr("Saving a cleaned copy"), write, [this, path](const CleanedCopy& copy) {
+        QStringList flaws;
+        for (const std::string& warning : copy.warnings) {
+            flaws << QString::fromStdString(warning);
+        }
+        if (copy.clippedSamples > 0) {
+            flaws << tr("%1 samples clipped. Lower the gains and save again to avoid that")
+                         .arg(copy.clippedSamples);
+        }
+        if (flaws.isEmpty()) {
             announce(Notice::Kind::Hint, tr("Saved %1.").arg(path), toPath(path));
+        } else {
+            announce(Notice::Kind::Warning,
+                     tr("Saved %1, but %2.").arg(path, flaws.join(tr(", and "))), toPath(path));
         }
     });
 }
@@ -153,8 +158,9 @@ void Saver::exportMatrices(const Step& step, const QString& path)
 void Saver::announce(Notice::Kind kind, const QString& text, const std::filesystem::path& file)
 {
     const QUrl folder = QUrl::fromLocalFile(toText(file.parent_path()));
-    emit m_session.noticed(
-        {kind, text, tr("Show Folder"), [folder] { QDesktopServices::openUrl(folder); }});
+    emit m_session.noticed({kind, text, tr("Show Folder"),
+                            [folder] { QDesktopServices::openUrl(folder); },
+                            m_session.untilEdited()});
 }
 
 } // namespace stemma

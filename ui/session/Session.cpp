@@ -29,7 +29,7 @@ QString Session::outputBase() const
 {
     const QFileInfo file(m_projectPath.isEmpty() ? toText(recording().path()) : m_projectPath);
     const bool besideIt = QFileInfo(file.path()).isWritable() && file.path() != dataFolder();
-    return (besideIt ? file.dir() : QDir::home()).filePath(file.completeBaseName());
+    return (besideIt ? file.dir() : QDir::home()).filePath(toText(recording().path().stem()));
 }
 
 void Session::setProjectPath(const QString& path, const QByteArray& stamp)

@@ -43,7 +43,8 @@ public:
 
     /// Where Stemma keeps files of its own.
     static QString dataFolder();
-    /// A path with no extension, from which to suggest the names of outputs.
+    /// A path with no extension, from which to suggest the names of outputs. It has the
+    /// recording's name, and lies beside the project if there is one.
     QString outputBase() const;
     /// Empty until the work is saved.
     const QString& projectPath() const { return m_projectPath; }
@@ -67,6 +68,16 @@ public:
     /// Before an edit that brings in a new region.
     void addSummary(const RegionPtr& region, const RegionSummary& summary);
 
+    /// For a notice about the last edit, until that is undone.
+    std::function<bool()> untilUndone() const
+    {
+        return [this, index = m_history.index()] { return m_history.index() >= index; };
+    }
+    /// For a notice about the document as it is.
+    std::function<bool()> untilEdited() const
+    {
+        return [this, index = m_history.index()] { return m_history.index() == index; };
+    }
     void reportError(const QString& message) { emit noticed({Notice::Kind::Error, message}); }
 
 signals:

@@ -84,9 +84,12 @@ void SourceEdits::merge()
     m_session.edit(tr("Merge %1").arg(nameOf(m_focus.sources())),
                    stemma::merge(document(), m_focus.sources()));
     if (merged.size() > 1) {
-        emit m_session.noticed(
-            {Notice::Kind::Warning, tr("Those sources had different gains or mutes. Merged, they "
-                                       "share one, so the mix has changed.")});
+        emit m_session.noticed({Notice::Kind::Warning,
+                                tr("Those sources had different gains or mutes. Merged, they "
+                                   "share one, so the result has changed."),
+                                {},
+                                {},
+                                m_session.untilUndone()});
     }
 }
 
@@ -110,15 +113,24 @@ void SourceEdits::setGain(SourceId id, float gainDb, int gesture)
         restyle(
             tr("Change Gain of %1"), {id}, [=](SourceStyle& style) { style.gainDb = held; },
             gesture);
-        m_focus.listenTo(Listening::Mix);
+        m_focus.listenTo(Listening::Result);
     }
+}
+
+void SourceEdits::setLocalGain(SourceId id, float gainDb)
+{
+    m_session.edit(tr("Change Gain of %1 in the Selection").arg(nameOf({id})),
+                   withLocalGain(document(), id,
+                                 {m_focus.area().value().samples, m_analyser.channels(),
+                                  std::clamp(gainDb, lowestGainDb, highestGainDb)}));
+    m_focus.listenTo(Listening::Result);
 }
 
 void SourceEdits::setMuted(const std::set<SourceId>& ids, bool muted)
 {
     restyle(muted ? tr("Mute %1") : tr("Unmute %1"), ids,
             [=](SourceStyle& style) { style.muted = muted; });
-    m_focus.listenTo(Listening::Mix);
+    m_focus.listenTo(Listening::Result);
 }
 
 std::optional<float> SourceEdits::amount() const
@@ -157,7 +169,7 @@ void SourceEdits::removeStep()
         m_session.edit(tr("Erase Hints"),
                        document().withChanged(id, [](Step& step) { step.correction = {}; }));
     } else {
-        m_session.edit(tr("Remove Step"), document().withoutStep(id));
+        m_session.edit(tr("Delete Step"), document().withoutStep(id));
     }
 }
 

@@ -34,6 +34,8 @@ public:
     void rename(SourceId id, const QString& name);
     void recolour(SourceId id, std::uint32_t rgb);
     void setGain(SourceId id, float gainDb, int gesture = -1);
+    /// For the selected time, in the channels that steps are made on.
+    void setLocalGain(SourceId id, float gainDb);
     void setMuted(const std::set<SourceId>& ids, bool muted);
 
     /// How much more or less the chosen step takes, if that is a search.

@@ -1,5 +1,6 @@
 #include "ui/session/Stream.h"
 
+#include "core/dsp/Rows.h"
 #include "core/dsp/VectorMath.h"
 
 #include <cmath>
@@ -39,8 +40,16 @@ void fadeFrom(const AudioBlock& before, AudioBlock& block)
 
 void Stream::setCue(const Cue& cue)
 {
+    // Only this thread writes these two. A mix that goes on keeps the room tone that it has
+    // measured.
+    const bool isSame = cue.heardMix && m_cue.heardMix && *cue.heardMix == *m_cue.heardMix;
+    const auto heardMix = isSame ? m_cue.heardMix : cue.heardMix;
+    const auto sound =
+        isSame || !heardMix ? m_sound : std::make_shared<const Tracks>(heardMix->tracks(true));
     const std::scoped_lock lock(m_mutex);
     m_cue = cue;
+    m_cue.heardMix = heardMix;
+    m_sound = heardMix ? sound : nullptr;
 }
 
 bool Stream::isCued()
@@ -51,11 +60,11 @@ bool Stream::isCued()
 
 Stream::Block Stream::next(Index count)
 {
-    const Cue cue = [this] {
+    const auto [cue, sound] = [this] {
         const std::scoped_lock lock(m_mutex);
-        return m_cue;
+        return std::pair(m_cue, m_sound);
     }();
-    Voice voice{cue.heardMix, m_voice.position};
+    Voice voice{cue.heardMix, m_voice.position, sound};
     if (std::exchange(m_seek, cue.seek) != cue.seek) {
         voice.position = cue.seekSample;
     }
@@ -85,8 +94,9 @@ AudioBlock Stream::Voice::render(Index count) const
     if (!heardMix) {
         return {2, count};
     }
-    return toStereo(
-        renderSources(heardMix->document, {heardMix->gains}, {position, position + count}).front());
+    const AudioBlock block = std::move(sound->render({position, position + count}).front());
+    const std::vector<Index> soloed(std::from_range, heardMix->soloedChannels);
+    return toStereo(soloed.empty() ? block : columnSums(block.rowsAt(soloed)));
 }
 
 } // namespace stemma

@@ -38,6 +38,7 @@ private:
     struct Voice {
         std::shared_ptr<const HeardMix> heardMix;
         Index position = 0;
+        std::shared_ptr<const Tracks> sound{}; ///< That of the mix.
 
         AudioBlock render(Index count) const;
         bool operator==(const Voice&) const = default;
@@ -45,6 +46,7 @@ private:
 
     std::mutex m_mutex;
     Cue m_cue;
+    std::shared_ptr<const Tracks> m_sound;
     Voice m_voice;
     int m_seek = 0;
 };

@@ -3,6 +3,13 @@
 #include <QSettings>
 
 namespace stemma {
+namespace {
+
+constexpr std::array rememberedSwitches{
+    std::pair{"view/logarithmic", &Look::logarithmic}, std::pair{"view/lanes", &Look::hasLanes},
+    std::pair{"view/clock", &Look::showsClock}, std::pair{"view/tree", &Look::showsTree}};
+
+} // namespace
 
 Span Span::zoomed(double factor, double anchor, double least) const
 {
@@ -18,15 +25,20 @@ Span Span::inside(Span bounds) const
     return shifted(std::max(0.0, bounds.low - low) - std::max(0.0, high - bounds.high));
 }
 
-View::View(Session& session) : m_session(session)
+View::View(Session& session, const Focus& focus) : m_session(session)
 {
     const QSettings saved;
     m_look.map = static_cast<ColourMap>(
         std::clamp(saved.value("view/map").toInt(), 0, static_cast<int>(ColourMap::Grey)));
-    m_look.logarithmic = saved.value("view/logarithmic", m_look.logarithmic).toBool();
+    for (const auto& [key, member] : rememberedSwitches) {
+        m_look.*member = saved.value(key, m_look.*member).toBool();
+    }
     m_look.rangeDb = std::clamp(saved.value("view/rangeDb", m_look.rangeDb).toInt(),
                                 rangeDbLimits.lowest, rangeDbLimits.highest);
     connect(&session, &Session::opened, this, [this] {
+        const Recording& recording = m_session.recording();
+        const auto& metadata = recording.origin().metadata;
+        m_clock = metadata ? Clock::of(*metadata, recording.rateHz()) : std::nullopt;
         m_shownWhole = wholeTime();
         show(wholeTime(), {});
     });
@@ -34,6 +46,28 @@ View::View(Session& session) : m_session(session)
         const bool showsAll = m_time == std::exchange(m_shownWhole, wholeTime());
         show(showsAll ? wholeTime() : m_time, m_heights);
     });
+    connect(&focus, &Focus::hearingChanged, this, [this, &focus] {
+        const std::map<Listening, Picture> pictures{{Listening::Original, Picture::Original},
+                                                    {Listening::Result, Picture::Result},
+                                                    {Listening::Removed, Picture::Removed}};
+        if (std::exchange(m_listening, focus.listening()) != focus.listening() &&
+            pictures.contains(m_listening) &&
+            std::ranges::contains(pictures | std::views::values, m_look.picture)) {
+            set(&Look::picture, pictures.at(m_listening));
+        }
+    });
+}
+
+bool View::offersLanes() const
+{
+    // More would be too low to read.
+    constexpr int mostLanes = 8;
+    return m_session.isOpen() && Range{2, mostLanes + 1}.contains(m_session.recording().channels());
+}
+
+int View::lanes() const
+{
+    return m_look.hasLanes && offersLanes() ? m_session.recording().channels() : 1;
 }
 
 Span View::wholeTime() const
@@ -98,7 +132,9 @@ void View::setLook(const Look& look)
     m_look = look;
     QSettings saved;
     saved.setValue("view/map", static_cast<int>(look.map));
-    saved.setValue("view/logarithmic", look.logarithmic);
+    for (const auto& [key, member] : rememberedSwitches) {
+        saved.setValue(key, look.*member);
+    }
     saved.setValue("view/rangeDb", look.rangeDb);
     if (rescaled) {
         show(m_time, {axis().heightOf(hz.low), axis().heightOf(hz.high)});

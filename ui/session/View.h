@@ -1,7 +1,8 @@
 #pragma once
 
+#include "core/io/metadata/Clock.h"
 #include "core/output/display/Colouring.h"
-#include "ui/session/Session.h"
+#include "ui/session/Focus.h"
 
 namespace stemma {
 
@@ -20,17 +21,29 @@ struct Span {
     bool operator==(const Span&) const = default;
 };
 
-enum class Picture { Mixture, BySource, Selection, IdealBinary, IdealRatio, Overlay };
-enum class Tool { TimeRange, Box, Pan, HintBox, Brush, Eraser };
+enum class Picture {
+    BySource,
+    Original,
+    Result,
+    Removed,
+    Selection,
+    IdealBinary,
+    IdealRatio,
+    Overlay
+};
+enum class Tool { TimeRange, Box, Lasso, Paint, Pan, HintBox, Brush, Eraser };
 
-/// How the spectrogram is drawn. The map, the axis and the range are remembered from one run to the
-/// next.
+/// How the spectrogram is drawn. All but the picture and the tool are remembered from one run to
+/// the next.
 struct Look {
     Picture picture = Picture::BySource;
     ColourMap map = ColourMap::Ember;
     bool logarithmic = true;
     int rangeDb = 90;
     Tool tool = Tool::TimeRange;
+    bool hasLanes = true;
+    bool showsClock = true;
+    bool showsTree = true;
 };
 
 /// Which part of the recording the plots show, and how.
@@ -40,7 +53,8 @@ class View : public QObject {
 public:
     static constexpr Limits rangeDbLimits{20, 120};
 
-    explicit View(Session& session);
+    /// Of the original, the result and what was removed, the picture shows the one that is heard.
+    View(Session& session, const Focus& focus);
 
     /// In seconds.
     Span time() const { return m_time; }
@@ -51,6 +65,12 @@ public:
     FrequencyAxis axis() const;
     /// What is in view, in all channels.
     Area area() const;
+    /// One for each channel, or one for all.
+    int lanes() const;
+    bool offersLanes() const;
+    /// None if the file has none, or if the user wants times from its start.
+    std::optional<Clock> clock() const { return m_look.showsClock ? m_clock : std::nullopt; }
+    bool offersClock() const { return m_clock.has_value(); }
     const Look& look() const { return m_look; }
 
     void show(Span time, Span heights);
@@ -79,6 +99,8 @@ private:
     Span m_shownWhole;
     Span m_heights;
     Look m_look;
+    std::optional<Clock> m_clock;
+    Listening m_listening = Listening::Result;
 };
 
 } // namespace stemma

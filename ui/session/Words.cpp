@@ -11,6 +11,9 @@ QString Words::name(const Source& source)
     if (!source.style.name.empty()) {
         return QString::fromStdString(source.style.name);
     }
+    if (source.isHum) {
+        return tr("Hum");
+    }
     if (source.kind) {
         const std::array names{
             tr("Voice"), tr("Background"),
@@ -29,8 +32,12 @@ QString Words::name(const Document& document, SourceId id)
 
 QString Words::step(const Step& step, const Document& document)
 {
+    if (step.search && (step.search->aim == Aim::Remove || step.search->aim == Aim::KeepOnly)) {
+        const QString action = step.search->aim == Aim::Remove ? tr("Remove") : tr("Keep only");
+        return step.isExact() ? tr("%1, exact").arg(action) : action;
+    }
     if (step.search) {
-        return (step.isExact() ? tr("Move to %1") : tr("Find %1"))
+        return (step.isRepair() ? tr("Move to %1") : tr("Find %1"))
             .arg(name(document, step.ownerOf(0)));
     }
     QStringList names;
@@ -56,6 +63,35 @@ QString Words::time(double seconds, int decimals)
                                 : QString::number(whole / 3600) + ":" + padded(whole / 60 % 60, 2);
     return minutes + ":" + padded(whole % 60, 2) +
            (decimals > 0 ? QLocale().decimalPoint() + padded(units % perSecond, decimals) : "");
+}
+
+QString Words::time(const std::optional<Clock>& clock, double seconds, int decimals)
+{
+    if (!clock) {
+        return time(seconds, decimals);
+    }
+    if (clock->isTimecode()) {
+        return QString::fromStdString(clock->timecodeAt(seconds));
+    }
+    // With a hundred hours more, whose first digit then goes, each field has two.
+    constexpr double hour = 3600;
+    return time(100 * hour + std::fmod(clock->startSeconds + seconds, 24 * hour), decimals).mid(1);
+}
+
+QString Words::channel(const Recording& recording, int channel)
+{
+    const auto& metadata = recording.origin().metadata;
+    const QString named =
+        metadata ? QString::fromStdString(channelNamesOf(*metadata, recording.channels())[channel])
+                       .simplified()
+                 : QString();
+    if (!named.isEmpty()) {
+        return named;
+    }
+    if (recording.channels() == 2) {
+        return channel == 0 ? tr("Left") : tr("Right");
+    }
+    return tr("Channel %1").arg(channel + 1);
 }
 
 QString Words::frequency(double hz)
@@ -96,13 +132,17 @@ QString Words::area(const Area& area, const Recording& recording)
 
 QString Words::shape(const Recording& recording)
 {
-    QString channels = tr("%1 channels").arg(recording.channels());
-    if (recording.channels() <= 2) {
-        channels = recording.channels() == 1 ? tr("mono") : tr("stereo");
+    return tr("%1, %2").arg(shape(recording.rateHz(), recording.channels()),
+                            time(recording.seconds()));
+}
+
+QString Words::shape(int rateHz, int channels)
+{
+    QString layout = tr("%1 channels").arg(channels);
+    if (channels <= 2) {
+        layout = channels == 1 ? tr("mono") : tr("stereo");
     }
-    return tr("%L1 kHz, %2, %3")
-        .arg(recording.rateHz() / 1000.0)
-        .arg(channels, time(recording.seconds()));
+    return tr("%L1 kHz, %2").arg(rateHz / 1000.0).arg(layout);
 }
 
 } // namespace stemma

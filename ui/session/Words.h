@@ -2,6 +2,7 @@
 
 #include "core/document/Document.h"
 #include "core/io/audio/Area.h"
+#include "core/io/metadata/Clock.h"
 
 #include <QCoreApplication>
 #include <QFile>
@@ -19,6 +20,10 @@ public:
     static QString step(const Step& step, const Document& document);
     /// As 1:03.2, or 1:01:03.2.
     static QString time(double seconds, int decimals = 1);
+    /// A moment as the clock shows it, if there is one.
+    static QString time(const std::optional<Clock>& clock, double seconds, int decimals = 1);
+    /// The name of its track, or else its side or its number.
+    static QString channel(const Recording& recording, int channel);
     static QString frequency(double hz);
     /// With its sign.
     static QString decibels(double db, int decimals = 1);
@@ -26,6 +31,7 @@ public:
     static QString area(const Area& area, const Recording& recording);
     /// Rate, channels and length.
     static QString shape(const Recording& recording);
+    static QString shape(int rateHz, int channels);
     /// For a menu or a button, which would take an ampersand for a mnemonic.
     static QString literal(QString text) { return text.replace('&', "&&"); }
 };

@@ -2,6 +2,7 @@
 
 #include "ui/session/EventTrack.h"
 #include "ui/session/Focus.h"
+#include "ui/session/LoudnessMeter.h"
 #include "ui/session/Opener.h"
 #include "ui/session/Player.h"
 #include "ui/session/Recovery.h"
@@ -21,9 +22,10 @@ struct Workspace {
     Analyser analyser{session, focus};
     Opener opener{session, analyser};
     SourceEdits edits{session, focus, analyser};
-    View view{session};
+    View view{session, focus};
     Player player{session, focus};
     EventTrack events{session, focus, view, player};
+    LoudnessMeter loudness{session, analyser};
     References references{session};
     Saver saver{session, analyser};
     Recovery recovery{session};

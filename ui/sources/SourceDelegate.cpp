@@ -13,7 +13,9 @@ namespace {
 
 constexpr int rowHeight = 60;
 constexpr int scoreHeight = 16;
-constexpr int knobRadius = 5;
+constexpr int knobRadius = 7;
+/// A lower gain can be typed.
+constexpr float lowestOnFaderDb = -36;
 
 void paintSwitch(QPainter& painter, const QRect& box, const QString& letter, bool on,
                  const QColor& colour)
@@ -29,15 +31,20 @@ void paintGain(QPainter& painter, const SourceRow& row, float gainDb)
 {
     const Colours& colours = Theme::colours();
     const double y = QRectF(row.slider).center().y();
-    painter.setPen(QPen(colours.border, 3, Qt::SolidLine, Qt::RoundCap));
-    painter.drawLine(QPointF(row.xOfGain(lowestGainDb), y), QPointF(row.xOfGain(highestGainDb), y));
-    painter.setPen(QPen(colours.accent, 3, Qt::SolidLine, Qt::RoundCap));
+    painter.fillRect(QRectF(std::round(row.xOfGain(0)), y - 6, 1, 12), colours.border);
+    painter.setPen(QPen(colours.border, 4, Qt::SolidLine, Qt::RoundCap));
+    painter.drawLine(QPointF(row.xOfGain(lowestOnFaderDb), y),
+                     QPointF(row.xOfGain(highestGainDb), y));
+    painter.setPen(QPen(colours.accent, 4, Qt::SolidLine, Qt::RoundCap));
     painter.drawLine(QPointF(row.xOfGain(0), y), QPointF(row.xOfGain(gainDb), y));
     painter.setPen(Qt::NoPen);
     painter.setBrush(gainDb == 0 ? colours.quietText : colours.accent);
     painter.drawEllipse(QPointF(row.xOfGain(gainDb), y), knobRadius, knobRadius);
+    painter.setBrush(withAlpha(colours.quietText, 28));
+    painter.drawRoundedRect(row.gain, 4, 4);
     painter.setPen(gainDb == 0 ? colours.quietText : colours.text);
-    painter.drawText(row.gain, Qt::AlignRight | Qt::AlignVCenter, Words::decibels(gainDb, 0));
+    painter.drawText(row.gain, Qt::AlignCenter,
+                     Words::decibels(gainDb, gainDb == std::round(gainDb) ? 0 : 1));
 }
 
 } // namespace
@@ -54,22 +61,23 @@ SourceRow::SourceRow(const QRect& row)
     solo = mute.translated(-25, 0);
     share = part(upper, solo.left() - 46, solo.left() - 8);
     name = part(upper, badge.right() + 9, share.left());
-    gain = part(lower, solo.left(), lower.right());
-    slider = part(lower, gain.left() - 76, gain.left() - 1);
-    waveform = part(lower, lower.left(), slider.left() - 8);
+    gain = part(lower, lower.right() - 57, lower.right());
+    waveform = part(lower, lower.left(), lower.left() + lower.width() / 4);
+    slider = part(lower, waveform.right() + 6, gain.left() - 5).adjusted(0, -2, 0, 2);
     score = QRect(lower.left(), lower.bottom() + 3, lower.width(), scoreHeight);
 }
 
 float SourceRow::gainDbAt(int x) const
 {
     const double way =
-        (x - xOfGain(lowestGainDb)) / (xOfGain(highestGainDb) - xOfGain(lowestGainDb));
-    return std::round(std::lerp(lowestGainDb, highestGainDb, static_cast<float>(way)));
+        (x - xOfGain(lowestOnFaderDb)) / (xOfGain(highestGainDb) - xOfGain(lowestOnFaderDb));
+    return std::round(
+        std::lerp(lowestOnFaderDb, highestGainDb, std::clamp(static_cast<float>(way), 0.0F, 1.0F)));
 }
 
 double SourceRow::xOfGain(float gainDb) const
 {
-    const double way = (gainDb - lowestGainDb) / (highestGainDb - lowestGainDb);
+    const double way = std::max(gainDb - lowestOnFaderDb, 0.0F) / (highestGainDb - lowestOnFaderDb);
     return slider.left() + knobRadius + way * (slider.width() - 2 * knobRadius);
 }
 
@@ -114,7 +122,7 @@ void SourceDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option
             m_model.waveform(source, std::clamp(row.waveform.width(), 1, RegionSummary::moments)),
             heard ? Theme::onPanel(Theme::colourOf(source)) : colours.border, true);
     } else {
-        painter->drawText(row.waveform, Qt::AlignVCenter, tr("Drag branches here"));
+        painter->drawText(row.waveform, Qt::AlignVCenter, tr("Empty"));
     }
     paintSwitch(*painter, row.solo, tr("S", "solo"), soloed.contains(source.id), colours.accent);
     paintSwitch(*painter, row.mute, tr("M", "mute"), source.style.muted, colours.error);
@@ -181,10 +189,12 @@ bool SourceDelegate::helpEvent(QHelpEvent* event, QAbstractItemView* /*view*/,
     }
     for (const auto& [box, tip] :
          {std::pair{row.solo, tr("Solo: hear only this source")},
-          {row.mute, tr("Mute: leave this source out of the mix")},
+          {row.mute, tr("Mute: leave this source out of the result")},
           {row.share, tr("Its share of the recording's energy")},
-          {row.slider | row.gain, tr("Its level in the mix. Double-click for 0 dB.")},
-          {row.waveform, tr("When it sounds. Double-click to hear it alone.")}}) {
+          {row.slider, tr("Its level in the result. Double-click for 0 dB.")},
+          {row.gain, tr("Click to type its gain")},
+          {row.waveform, tr("When it sounds. Double-click to hear it alone, or drag it into "
+                            "another program.")}}) {
         about = box.contains(event->pos()) ? tip : about;
     }
     QToolTip::showText(event->globalPos(), about);

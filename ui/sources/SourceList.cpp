@@ -3,13 +3,61 @@
 #include "ui/controls/Commands.h"
 #include "ui/controls/Controls.h"
 #include "ui/session/Words.h"
+#include "ui/sources/DragOut.h"
 
+#include <QApplication>
+#include <QBoxLayout>
+#include <QDoubleSpinBox>
 #include <QGuiApplication>
 #include <QLabel>
 #include <QMouseEvent>
 #include <QScopedValueRollback>
 
 namespace stemma {
+namespace {
+
+class EscapeCatcher : public QObject {
+public:
+    EscapeCatcher(std::function<void()> escape, QObject* parent)
+        : QObject(parent), m_escape(std::move(escape))
+    {
+    }
+
+    bool eventFilter(QObject* /*watched*/, QEvent* event) override
+    {
+        const bool isEscape = event->type() == QEvent::ShortcutOverride &&
+                              dynamic_cast<QKeyEvent&>(*event).matches(QKeySequence::Cancel);
+        if (isEscape) {
+            event->accept();
+            m_escape();
+        }
+        return isEscape;
+    }
+
+private:
+    std::function<void()> m_escape;
+};
+
+QLabel* loudnessLabel(const LoudnessMeter& loudness)
+{
+    QLabel* label = quietLabel({});
+    label->setObjectName("loudness");
+    label->setContentsMargins(14, 2, 12, 0);
+    label->setToolTip(
+        SourceList::tr("The loudness of the whole recording, and of the result (EBU R 128)"));
+    QObject::connect(&loudness, &LoudnessMeter::changed, label, [label, &loudness] {
+        const auto number = [](std::optional<double> lufs) {
+            return lufs ? Words::decibels(*lufs).section(' ', 0, 0) : QStringLiteral("…");
+        };
+        label->setText(loudness.before()
+                           ? SourceList::tr("Loudness  %1 → %2 LUFS")
+                                 .arg(number(loudness.before()), number(loudness.after()))
+                           : QString());
+    });
+    return label;
+}
+
+} // namespace
 
 SourceList::SourceList(Workspace& workspace)
     : m_workspace(workspace), m_model(workspace), m_delegate(m_model, workspace)
@@ -43,6 +91,38 @@ void SourceList::rename(SourceId id)
     }
     scrollTo(m_model.indexOf(id));
     edit(m_model.indexOf(id));
+}
+
+void SourceList::typeGain(SourceId id)
+{
+    scrollTo(m_model.indexOf(id));
+    auto* box = new QDoubleSpinBox(viewport());
+    box->setObjectName("typedGain");
+    box->setAccessibleName(tr("Gain in dB"));
+    box->setButtonSymbols(QAbstractSpinBox::NoButtons);
+    box->setCorrectionMode(QAbstractSpinBox::CorrectToNearestValue);
+    box->setDecimals(1);
+    box->setRange(lowestGainDb, highestGainDb);
+    box->setValue(m_workspace.session.document().source(id)->style.gainDb);
+    box->setGeometry(rowOf(id).gain.adjusted(0, -3, 0, 3));
+    const auto close = [this, box] {
+        box->disconnect();
+        if (box->hasFocus()) {
+            setFocus();
+        }
+        box->deleteLater();
+    };
+    connect(box, &QDoubleSpinBox::editingFinished, this, [=, this] {
+        close();
+        if (m_model.indexOf(id).isValid()) {
+            m_workspace.edits.setGain(id, static_cast<float>(box->value()));
+        }
+    });
+    // In place of the window's own Esc, which would leave the box open.
+    box->installEventFilter(new EscapeCatcher(close, box));
+    box->show();
+    box->setFocus();
+    box->selectAll();
 }
 
 std::optional<SourceId> SourceList::targetAt(QPoint screenPoint) const
@@ -132,9 +212,12 @@ void SourceList::mousePressEvent(QMouseEvent* event)
 {
     const QModelIndex index = indexAt(event->pos());
     const SourceRow row(visualRect(index));
-    m_pressedControl =
-        index.isValid() && event->button() == Qt::LeftButton &&
-        ((row.solo | row.mute).contains(event->pos()) || row.slider.contains(event->pos()));
+    m_pressedControl = index.isValid() && event->button() == Qt::LeftButton &&
+                       ((row.solo | row.mute).contains(event->pos()) ||
+                        (row.slider | row.gain).contains(event->pos()));
+    m_grip = index.isValid() && event->button() == Qt::LeftButton && !m_pressedControl
+                 ? std::optional(event->pos())
+                 : std::nullopt;
     if (!m_pressedControl) {
         QListView::mousePressEvent(event);
         // A row may look selected only because it holds the selected branch.
@@ -151,6 +234,8 @@ void SourceList::mousePressEvent(QMouseEvent* event)
     } else if (row.slider.contains(event->pos())) {
         m_gainDrag = {source.id, m_workspace.session.newGesture()};
         mouseMoveEvent(event);
+    } else if (row.gain.contains(event->pos())) {
+        typeGain(source.id);
     }
 }
 
@@ -161,6 +246,16 @@ void SourceList::mouseMoveEvent(QMouseEvent* event)
                                   m_gainDrag->gesture);
     }
     if (m_pressedControl) {
+        return;
+    }
+    if (m_grip && event->buttons().testFlag(Qt::LeftButton)) {
+        const QModelIndex held = indexAt(*m_grip);
+        if (held.isValid() &&
+            (event->pos() - *m_grip).manhattanLength() > QApplication::startDragDistance()) {
+            m_grip.reset();
+            m_workspace.focus.point({});
+            dragOut(m_workspace.session, m_model.sourceAt(held).id, *this);
+        }
         return;
     }
     QListView::mouseMoveEvent(event);
@@ -176,6 +271,7 @@ void SourceList::mouseMoveEvent(QMouseEvent* event)
 void SourceList::mouseReleaseEvent(QMouseEvent* event)
 {
     m_gainDrag.reset();
+    m_grip.reset();
     if (!std::exchange(m_pressedControl, false)) {
         QListView::mouseReleaseEvent(event);
     }
@@ -186,13 +282,13 @@ void SourceList::mouseDoubleClickEvent(QMouseEvent* event)
     const QModelIndex index = indexAt(event->pos());
     const SourceRow row(visualRect(index));
     if (!index.isValid() || event->button() != Qt::LeftButton ||
-        (row.solo | row.mute).contains(event->pos())) {
+        (row.solo | row.mute).contains(event->pos()) || row.gain.contains(event->pos())) {
         mousePressEvent(event);
         return;
     }
     const SourceId id = m_model.sourceAt(index).id;
     m_pressedControl = true;
-    if ((row.slider | row.gain).contains(event->pos())) {
+    if (row.slider.contains(event->pos())) {
         m_workspace.edits.setGain(id, 0);
     } else if (row.name.contains(event->pos())) {
         rename(id);
@@ -209,11 +305,13 @@ void SourceList::leaveEvent(QEvent* event)
     QListView::leaveEvent(event);
 }
 
-QWidget* sourcesPanel(SourceList* list, const Commands& commands)
+QWidget* sourcesPanel(SourceList* list, const LoudnessMeter& loudness, const Commands& commands)
 {
-    commands.offerIn(list, {"alone", "without", "", "rename", "recolour", "unity", "", "new",
-                            "split", "merge", "dissolve", "", "saveSound"});
-    return commands.overButtons(list, {"new", "split", "merge"});
+    commands.offerIn(list, {"alone", "without", "", "rename", "recolour", "typeGain", "unity", "",
+                            "new", "split", "merge", "dissolve", "", "saveSound"});
+    QWidget* panel = commands.overButtons(list, {"new", "split", "merge"});
+    qobject_cast<QBoxLayout*>(panel->layout())->insertWidget(1, loudnessLabel(loudness));
+    return panel;
 }
 
 } // namespace stemma

@@ -20,6 +20,7 @@ public:
 
     /// Starts typing a new name.
     void rename(SourceId id);
+    void typeGain(SourceId id);
     /// The selected branches are over, or let go at, a point on the screen. Letting go under the
     /// last row makes a new source.
     void dragOver(QPoint point);
@@ -54,10 +55,12 @@ private:
     bool m_showingSelection = false;
     bool m_pressedControl = false;
     std::optional<GainDrag> m_gainDrag;
+    /// Where a row was taken hold of, to be dragged out.
+    std::optional<QPoint> m_grip;
     QPointer<QLabel> m_chip;
 };
 
-/// The list over its buttons.
-QWidget* sourcesPanel(SourceList* list, const Commands& commands);
+/// The list over its buttons and the loudness.
+QWidget* sourcesPanel(SourceList* list, const LoudnessMeter& loudness, const Commands& commands);
 
 } // namespace stemma

@@ -5,9 +5,17 @@
 
 #include <QLocale>
 #include <QPainter>
+#include <QPainterPath>
 
 namespace stemma {
 namespace {
+
+constexpr int laneGap = 4;
+
+bool isShownIn(std::optional<int> channel, const std::vector<int>& channels)
+{
+    return !channel || std::ranges::contains(channels, *channel);
+}
 
 void paintHint(QPainter& painter, const QRectF& box, const QColor& colour, HintKind kind)
 {
@@ -21,13 +29,52 @@ void paintHint(QPainter& painter, const QRectF& box, const QColor& colour, HintK
 
 } // namespace
 
+QRect SpectrogramMarks::lane() const
+{
+    QRect top = m_plot.area();
+    top.setHeight(std::max(lanePitch() - laneGap, 1));
+    return top;
+}
+
+int SpectrogramMarks::lanePitch() const
+{
+    return std::max((m_plot.area().height() + laneGap) / m_workspace.view.lanes(), 1);
+}
+
+void SpectrogramMarks::inEachLane(QPainter& painter,
+                                  const std::function<void(std::optional<int>)>& paint) const
+{
+    const int lanes = m_workspace.view.lanes();
+    for (int number = 0; number < lanes; ++number) {
+        painter.save();
+        painter.translate(0, number * lanePitch());
+        painter.setClipRect(lane());
+        paint(lanes > 1 ? std::optional(number) : std::nullopt);
+        painter.restore();
+    }
+}
+
+QPainterPath SpectrogramMarks::outlineOf(const Shape& shape) const
+{
+    QRegion region;
+    for (const Area& part : shape) {
+        const QRectF box = boxOf(part);
+        const QRect pixels(box.topLeft().toPoint(), box.bottomRight().toPoint() - QPoint(1, 1));
+        region +=
+            box.isEmpty() ? QRect() : QRect(pixels.topLeft(), pixels.size().expandedTo({1, 1}));
+    }
+    QPainterPath path;
+    path.addRegion(region);
+    return path.simplified();
+}
+
 QRectF SpectrogramMarks::boxOf(const Area& area) const
 {
     const FrequencyAxis axis = m_workspace.view.axis();
     const Span seconds = m_workspace.view.secondsOf(area.samples);
     return QRectF(QPointF(m_plot.xPixel(seconds.low), m_plot.yPixel(axis.heightOf(area.highHz))),
                   QPointF(m_plot.xPixel(seconds.high), m_plot.yPixel(axis.heightOf(area.lowHz)))) &
-           QRectF(m_plot.area()).adjusted(-2, -2, 2, 2);
+           QRectF(lane()).adjusted(-2, -2, 2, 2);
 }
 
 void SpectrogramMarks::paintLegend(QPainter& painter, const Ramp& ramp) const
@@ -50,20 +97,59 @@ void SpectrogramMarks::paintLegend(QPainter& painter, const Ramp& ramp) const
     }
 }
 
-void SpectrogramMarks::paintHints(QPainter& painter) const
+void SpectrogramMarks::paintHints(QPainter& painter, std::optional<int> channel) const
 {
     const Document& document = m_workspace.session.document();
-    for (const Hint& hint : document.hints()) {
-        if (const QRectF box = boxOf({hint.samples, hint.lowHz, hint.highHz, {}}); !box.isEmpty()) {
-            paintHint(painter, box, Theme::colourOf(*document.source(hint.source)), hint.kind);
+    for (const Step* step : document.stack()) {
+        if (!step->correction.isOn || (channel && !step->changes(*channel))) {
+            continue;
+        }
+        Shape shape;
+        for (const Hint& hint : step->correction.hints) {
+            shape.push_back({hint.samples, hint.lowHz, hint.highHz, {}});
+            if (const QRectF box = boxOf(shape.back()); !box.isEmpty() && !step->isRepair()) {
+                paintHint(painter, box, Theme::colourOf(*document.source(hint.source)), hint.kind);
+            }
+        }
+        if (step->isRepair()) {
+            painter.strokePath(
+                outlineOf(shape),
+                QPen(withAlpha(Qt::white, step == m_workspace.focus.chosenStep() ? 200 : 90), 1,
+                     Qt::DotLine));
         }
     }
 }
 
-void SpectrogramMarks::paintEvents(QPainter& painter) const
+void SpectrogramMarks::paintLocalGains(QPainter& painter, std::optional<int> channel) const
+{
+    const int height = painter.fontMetrics().height() + 2;
+    // From the foot of the lane upward, with a row for each source that has any.
+    int bottom = lane().bottom() - 2;
+    for (const Source& source : m_workspace.session.document().sources()) {
+        for (const auto& [samples, channels, gainDb] : source.style.localGains) {
+            const QRectF time = boxOf({samples, 0, m_workspace.view.axis().topHz, {}});
+            if (!time.isEmpty() && isShownIn(channel, channels)) {
+                const QRectF bar(time.left(), bottom - height, std::max(time.width(), 2.0), height);
+                const QString gain = Words::decibels(gainDb, gainDb == std::round(gainDb) ? 0 : 1);
+                const QString both = Words::name(source) + " " + gain;
+                painter.fillRect(bar, withAlpha(Theme::colourOf(source), 215));
+                painter.setPen(Theme::textOn(Theme::colourOf(source)));
+                for (const QString& text : {both, gain}) {
+                    if (painter.fontMetrics().horizontalAdvance(text) + 6 < bar.width()) {
+                        painter.drawText(bar, Qt::AlignCenter, text);
+                        break;
+                    }
+                }
+            }
+        }
+        bottom -= source.style.localGains.empty() ? 0 : height + 1;
+    }
+}
+
+void SpectrogramMarks::paintEvents(QPainter& painter, std::optional<int> channel) const
 {
     const FrequencyAxis axis = m_workspace.view.axis();
-    const QRectF area = m_plot.area();
+    const QRectF area = lane();
     const QSizeF labelSize = painter.fontMetrics().size(0, "0.00") + QSize(4, 0);
     // Where each source's last label ends, so that its labels do not run into each other.
     std::map<SourceId, double> labelled;
@@ -73,7 +159,7 @@ void SpectrogramMarks::paintEvents(QPainter& painter) const
             QPointF(m_plot.xPixel(event.startSeconds), m_plot.yPixel(axis.heightOf(event.highHz))),
             QPointF(m_plot.xPixel(event.endSeconds), m_plot.yPixel(axis.heightOf(event.lowHz))));
         const QRectF box = whole.adjusted(0, -3, 0, 3) & area.adjusted(-3, -3, 3, 3);
-        if (box.isEmpty()) {
+        if (box.isEmpty() || channel.value_or(event.channel) != event.channel) {
             continue;
         }
         const bool current = event == m_workspace.events.current();
@@ -93,11 +179,12 @@ void SpectrogramMarks::paintEvents(QPainter& painter) const
     }
 }
 
-void SpectrogramMarks::paintRegions(QPainter& painter) const
+void SpectrogramMarks::paintRegions(QPainter& painter, std::optional<int> channel) const
 {
     const Document& document = m_workspace.session.document();
     for (const Step* step : document.stack()) {
-        if (step->area() != Area::wholeOf(*document.recording())) {
+        if (step->area() != Area::wholeOf(*document.recording()) &&
+            isShownIn(channel, step->area().channels)) {
             painter.setPen(QPen(withAlpha(Qt::white, step == m_workspace.focus.step() ? 210 : 110),
                                 1, Qt::DashLine));
             painter.drawRect(boxOf(step->area()).adjusted(0, 0, -1, -1));
@@ -105,18 +192,23 @@ void SpectrogramMarks::paintRegions(QPainter& painter) const
     }
 }
 
-void SpectrogramMarks::paintSelection(QPainter& painter, const Area& selection) const
+void SpectrogramMarks::paintSelection(QPainter& painter, const Shape& selection) const
 {
-    const QRectF box = boxOf(selection).adjusted(0, 0, -1, -1);
-    painter.fillRect(box, withAlpha(Qt::white, 26));
-    painter.setPen(Qt::white);
-    painter.drawRect(box);
+    const QPainterPath outline = outlineOf(selection);
+    painter.fillPath(outline, withAlpha(Qt::white, 26));
+    painter.strokePath(outline, QPen(Qt::white));
 }
 
 void SpectrogramMarks::paintStroke(QPainter& painter, const Stroke& stroke)
 {
+    if (stroke.isLasso()) {
+        painter.setPen(Qt::white);
+        painter.setBrush(withAlpha(Qt::white, 26));
+        painter.drawPolygon(stroke.path());
+        return;
+    }
     for (const QRectF& box : stroke.boxes()) {
-        paintHint(painter, box, Qt::white, HintKind::Mostly);
+        painter.fillRect(box, withAlpha(Qt::white, 90));
     }
 }
 

@@ -4,10 +4,12 @@
 #include "ui/session/Workspace.h"
 #include "ui/spectrogram/Stroke.h"
 
+#include <QPainterPath>
+
 namespace stemma {
 
 /// The geometry and the painting of what lies over and beside the spectrogram's picture in a plot.
-/// All of it needs an open session.
+/// All of it needs an open session, and is in the place of the top lane.
 class SpectrogramMarks {
 public:
     SpectrogramMarks(const Plot& plot, const Workspace& workspace)
@@ -15,23 +17,35 @@ public:
     {
     }
 
+    QRect lane() const;
+    /// From one lane down to the next, in pixels.
+    int lanePitch() const;
+    /// Paints in each lane, as if that were the top one. It gives the lane's channel, unless one
+    /// lane shows all.
+    void inEachLane(QPainter& painter, const std::function<void(std::optional<int>)>& paint) const;
+
     /// In pixels. It ends just outside the axes, so that a clipped outline has no false edge.
     QRectF boxOf(const Area& area) const;
 
     /// On the right of the axes.
     void paintLegend(QPainter& painter, const Ramp& ramp) const;
-    /// Hatched in the source's colour, and crossed where it is said to be silent.
-    void paintHints(QPainter& painter) const;
+    /// Hatched in the source's colour, and crossed where it is said to be silent. A repair gets
+    /// just an outline.
+    void paintHints(QPainter& painter, std::optional<int> channel) const;
+    /// A bracket along the top for each, with its source and its decibels.
+    void paintLocalGains(QPainter& painter, std::optional<int> channel) const;
     /// A box round each event in view, in its source's colour, with its score where there is room.
-    void paintEvents(QPainter& painter) const;
+    void paintEvents(QPainter& painter, std::optional<int> channel) const;
     /// Nothing while one region covers everything.
-    void paintRegions(QPainter& painter) const;
+    void paintRegions(QPainter& painter, std::optional<int> channel) const;
 
-    void paintSelection(QPainter& painter, const Area& selection) const;
+    void paintSelection(QPainter& painter, const Shape& selection) const;
     static void paintStroke(QPainter& painter, const Stroke& stroke);
     void paintPlayhead(QPainter& painter, double seconds) const;
 
 private:
+    QPainterPath outlineOf(const Shape& shape) const;
+
     const Plot& m_plot;
     const Workspace& m_workspace;
 };

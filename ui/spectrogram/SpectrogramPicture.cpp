@@ -17,8 +17,13 @@ float gainToShow(double weight)
 
 } // namespace
 
-SpectrogramPicture::SpectrogramPicture(Workspace& workspace) : m_workspace(workspace)
+SpectrogramPicture::SpectrogramPicture(Workspace& workspace)
+    : m_workspace(workspace), m_result(workspace)
 {
+    connect(&m_result, &ResultLevels::changed, this, [this] {
+        m_imageColouring.reset();
+        emit changed();
+    });
     connect(&workspace.session, &Session::opened, this, &SpectrogramPicture::restart);
     connect(&workspace.session, &Session::recordingGrew, this, &SpectrogramPicture::renewCache);
     connect(&workspace.session, &Session::regionsChanged, this, [this] {
@@ -47,6 +52,7 @@ void SpectrogramPicture::setViewport(const Viewport& viewport)
 {
     if (!m_wanted || m_wanted->viewport != viewport) {
         m_wanted = orderFor(viewport);
+        m_result.setViewport(viewport);
         request();
     }
 }
@@ -54,19 +60,35 @@ void SpectrogramPicture::setViewport(const Viewport& viewport)
 const QImage& SpectrogramPicture::image()
 {
     // Shares of earlier regions cannot take the inks of these, so the old image stays a moment.
-    const Viewport& viewport = m_ready.levels.viewport;
+    const Viewport& viewport = m_ready.order.viewport;
     if (!m_ready.shares || !isCurrent(m_ready.order)) {
         return m_image;
     }
     if (const Colouring wanted = colouring(); wanted != m_imageColouring) {
         m_imageColouring = wanted;
-        if (m_image.size() != QSize(viewport.columns, viewport.rows)) {
-            m_image = QImage(viewport.columns, viewport.rows, QImage::Format_RGB32);
+        if (const QSize size(viewport.columns, viewport.rows * lanes()); m_image.size() != size) {
+            m_image = QImage(size, QImage::Format_RGB32);
         }
-        colour(m_ready.levels, *m_ready.shares, wanted,
-               {reinterpret_cast<Pixel*>(m_image.bits()), m_ready.levels.cells.cells().size()});
+        for (int lane = 0; lane < lanes(); ++lane) {
+            colour(levels(lane), *m_ready.shares, wanted,
+                   {reinterpret_cast<Pixel*>(m_image.scanLine(lane * viewport.rows)),
+                    levels(lane).cells.cells().size()});
+        }
     }
     return m_image;
+}
+
+const Levels& SpectrogramPicture::levels(int lane) const
+{
+    return (resultLevels() != nullptr ? *resultLevels() : m_ready.lanes)[lane];
+}
+
+const std::vector<Levels>* SpectrogramPicture::resultLevels() const
+{
+    const std::vector<Levels>& levels = m_result.lanes();
+    return std::ssize(levels) == lanes() && levels.front().viewport == m_ready.order.viewport
+               ? &levels
+               : nullptr;
 }
 
 Ramp SpectrogramPicture::ramp() const
@@ -78,7 +100,7 @@ Ramp SpectrogramPicture::ramp() const
 void SpectrogramPicture::renewCache()
 {
     const RecordingPtr recording = m_workspace.session.document().recording();
-    m_cache = std::make_shared<LevelCache>(recording, recording->peak());
+    m_caches = laneCachesOf(recording, recording->peak(), m_workspace.view.lanes());
 }
 
 void SpectrogramPicture::restart()
@@ -98,26 +120,32 @@ void SpectrogramPicture::request()
         return;
     }
     m_wanted = orderFor(m_wanted->viewport);
+    if (std::ssize(m_caches) != m_wanted->lanes) {
+        renewCache();
+    }
     // Maxima of a recording that is still being read would soon be out of date.
     const bool refines = m_ready.shares && m_ready.order == m_wanted;
-    if (m_worker.isBusy() ||
-        (refines && (m_ready.levels.complete || !m_workspace.session.isWhole()))) {
+    if (m_worker.isBusy() || (refines && (m_ready.isComplete || !m_workspace.session.isWhole()))) {
         return;
     }
     // A new view comes first as it can be had at once, and then in all its detail.
     const std::chrono::milliseconds patience{refines ? 20 : 0};
-    const auto make = [order = *m_wanted, patience, cache = m_cache, references = m_referenceCaches,
+    const auto make = [order = *m_wanted, patience, caches = m_caches,
+                       references = m_referenceCaches,
                        document = m_workspace.session.document()](const Progress&) {
-        Ready ready{order, cache->picture(order.viewport, patience), nullptr};
+        Ready ready{order, {}, true, nullptr};
+        const auto pictureOf = [&](const std::shared_ptr<LevelCache>& cache) {
+            Levels levels = cache->picture(order.viewport, patience);
+            ready.isComplete = ready.isComplete && levels.complete;
+            return levels;
+        };
+        std::ranges::transform(caches, std::back_inserter(ready.lanes), pictureOf);
         if (!order.ideal && !order.overlay) {
             ready.shares = std::make_shared<ComponentShares>(document, order.viewport);
             return ready;
         }
         std::vector<Levels> levels;
-        for (const auto& reference : references) {
-            levels.push_back(reference->picture(order.viewport, patience));
-            ready.levels.complete = ready.levels.complete && levels.back().complete;
-        }
+        std::ranges::transform(references, std::back_inserter(levels), pictureOf);
         if (order.overlay) {
             ready.shares = std::make_shared<OverlayShares>(
                 ComponentShares(document, order.viewport), order.overlay->chosen, std::move(levels),
@@ -176,8 +204,8 @@ std::optional<SpectrogramPicture::Overlay> SpectrogramPicture::overlay() const
 
 SpectrogramPicture::Order SpectrogramPicture::orderFor(const Viewport& viewport) const
 {
-    return {viewport, m_revision, idealMask(), overlay(),
-            takenParts(m_workspace.session.document())};
+    return {viewport,    m_revision, m_workspace.view.lanes(),
+            idealMask(), overlay(),  takenParts(m_workspace.session.document())};
 }
 
 Colouring SpectrogramPicture::colouring() const
@@ -200,8 +228,8 @@ Colouring SpectrogramPicture::colouring() const
         return colouring;
     }
     colouring.inks = inksOfComponents();
-    if (m_workspace.session.isAnalysed() && look.picture != Picture::Mixture &&
-        look.picture != Picture::Selection) {
+    if (m_workspace.session.isAnalysed() &&
+        (look.picture == Picture::BySource || look.picture > Picture::Selection)) {
         colouring.map.reset();
     } else {
         std::ranges::for_each(colouring.inks, [](Ink& ink) { ink.colour = unheardGrey; });
@@ -214,14 +242,17 @@ std::vector<Ink> SpectrogramPicture::inksOfComponents() const
     const Document& document = m_workspace.session.document();
     const Focus& focus = m_workspace.focus;
     const Gains heard = remixGains(document, focus.soloed());
-    const bool onlySelection =
-        m_workspace.view.look().picture == Picture::Selection && !focus.sources().empty();
+    const Picture picture = m_workspace.view.look().picture;
+    const bool onlySelection = picture == Picture::Selection && !focus.sources().empty();
+    // Until the result's own levels are ready, the gains stand in for them.
+    const bool showsGains =
+        (picture == Picture::Result || picture == Picture::Removed) && resultLevels() == nullptr;
     const float lit = gainToShow(document.weight(focus.pointed()));
     const auto inkOf = [&](SourceId id, bool selected, bool pointed) {
         Ink ink{Theme::colourOf(document.knownSources().at(id)).rgb()};
         const Source* source = document.source(id);
-        const bool isInMix = source == nullptr || heard[source - document.sources().data()] > 0;
-        const std::array<bool, 4> audible{true, isInMix, selected, !selected};
+        const float gain = source != nullptr ? heard[source - document.sources().data()] : 1;
+        const std::array audible{true, gain > 0, selected, !selected, gain != 1};
         if (!audible.at(static_cast<std::size_t>(focus.listening())) && !pointed) {
             ink.colour = unheardGrey;
         }
@@ -229,6 +260,8 @@ std::vector<Ink> SpectrogramPicture::inksOfComponents() const
             ink.gain = pointed ? lit : dimmed;
         } else if (onlySelection) {
             ink.gain = selected ? 1 : 0;
+        } else if (showsGains) {
+            ink.gain = picture == Picture::Result ? gain : std::abs(1 - gain);
         }
         return ink;
     };

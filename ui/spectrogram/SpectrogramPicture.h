@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/session/Workspace.h"
+#include "ui/spectrogram/ResultLevels.h"
 
 #include <QImage>
 
@@ -16,11 +16,14 @@ public:
 
     void setViewport(const Viewport& viewport);
 
-    /// Null until the first is ready. It lags the viewport that was asked for.
+    /// The lanes, one under the other. Null until the first is ready. It lags the viewport that was
+    /// asked for.
     const QImage& image();
-    const Levels& levels() const { return m_ready.levels; }
+    /// As the image shows them.
+    const Levels& levels(int lane = 0) const;
+    int lanes() const { return static_cast<int>(m_ready.lanes.size()); }
     /// Whether the image is of the wanted viewport, with all its detail.
-    bool isSettled() const { return !m_worker.isBusy() && m_ready.levels.cells.rows() > 0; }
+    bool isSettled() const { return !m_worker.isBusy() && !m_result.isBusy() && m_ready.shares; }
     /// The colours that stand for levels now.
     Ramp ramp() const;
 
@@ -39,6 +42,7 @@ private:
     struct Order {
         Viewport viewport;
         int revision = 0; ///< Of the regions and references.
+        int lanes = 1;
         std::optional<IdealMask> ideal;
         std::optional<Overlay> overlay;
         std::vector<std::vector<bool>> takenParts;
@@ -47,7 +51,8 @@ private:
     };
     struct Ready {
         Order order;
-        Levels levels;
+        std::vector<Levels> lanes = std::vector<Levels>(1);
+        bool isComplete = true;
         std::shared_ptr<const Shares> shares;
     };
 
@@ -60,11 +65,14 @@ private:
     Order orderFor(const Viewport& viewport) const;
     /// Whether it is of what should show now, in any viewport.
     bool isCurrent(const Order& order) const { return order == orderFor(order.viewport); }
+    /// Those of the result, if that is shown and they are ready.
+    const std::vector<Levels>* resultLevels() const;
     Colouring colouring() const;
     std::vector<Ink> inksOfComponents() const;
 
     Workspace& m_workspace;
-    std::shared_ptr<LevelCache> m_cache;
+    LaneCaches m_caches;
+    ResultLevels m_result;
     std::vector<std::shared_ptr<LevelCache>> m_referenceCaches;
     std::optional<Order> m_wanted;
     int m_revision = 0;

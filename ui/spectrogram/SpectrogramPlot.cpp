@@ -12,7 +12,7 @@ namespace stemma {
 
 SpectrogramPlot::SpectrogramPlot(Workspace& workspace)
     : Plot(tr("Spectrogram"), {labelWidth, 2, legendWidth, 24}), m_workspace(workspace),
-      m_picture(workspace), m_marks(*this, workspace)
+      m_picture(workspace), m_marks(*this, workspace), m_laneLabels(workspace, *this)
 {
     setObjectName("spectrogram");
     setAccessibleDescription(
@@ -27,6 +27,7 @@ SpectrogramPlot::SpectrogramPlot(Workspace& workspace)
     connect(&workspace.events, &EventTrack::changed, this, changed);
     connect(&workspace.focus, &Focus::stepChanged, this, changed);
     connect(&workspace.focus, &Focus::areaChanged, this, changed);
+    connect(&workspace.analyser, &Analyser::settingsChanged, this, changed);
     connect(&workspace.player, &Player::moved, this, &SpectrogramPlot::followPlayhead);
 }
 
@@ -36,7 +37,7 @@ void SpectrogramPlot::zoom(double factor, Qt::Orientation orientation)
     if (orientation == Qt::Horizontal) {
         m_workspace.view.zoomTime(factor, xAt(anchor.x()));
     } else {
-        m_workspace.view.zoomHeights(factor, yAt(anchor.y()));
+        m_workspace.view.zoomHeights(factor, yAt(inTopLane(anchor).y()));
     }
     layOut();
 }
@@ -52,40 +53,57 @@ void SpectrogramPlot::attachToSelection(QWidget* widget)
 void SpectrogramPlot::layOut()
 {
     const View& view = m_workspace.view;
-    setAxes(view.time(), timeTicks(view.time(), area().width()), view.heights(),
-            frequencyTicks(view.axis(), view.heights(), area().height(), 22));
+    const QRect lane = m_marks.lane();
+    // The axis is the top lane's, and runs on under that.
+    const double perPixel = view.heights().size() / lane.height();
+    const Ticks own = frequencyTicks(view.axis(), view.heights(), lane.height(), 22);
+    Ticks all;
+    for (int number = 0; number < view.lanes(); ++number) {
+        for (const auto& [height, text] : own.asKeyValueRange()) {
+            all.insert(height - number * m_marks.lanePitch() * perPixel, text);
+        }
+    }
+    setAxes(view.time(), timeTicks(view.time(), area().width(), view.clock()),
+            {view.heights().high - perPixel * std::max(area().height(), 1), view.heights().high},
+            all);
     setCursor(view.look().tool == Tool::Pan ? Qt::OpenHandCursor : Qt::CrossCursor);
     if (m_workspace.session.isOpen() && !area().isEmpty()) {
-        const QSize pixels = area().size() * devicePixelRatioF();
+        const QSize pixels = lane.size() * devicePixelRatioF();
         const double rateHz = m_workspace.session.recording().rateHz();
         m_picture.setViewport({view.time().low * rateHz, view.time().high * rateHz, view.axis(),
                                view.heights().low, view.heights().high, pixels.width(),
                                pixels.height()});
+        m_laneLabels.place(lane.topLeft(), m_marks.lanePitch());
         placeSelectionWidget();
     }
 }
 
 void SpectrogramPlot::paintContent(QPainter& painter)
 {
-    painter.fillRect(area(), Qt::black);
     if (!m_workspace.session.isOpen()) {
+        painter.fillRect(area(), Qt::black);
         return;
     }
     const QImage& image = m_picture.image();
     m_marks.paintLegend(painter, m_picture.ramp());
-    painter.setClipRect(area());
-    if (!image.isNull()) {
-        // Until the worker catches up with a zoom, the last image is stretched to stand in.
-        const Viewport& shown = m_picture.levels().viewport;
-        const double rateHz = m_workspace.session.recording().rateHz();
-        const QRectF box(QPointF(xPixel(shown.firstSample / rateHz), yPixel(shown.top)),
-                         QPointF(xPixel(shown.endSample / rateHz), yPixel(shown.bottom)));
-        const bool exact = box.toRect() == area();
-        painter.drawImage(exact ? QRectF(area()) : box, image);
-    }
-    m_marks.paintHints(painter);
-    m_marks.paintEvents(painter);
-    m_marks.paintRegions(painter);
+    m_marks.inEachLane(painter, [&](std::optional<int> channel) {
+        painter.fillRect(m_marks.lane(), Qt::black);
+        if (!image.isNull()) {
+            // Until the worker catches up with a zoom, the last image is stretched to stand in.
+            const Viewport& shown = m_picture.levels().viewport;
+            const double rateHz = m_workspace.session.recording().rateHz();
+            const QRectF box(QPointF(xPixel(shown.firstSample / rateHz), yPixel(shown.top)),
+                             QPointF(xPixel(shown.endSample / rateHz), yPixel(shown.bottom)));
+            const int rows = image.height() / m_picture.lanes();
+            painter.drawImage(
+                box.toRect() == m_marks.lane() ? QRectF(m_marks.lane()) : box, image,
+                QRectF(0, channel.value_or(0) % m_picture.lanes() * rows, image.width(), rows));
+        }
+        m_marks.paintHints(painter, channel);
+        m_marks.paintEvents(painter, channel);
+        m_marks.paintRegions(painter, channel);
+        m_marks.paintLocalGains(painter, channel);
+    });
 }
 
 void SpectrogramPlot::paintOverlay(QPainter& painter)
@@ -93,36 +111,41 @@ void SpectrogramPlot::paintOverlay(QPainter& painter)
     if (!m_workspace.session.isOpen()) {
         return;
     }
+    m_marks.inEachLane(painter, [&](std::optional<int> channel) {
+        if (channel && !std::ranges::contains(m_workspace.analyser.channels(), *channel)) {
+            return;
+        }
+        m_marks.paintSelection(painter, m_dragged ? Shape{*m_dragged} : m_workspace.focus.shape());
+        if (m_stroke) {
+            SpectrogramMarks::paintStroke(painter, *m_stroke);
+        }
+    });
     painter.setClipRect(area());
-    if (const auto& selection = m_dragged ? m_dragged : m_workspace.focus.area()) {
-        m_marks.paintSelection(painter, *selection);
-    }
-    if (m_stroke) {
-        SpectrogramMarks::paintStroke(painter, *m_stroke);
-    }
     m_marks.paintPlayhead(painter, m_playheadSeconds);
 }
 
 void SpectrogramPlot::placeSelectionWidget()
 {
-    const auto& selection = m_workspace.focus.area();
-    const QRect box = selection ? m_marks.boxOf(*selection).toRect() & area() : QRect();
-    if (m_selectionWidget != nullptr) {
-        m_selectionWidget->adjustSize();
-        const QSize size = m_selectionWidget->size();
-        const int right = area().right() - size.width() - 4;
-        m_selectionWidget->move(
-            std::max(area().left() + 4, std::min(box.center().x() - size.width() / 2, right)),
-            std::min(box.bottom() + 6, area().bottom() - size.height() - 6));
-        const auto isSelection = [&](const Step* step) {
-            Area covered = step->area();
-            covered.channels = selection->channels;
-            return covered == selection;
-        };
-        m_selectionWidget->setVisible(
-            !box.isEmpty() &&
-            std::ranges::none_of(m_workspace.session.document().stack(), isSelection));
+    if (m_selectionWidget == nullptr) {
+        return;
     }
+    const auto& selection = m_workspace.focus.area();
+    const QRect box =
+        selection
+            ? m_marks.boxOf(*selection).toAlignedRect().translated(0, m_selectionOffset) & area()
+            : QRect();
+    m_selectionWidget->adjustSize();
+    const QSize size = m_selectionWidget->size();
+    // Under the selection or over it, and on it only if it leaves no room.
+    const int lowest = area().bottom() - size.height() - 6;
+    const int above = box.top() - size.height() - 6;
+    m_selectionWidget->move(
+        std::max(area().left() + 4,
+                 std::min(box.center().x() - size.width() / 2, area().right() - size.width() - 4)),
+        box.bottom() + 6 > lowest && above > area().top() ? above
+                                                          : std::min(box.bottom() + 6, lowest));
+    m_selectionWidget->raise();
+    m_selectionWidget->setVisible(!box.isEmpty());
 }
 
 void SpectrogramPlot::followPlayhead()
@@ -136,6 +159,17 @@ void SpectrogramPlot::followPlayhead()
         view.show(view.time().shifted(seconds - view.time().low), view.heights());
     }
     redrawOverlay();
+}
+
+int SpectrogramPlot::laneAt(QPointF point) const
+{
+    return std::clamp((point.toPoint().y() - area().top()) / m_marks.lanePitch(), 0,
+                      m_workspace.view.lanes() - 1);
+}
+
+QPointF SpectrogramPlot::inTopLane(QPointF point) const
+{
+    return point - QPointF(0, laneAt(point) * m_marks.lanePitch());
 }
 
 double SpectrogramPlot::sampleAt(double pixel) const
@@ -167,12 +201,14 @@ void SpectrogramPlot::mousePressEvent(QMouseEvent* event)
 {
     const View& view = m_workspace.view;
     if (event->button() == Qt::LeftButton || event->button() == Qt::MiddleButton) {
-        m_drag = {event->position(),
-                  event->button() == Qt::LeftButton ? view.look().tool : Tool::Pan, view.time(),
-                  view.heights()};
+        const QPointF point = inTopLane(event->position());
+        const Tool tool = event->button() == Qt::LeftButton ? view.look().tool : Tool::Pan;
+        m_drag = {point, tool, view.time(), view.heights(),
+                  laneAt(event->position()) * m_marks.lanePitch()};
         m_stroke.reset();
-        if (m_drag->tool == Tool::Brush || m_drag->tool == Tool::Eraser) {
-            m_stroke.emplace(event->position());
+        if (std::ranges::contains(std::array{Tool::Lasso, Tool::Paint, Tool::Brush, Tool::Eraser},
+                                  tool)) {
+            m_stroke.emplace(point, tool == Tool::Lasso);
             redrawOverlay();
         }
     }
@@ -180,12 +216,12 @@ void SpectrogramPlot::mousePressEvent(QMouseEvent* event)
 
 void SpectrogramPlot::mouseMoveEvent(QMouseEvent* event)
 {
-    const QPointF point = event->position();
-    m_pointer = area().contains(point.toPoint()) ? std::optional(point) : std::nullopt;
-    emit pointedAt(m_pointer ? describe(point) : QString());
+    m_pointer = area().contains(event->pos()) ? std::optional(event->position()) : std::nullopt;
+    emit pointedAt(m_pointer ? describe(*m_pointer) : QString());
     if (!m_drag) {
         return;
     }
+    const QPointF point = event->position() - QPointF(0, m_drag->laneOffset);
     const QPointF way = point - m_drag->from;
     m_drag->moved =
         m_drag->moved || way.manhattanLength() >= QApplication::startDragDistance() / 2.0;
@@ -195,7 +231,7 @@ void SpectrogramPlot::mouseMoveEvent(QMouseEvent* event)
     } else if (m_drag->moved && m_drag->tool == Tool::Pan) {
         m_workspace.view.show(
             m_drag->time.shifted(-way.x() / area().width() * m_drag->time.size()),
-            m_drag->heights.shifted(way.y() / area().height() * m_drag->heights.size()));
+            m_drag->heights.shifted(way.y() / m_marks.lane().height() * m_drag->heights.size()));
     } else if (m_drag->moved) {
         m_dragged = areaBetween(m_drag->from, point, m_drag->tool);
         emit pointedAt(m_dragged ? Words::area(*m_dragged, m_workspace.session.recording())
@@ -209,6 +245,10 @@ void SpectrogramPlot::mouseReleaseEvent(QMouseEvent* event)
     const std::optional<Drag> drag = std::exchange(m_drag, std::nullopt);
     const HintKind said =
         event->modifiers().testFlag(Qt::ShiftModifier) ? HintKind::Silent : HintKind::Mostly;
+    m_selectionOffset = drag ? drag->laneOffset : 0;
+    if (drag && drag->tool == Tool::Lasso && !drag->moved) {
+        m_stroke.reset();
+    }
     if (drag && m_stroke) {
         finishStroke(std::exchange(m_stroke, std::nullopt).value(), drag->tool, said);
         redrawOverlay();
@@ -218,7 +258,7 @@ void SpectrogramPlot::mouseReleaseEvent(QMouseEvent* event)
     } else if (m_dragged) {
         m_workspace.focus.selectArea(std::exchange(m_dragged, std::nullopt));
     } else if (drag && !drag->moved && event->button() == Qt::LeftButton) {
-        click(event->position(), event->modifiers());
+        click(inTopLane(event->position()), event->modifiers());
     }
 }
 
@@ -226,7 +266,7 @@ void SpectrogramPlot::finishStroke(const Stroke& stroke, Tool tool, HintKind sai
 {
     std::vector<Area> areas;
     for (const QRectF& box : stroke.boxes()) {
-        const QRectF seen = box & QRectF(area());
+        const QRectF seen = box & QRectF(m_marks.lane());
         if (const std::optional<Area> covered =
                 areaBetween(seen.topLeft(), seen.bottomRight(), tool)) {
             areas.push_back(*covered);
@@ -234,6 +274,12 @@ void SpectrogramPlot::finishStroke(const Stroke& stroke, Tool tool, HintKind sai
     }
     if (tool == Tool::Eraser) {
         m_workspace.analyser.eraseHints(areas);
+    } else if (tool != Tool::Brush) {
+        // Further strokes with Ctrl add to the selection.
+        if (QGuiApplication::keyboardModifiers().testFlag(Qt::ControlModifier)) {
+            areas.append_range(m_workspace.focus.shape());
+        }
+        m_workspace.focus.selectShape(areas);
     } else {
         m_workspace.analyser.addHints(areas, said);
     }
@@ -293,10 +339,12 @@ void SpectrogramPlot::leaveEvent(QEvent* event)
     Plot::leaveEvent(event);
 }
 
-QString SpectrogramPlot::describe(QPointF point) const
+QString SpectrogramPlot::describe(QPointF pointer) const
 {
-    QStringList parts{Words::time(xAt(point.x()), 3), Words::frequency(hzAt(point.y()))};
-    const Table<Level>& cells = m_picture.levels().cells;
+    const QPointF point = inTopLane(pointer);
+    QStringList parts{Words::time(m_workspace.view.clock(), xAt(point.x()), 3),
+                      Words::frequency(hzAt(point.y()))};
+    const Table<Level>& cells = m_picture.levels(laneAt(pointer) % m_picture.lanes()).cells;
     const QPoint cell = ((point - area().topLeft()) * devicePixelRatioF()).toPoint();
     if (Range{0, cells.rows()}.contains(cell.x()) && Range{0, cells.columns()}.contains(cell.y())) {
         parts << Words::decibels(double{1} * (cells(cell.x(), cell.y()) - topLevel) / levelsPerDb,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/spectrogram/LaneLabels.h"
 #include "ui/spectrogram/SpectrogramMarks.h"
 #include "ui/spectrogram/SpectrogramPicture.h"
 
@@ -18,7 +19,7 @@ public:
     SpectrogramPicture& picture() { return m_picture; }
     /// Around the pointer if it is over the plot, or else around the middle.
     void zoom(double factor, Qt::Orientation orientation);
-    /// Shows a widget at the foot of the selection while there is one.
+    /// Shows a widget beside where the selection was let go, while there is one.
     void attachToSelection(QWidget* widget);
 
 protected:
@@ -38,9 +39,13 @@ private:
         Tool tool;
         Span time;
         Span heights;
+        int laneOffset; ///< From the top lane down to the one that it began in.
         bool moved = false;
     };
 
+    int laneAt(QPointF point) const;
+    /// The same place in the top lane.
+    QPointF inTopLane(QPointF point) const;
     double sampleAt(double pixel) const;
     double hzAt(double pixel) const;
     std::optional<Area> areaBetween(QPointF from, QPointF to, Tool tool) const;
@@ -48,16 +53,19 @@ private:
     void placeSelectionWidget();
     void followPlayhead();
     void click(QPointF point, Qt::KeyboardModifiers modifiers);
-    QString describe(QPointF point) const;
+    QString describe(QPointF pointer) const;
 
     Workspace& m_workspace;
     SpectrogramPicture m_picture;
     SpectrogramMarks m_marks;
+    LaneLabels m_laneLabels;
     std::optional<Drag> m_drag;
     /// What a drag has covered so far. It becomes the selection when the drag ends.
     std::optional<Area> m_dragged;
     std::optional<Stroke> m_stroke;
     std::optional<QPointF> m_pointer;
+    /// The lane that the selection was made in, as in a Drag.
+    int m_selectionOffset = 0;
     QWidget* m_selectionWidget = nullptr;
     double m_playheadSeconds = 0;
 };

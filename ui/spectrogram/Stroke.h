@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QPolygonF>
 #include <QRectF>
 
 #include <set>
@@ -7,17 +8,25 @@
 
 namespace stemma {
 
-/// A stroke of the brush or the eraser, as boxes on a grid, which never overlap.
+/// What a stroke of a brush covers, or what a lasso encloses, as boxes on a grid that never
+/// overlap.
 class Stroke {
 public:
-    explicit Stroke(QPointF start) : m_last(start) { extendTo(start); }
+    Stroke(QPointF start, bool isLasso) : m_path{start}, m_isLasso(isLasso) { extendTo(start); }
 
     void extendTo(QPointF point);
+    bool isLasso() const { return m_isLasso; }
+    const QPolygonF& path() const { return m_path; }
     std::vector<QRectF> boxes() const;
 
 private:
-    QPointF m_last;
-    std::set<std::pair<int, int>> m_cells;
+    using Cells = std::set<std::pair<int, int>>; ///< Each is a row and a column.
+
+    Cells enclosed() const;
+
+    QPolygonF m_path;
+    bool m_isLasso;
+    Cells m_cells;
 };
 
 } // namespace stemma

@@ -24,7 +24,7 @@ std::vector<Offer> offers()
     nmf.components.method = Method::Nmf;
     return {{AnalysisPanel::tr("Voice, background and sounds"), {}},
             {AnalysisPanel::tr("Sounds alone, with no layers"), nmf},
-            {AnalysisPanel::tr("Spectral clustering, for voices"), spectral},
+            {AnalysisPanel::tr("Spectral clustering"), spectral},
             {AnalysisPanel::tr("As in the paper (Murai et al.)"), Settings::of(Preset::Paper)},
             {AnalysisPanel::tr("As in the slides (Vinyes)"), Settings::of(Preset::Slides)}};
 }
@@ -94,9 +94,9 @@ void AnalysisPanel::addPresets()
     m_presets->setObjectName("preset");
     m_presets->setAccessibleName(tr("Preset"));
     m_presets->setToolTip(
-        tr("The default suits short mixtures of equally loud sounds. The second suits "
-           "recordings\nwith a background. Spectral clustering follows pitch, so it can part two "
-           "voices.\nThe last two reproduce published systems."));
+        tr("The default suits real recordings, and tells talkers apart. The second is quicker, and "
+           "suits\n"
+           "a few seconds of equally loud sounds. The last two reproduce published systems."));
     m_presets->setFocusPolicy(Qt::TabFocus);
     for (const Offer& offer : offers()) {
         m_presets->addItem(offer.name);
@@ -115,8 +115,9 @@ void AnalysisPanel::showState()
 {
     const Session& session = m_workspace.session;
     Analyser& analyser = m_workspace.analyser;
-    m_presets->setPlaceholderText(
-        tr("Your own settings (%1)").arg(methodOf(analyser.settings()).name));
+    m_presets->setPlaceholderText(analyser.settings().components.stems.empty()
+                                      ? tr("Your own settings")
+                                      : tr("Stems from another separator"));
     const std::vector<Offer> all = offers();
     const auto found = std::ranges::find(all, analyser.settings(), &Offer::settings);
     m_presets->setCurrentIndex(found == all.end() ? -1 : static_cast<int>(found - all.begin()));
@@ -127,7 +128,7 @@ void AnalysisPanel::showState()
     m_button->setText(step != nullptr ? tr("Apply") : tr("Analyse"));
     m_button->setEnabled(session.isWhole() && !analyser.worker().isBusy() &&
                          (step == nullptr || step->settings() != analyser.settings() ||
-                          step->area().channels != analyser.channels()));
+                          (!step->search && step->area().channels != analyser.channels())));
 }
 
 } // namespace stemma

@@ -1,6 +1,7 @@
 #include "ui/steps/SettingsForm.h"
 
 #include "ui/controls/Controls.h"
+#include "ui/session/Words.h"
 
 #include <QComboBox>
 #include <QFormLayout>
@@ -73,13 +74,8 @@ void SettingsForm::addChannels()
                 for (const int channel : Area::wholeOf(session.recording()).channels) {
                     const bool chosen = std::ranges::contains(analyser.channels(), channel);
                     QAction* action = menu->addAction(
-                        tr("Channel %1").arg(channel + 1), &analyser, [&analyser, channel] {
-                            std::vector<int> channels;
-                            std::ranges::set_symmetric_difference(analyser.channels(),
-                                                                  std::array{channel},
-                                                                  std::back_inserter(channels));
-                            analyser.setChannels(channels);
-                        });
+                        Words::literal(Words::channel(session.recording(), channel)), &analyser,
+                        [&analyser, channel] { analyser.toggleChannel(channel); });
                     action->setCheckable(true);
                     action->setChecked(chosen);
                     action->setEnabled(!chosen || analyser.channels().size() > 1);

@@ -66,7 +66,8 @@ StepList::StepList(Workspace& workspace) : m_workspace(workspace)
     connect(this, &QTreeWidget::currentItemChanged, this, &StepList::choose);
     connect(this, &QTreeWidget::itemChanged, this, &StepList::flip);
     connect(this, &QTreeWidget::itemDoubleClicked, this, [&workspace](const QTreeWidgetItem* row) {
-        const Area area = workspace.session.document().step(idOf(row))->area();
+        const Step& step = *workspace.session.document().step(idOf(row));
+        const Area area = step.isRepair() ? step.search.value().within : step.area();
         workspace.focus.selectArea(area);
         workspace.view.show(area);
     });

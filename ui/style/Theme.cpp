@@ -12,6 +12,8 @@
 #include <QSvgRenderer>
 
 #include <array>
+#include <cmath>
+#include <ranges>
 
 namespace stemma {
 namespace {
@@ -46,6 +48,35 @@ QPalette paletteOf(const Colours& colours)
     palette.setColor(QPalette::HighlightedText, Theme::textOn(colours.accent));
     palette.setColor(QPalette::Link, colours.accent);
     return palette;
+}
+
+constexpr QRgb restColour = 0xB4BAC4;
+
+/// Each further one is as far as can be from all before it, and bright enough for black.
+QList<QColor> sourceColours()
+{
+    constexpr int most = 40;
+    // After Okabe and Ito's set, which stays distinct with colour blindness, lightened for black.
+    QList<QColor> colours{restColour, 0xF5A623, 0x56B4E9, 0x14C49A, 0xE58BC0,
+                          0xF0E442,   0x6B7CFF, 0xF2602B, 0xB8E6F0, 0xA855D8};
+    QList<QColor> offered;
+    for (int hue = 0; hue < 360; hue += 10) {
+        for (const int lightness : {95, 130, 170, 205}) {
+            offered << QColor::fromHsl(hue, 150, lightness) << QColor::fromHsl(hue, 255, lightness);
+        }
+    }
+    offered.removeIf([](const QColor& colour) { return qGray(colour.rgb()) < 85; });
+    const auto room = [&](const QColor& one) {
+        return std::ranges::min(colours | std::views::transform([&](const QColor& other) {
+                                    return std::hypot(1.5 * (one.red() - other.red()),
+                                                      2.0 * (one.green() - other.green()),
+                                                      1.3 * (one.blue() - other.blue()));
+                                }));
+    };
+    while (colours.size() <= most) {
+        colours << std::ranges::max(offered, {}, room).toRgb();
+    }
+    return colours.mid(1);
 }
 
 QByteArray resource(const QString& path)
@@ -121,14 +152,11 @@ QIcon Theme::icon(const QString& name)
 
 QColor Theme::colourOf(const Source& source)
 {
-    // After Okabe and Ito's set, which stays distinct with colour blindness, lightened for black.
-    static constexpr std::array<QRgb, 9> palette{0xF5A623, 0x56B4E9, 0x14C49A, 0xE58BC0, 0xF0E442,
-                                                 0x6B7CFF, 0xF2602B, 0xB8E6F0, 0xA855D8};
-
+    static const QList<QColor> palette = sourceColours();
     if (source.style.colour) {
         return *source.style.colour;
     }
-    return source.id == restId ? QColor(0xB4BAC4) : palette.at((source.id - 1) % palette.size());
+    return source.id == restId ? QColor(restColour) : palette.at((source.id - 1) % palette.size());
 }
 
 QIcon Theme::swatchOf(const Source& source)

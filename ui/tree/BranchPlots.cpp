@@ -115,7 +115,7 @@ double SpectrumPlot::heightOf(double share) const
     return 1 + 20 * std::log10(share + 1e-12) / spectrumRangeDb;
 }
 
-ActivationPlot::ActivationPlot(Workspace& workspace) : BranchPlot(tr("Activation"), workspace)
+ActivationPlot::ActivationPlot(Workspace& workspace) : BranchPlot(tr("Level over Time"), workspace)
 {
     setObjectName("activation");
     setToolTip(tr("When the selection sounds. Grey is the whole sound."));

@@ -3,16 +3,19 @@
 #include "core/document/Names.h"
 #include "core/document/project/Project.h"
 #include "core/io/files/FileNames.h"
+#include "core/io/video/VideoWriter.h"
 #include "core/output/export/CleanedCopy.h"
 #include "ui/controls/Plot.h"
 #include "ui/dialogs/BatchDialog.h"
 #include "ui/dialogs/Choosers.h"
 #include "ui/dialogs/ExportDialog.h"
 #include "ui/dialogs/Question.h"
+#include "ui/dialogs/TracksDialog.h"
 #include "ui/session/Words.h"
 
 #include <QDateTime>
 #include <QDir>
+#include <QFileDialog>
 #include <QLocale>
 
 namespace stemma {
@@ -65,7 +68,41 @@ void Files::chooseAndOpen()
 
 void Files::open(const QString& path)
 {
-    settleUnsavedWork([this, path] { m_workspace.opener.open(path); });
+    settleUnsavedWork([this, path] {
+        const std::vector<SoundTrack> tracks = isNamedLikeVideo(toPath(path))
+                                                   ? soundTracksOf(toPath(path))
+                                                   : std::vector<SoundTrack>();
+        if (std::ranges::all_of(tracks, &SoundTrack::isUsual)) {
+            m_workspace.opener.open(path);
+        } else {
+            openTracks(path, tracks);
+        }
+    });
+}
+
+void Files::chooseTracks()
+{
+    settleUnsavedWork([this, path = m_workspace.session.recording().path()] {
+        openTracks(toText(path), soundTracksOf(path));
+    });
+}
+
+void Files::openTracks(const QString& path, const std::vector<SoundTrack>& tracks)
+{
+    if (TracksDialog dialog(QFileInfo(path).fileName(), tracks, &m_window);
+        dialog.exec() == QDialog::Accepted) {
+        m_workspace.opener.open(path, {}, dialog.chosen());
+    }
+}
+
+void Files::startFromStems()
+{
+    const QString folder =
+        QFileDialog::getExistingDirectory(&m_window, tr("Choose the Folder of Stems"),
+                                          QFileInfo(m_workspace.session.outputBase()).path());
+    if (!folder.isEmpty() && m_workspace.session.isWhole()) {
+        m_workspace.analyser.startFromStems(folder);
+    }
 }
 
 void Files::openDemo()
@@ -145,8 +182,12 @@ void Files::save(const std::function<void()>& then)
 
 void Files::saveAs(const std::function<void()>& then)
 {
-    const QString path = chooseOutput(tr("Save Project"), projectExtension,
-                                      {tr("Stemma project (*%1)").arg(projectExtension)});
+    const Session& session = m_workspace.session;
+    const QString path =
+        Choosers::output(m_window, tr("Save Project"),
+                         session.projectPath().isEmpty() ? session.outputBase() + projectExtension
+                                                         : session.projectPath(),
+                         {tr("Stemma project (*%1)").arg(projectExtension)});
     if (!path.isEmpty()) {
         m_workspace.saver.saveProject(path, then);
     }
@@ -176,10 +217,17 @@ void Files::exportSound()
 
 void Files::saveCleanedCopy()
 {
-    const QString extension =
-        QString::fromStdString(cleanedCopyExtension(m_workspace.session.recording()));
-    const QString path = chooseOutput(tr("Save Cleaned Copy"), tr(" cleaned") + extension,
-                                      {tr("Sound (*%1)").arg(extension)});
+    const std::vector<std::string> extensions =
+        cleanedCopyExtensions(m_workspace.session.recording());
+    QStringList filters;
+    for (const std::string& extension : extensions) {
+        filters << (extension == extensions.back() ? tr("Sound (*%1)")
+                                                   : tr("Video with the new sound (*%1)"))
+                       .arg(QString::fromStdString(extension));
+    }
+    const QString path =
+        chooseOutput(tr("Save Cleaned Copy"),
+                     tr(" cleaned") + QString::fromStdString(extensions.front()), filters);
     if (!path.isEmpty()) {
         // Solo is for listening: one left on by mistake would silence the whole take.
         m_workspace.saver.saveCleanedCopy(remixGains(m_workspace.session.document()), path);

@@ -18,6 +18,9 @@ public:
     void chooseAndOpen();
     void open(const QString& path);
     void openDemo();
+    /// Opens the video again, with other sound tracks.
+    void chooseTracks();
+    void startFromStems();
     void lookForSounds();
     void separateMany(const QStringList& paths = {});
     void loadReferences();
@@ -38,6 +41,7 @@ public:
 
 private:
     void remember(const QString& path);
+    void openTracks(const QString& path, const std::vector<SoundTrack>& tracks);
     void askForRecording(const QString& project, const QString& reason);
     /// Offers to save beside a project that another has written. With `mayDiscard`, the user can
     /// also go on to `then` without.

@@ -8,26 +8,7 @@ void Menus::addHintMenu()
 {
     Analyser& analyser = m_workspace.analyser;
     Focus& focus = m_workspace.focus;
-    SourceEdits& edits = m_workspace.edits;
     QMenu* menu = addMenu(tr("H&ints"));
-    m_commands
-        .add(menu, "find", tr("&Find More Like This"), [&analyser] { analyser.findSelected(); })
-        .keys({tr("Ctrl+F")})
-        .tip(tr("Make a source of the selected sound, wherever it occurs"))
-        .enabledWhen([this, &focus] {
-            return m_isAnalysed() && (m_hasArea() || !focus.components().empty());
-        });
-    for (const auto& [name, text, key, change] :
-         {std::tuple{"takeMore", tr("Take M&ore"), tr("}"), 0.5F},
-          {"takeLess", tr("Take &Less"), tr("{"), -0.5F}}) {
-        m_commands
-            .add(menu, name, text,
-                 [&edits, by = change] { edits.setAmount(edits.amount().value_or(0) + by); })
-            .keys({key})
-            .enabledWhen([&edits] { return edits.amount().has_value(); });
-    }
-
-    menu->addSeparator();
     addTool(menu, "hintBox", Tool::HintBox, tr("Draw &Boxes"), tr("G"),
             tr("Box a sound to find it everywhere, or to give it to the selected source. With "
                "Shift: not this"))
@@ -43,10 +24,9 @@ void Menus::addHintMenu()
     for (const auto& [name, kind, text] :
          {std::tuple{"hintMostly", HintKind::Mostly, tr("Source Is &Most of the Selection")},
           {"hintAlone", HintKind::Alone, tr("Source Is &Alone in the Selection")},
-          {"hintSilent", HintKind::Silent, tr("Source Is &Silent in the Selection")},
-          {"hintExact", HintKind::Exact, tr("Move E&xactly the Selection to the Source")}}) {
+          {"hintSilent", HintKind::Silent, tr("Source Is &Silent in the Selection")}}) {
         const auto add = [&analyser, &focus, said = kind] {
-            analyser.addHints({*focus.area()}, said);
+            analyser.addHints(focus.shape(), said);
             focus.selectArea(std::nullopt);
         };
         m_commands.add(menu, name, text, add).enabledWhen([this, &analyser, said = kind] {

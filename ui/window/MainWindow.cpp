@@ -112,6 +112,12 @@ QWidget* MainWindow::makeEditor()
     connect(m_targets.tree, &TreePlot::dropped, m_targets.sources, &SourceList::drop);
     QWidget* lower = split("columns", Qt::Horizontal, panels.tree(m_targets.tree),
                            panels.branch(m_targets.spectrum, m_targets.activation), {7400, 2600});
+    const auto fold = [lower, &view = m_workspace.view] {
+        constexpr int headerHeight = 40;
+        lower->setMaximumHeight(view.look().showsTree ? QWIDGETSIZE_MAX : headerHeight);
+    };
+    connect(&m_workspace.view, &View::lookChanged, lower, fold);
+    fold();
     return split("rows", Qt::Vertical,
                  panels.spectrogram(m_targets.spectrogram, m_targets.overview), lower,
                  {5300, 4700});
@@ -130,7 +136,8 @@ void MainWindow::addDocks()
         findChild<QMenu*>("view")->addAction(dock->toggleViewAction());
         return dock;
     };
-    add("sourcesDock", tr("Sources"), sourcesPanel(m_targets.sources, m_commands));
+    add("sourcesDock", tr("Sources"),
+        sourcesPanel(m_targets.sources, m_workspace.loudness, m_commands));
     add("stepsDock", tr("Steps"), (new StepList(m_workspace))->panel(m_commands));
     m_referenceDock =
         add("referencesDock", tr("References"), new ReferencesPanel(m_workspace, m_commands));
@@ -203,15 +210,21 @@ void MainWindow::adviseOnResult()
         m_notices->advise(
             {Notice::Kind::Hint,
              estimated ? tr("This sounds like one source.") : tr("The cut gives one source."),
-             tr("Split It Anyway"), [this] {
+             tr("Split It Anyway"),
+             [this] {
                  if (m_workspace.session.isAnalysed()) {
                      m_workspace.edits.setSourceCount(parts);
                  }
-             }});
+             },
+             m_workspace.session.untilEdited()});
     } else if (count > 1) {
-        m_notices->advise({Notice::Kind::Hint, tr("Found %1 sources. Double-click a branch to hear "
-                                                  "it, or drag the cut for more or fewer.")
-                                                   .arg(count)});
+        m_notices->advise({Notice::Kind::Hint,
+                           tr("Found %1 sources. Double-click a branch to hear "
+                              "it, or drag the cut for more or fewer.")
+                               .arg(count),
+                           {},
+                           {},
+                           m_workspace.session.untilEdited()});
     }
 }
 
@@ -249,7 +262,8 @@ void MainWindow::closeEvent(QCloseEvent* event)
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event)
 {
-    if (!Choosers::droppedIn(*event->mimeData()).isEmpty()) {
+    // A source that is on its way to another program is no file to open.
+    if (event->source() == nullptr && !Choosers::droppedIn(*event->mimeData()).isEmpty()) {
         event->setDropAction(Qt::CopyAction);
         event->accept();
     }

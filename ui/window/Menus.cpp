@@ -23,6 +23,7 @@ Menus::Menus(QMainWindow& window, Workspace& workspace, Commands& commands, File
 {
     addFileMenu(files);
     addEditMenu();
+    addRepairMenu();
     addTreeMenu();
     addSourceMenu();
     addHintMenu();
@@ -63,6 +64,13 @@ void Menus::addFileMenu(Files& files)
         recent->setEnabled(!recent->isEmpty());
     });
     m_commands.add(menu, "demo", tr("Open &Demo"), [&files] { files.openDemo(); });
+    m_commands.add(menu, "tracks", tr("Choose Sound &Tracks…"), [&files] { files.chooseTracks(); })
+        .tip(tr("Open this video again, with other sound tracks"))
+        .enabledWhen(
+            [this] { return m_isOpen() && m_workspace.session.recording().origin().video; });
+    m_commands.add(menu, "stems", tr("Start from Ste&ms…"), [&files] { files.startFromStems(); })
+        .tip(tr("Take the stems that another separator made of this recording as its sources"))
+        .enabledWhen(m_isWhole);
     m_commands
         .add(menu, "lookFor", tr("&Look for Saved Sounds…"), [&files] { files.lookForSounds(); })
         .tip(tr("Separate sounds that you saved before, in the selection or the whole recording"))
@@ -88,12 +96,12 @@ void Menus::addFileMenu(Files& files)
         .keys({tr("Ctrl+E")})
         .icon("export")
         .shortText(tr("Export"))
-        .tip(tr("Save the sources, or the mix, as sound files"))
+        .tip(tr("Save the sources, the result or room tone as sound files"))
         .enabledWhen(m_isAnalysed);
     m_commands
         .add(menu, "cleaned", tr("Save &Cleaned Copy…"), [&files] { files.saveCleanedCopy(); })
         .keys({tr("Ctrl+Shift+E")})
-        .tip(tr("Save the mix in the recording's own format, with its time stamp and markers"))
+        .tip(tr("Save the result in the recording's own format, with its time stamp and markers"))
         .enabledWhen(m_isAnalysed);
     m_commands
         .add(menu, "saveSound", tr("Save Source as a So&und…"), [&files] { files.saveSound(); })
@@ -102,9 +110,10 @@ void Menus::addFileMenu(Files& files)
             return focus.sources().size() == 1 && !focus.components().empty();
         });
     m_commands
-        .add(menu, "matrices", tr("Export &Matrices and Tree…"),
+        .add(menu, "matrices", tr("Export Matr&ices and Tree…"),
              [&files] { files.exportMatrices(); })
-        .tip(tr("Save the bases, activations and linkage for NumPy and SciPy"))
+        .tip(tr("Save each part's spectrum and its course over time, and the tree, for NumPy and "
+                "SciPy"))
         .enabledWhen(m_isAnalysed);
     QMenu* pictures = menu->addMenu(tr("Save &Picture"));
     for (Plot* plot : m_targets.plots()) {
@@ -146,6 +155,10 @@ void Menus::addEditMenu()
             tr("Drag to select a stretch of time"));
     addTool(menu, "box", Tool::Box, tr("Select &Boxes"), tr("B"),
             tr("Drag to select a stretch of time and a band of pitches"));
+    addTool(menu, "lasso", Tool::Lasso, tr("Select with a &Lasso"), tr("C"),
+            tr("Draw round a sound to select it. With Ctrl, add to the selection"));
+    addTool(menu, "paint", Tool::Paint, tr("Select with a Br&ush"), tr("U"),
+            tr("Paint over a sound to select it. With Ctrl, add to the selection"));
     addTool(menu, "pan", Tool::Pan, tr("&Pan"), tr("H"), tr("Drag to move the view"));
     m_commands
         .add(menu, "selectView", tr("Select What Is in &View"),
@@ -162,11 +175,6 @@ void Menus::addEditMenu()
         .enabledWhen(m_isOpen);
 
     menu->addSeparator();
-    m_commands
-        .add(menu, "separate", tr("&Separate Selection"), [&] { analyser.analyse(*focus.area()); })
-        .keys({tr("Ctrl+Return")})
-        .tip(tr("Separate what is not muted in this part, and leave all else as it is"))
-        .enabledWhen(m_hasArea);
     m_commands.add(menu, "analyse", tr("&Analyse Again"), [&] { analyser.redo(); })
         .icon("loop")
         .keys({tr("Ctrl+R")})
@@ -209,9 +217,9 @@ void Menus::addStepCommands(QMenu* menu)
                                                    : focus.chosenStep()->isOn);
         });
     m_commands
-        .add(menu, "removeStep", tr("Re&move Step"), [this] { m_workspace.edits.removeStep(); })
+        .add(menu, "removeStep", tr("&Delete Step"), [this] { m_workspace.edits.removeStep(); })
         .icon("close")
-        .shortText(tr("Remove"))
+        .shortText(tr("Delete"))
         .tip(tr("Leave its sound as the steps before it do"))
         .enabledWhen(hasStep);
 }

@@ -43,10 +43,15 @@ private:
     void addSourceMenu();
     void addAssignMenu(QMenu* parent);
     void addSoundCommands(QMenu* menu);
+    void addRepairMenu();
+    /// It lists the sources when it opens.
+    QMenu* addSourceList(QMenu* parent, const char* name, const QString& title,
+                         const std::function<void(SourceId)>& choose);
     void addHintMenu();
     void addTreeMenu();
     void addPlayMenu();
     void addEventCommands(QMenu* menu);
+    void addChannelMenu(QMenu* parent);
     void addDeviceMenu(QMenu* parent);
     void addViewMenu();
     void addLookCommands(QMenu* menu);

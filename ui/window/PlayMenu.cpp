@@ -45,9 +45,11 @@ void Menus::addPlayMenu()
     menu->addSeparator();
     for (const auto& [name, listening, text, shortText, key, tip] :
          {std::tuple{"original", Listening::Original, tr("Hear the &Original"), tr("Original"),
-                     tr("O"), tr("Hear the recording as it is")},
-          {"mix", Listening::Mix, tr("Hear the &Mix"), tr("Mix"), tr("P"),
-           tr("Hear the sources, with their gains, solos and mutes")},
+                     tr("O"), tr("Hear the recording as it is. Press again for the result")},
+          {"result", Listening::Result, tr("Hear the Resu&lt"), tr("Result"), tr("P"),
+           tr("Hear the recording with your repairs, gains, solos and mutes")},
+          {"removed", Listening::Removed, tr("Hear What Was Re&moved"), tr("Removed"), tr("D"),
+           tr("Hear what the original has and the result lacks")},
           {"alone", Listening::Selection, tr("Hear the Selection &Alone"), tr("Only this"), tr("A"),
            tr("Hear the selected branch or source alone")},
           {"without", Listening::AllButSelection, tr("Hear &Everything Else"), tr("All but this"),
@@ -55,19 +57,20 @@ void Menus::addPlayMenu()
         const auto isHeard = [&focus, mode = listening] {
             return focus.listening() == mode && !focus.isAuditioning();
         };
-        // Pressing a key again goes back to the mix, which makes any of them an A/B switch.
+        // Pressing a key again goes back to the result, which makes any of them an A/B switch.
         m_commands
             .add(menu, name, text,
                  [&focus, isHeard, mode = listening] {
-                     focus.listenTo(isHeard() ? Listening::Mix : mode);
+                     focus.listenTo(isHeard() ? Listening::Result : mode);
                  })
             .keys({key})
             .shortText(shortText)
             .tip(tip)
             .checkedWhen(isHeard)
-            .enabledWhen(listening == Listening::Original || listening == Listening::Mix
-                             ? m_isOpen
-                             : m_hasSources);
+            .enabledWhen(listening == Listening::Selection ||
+                                 listening == Listening::AllButSelection
+                             ? m_hasSources
+                             : m_isOpen);
     }
 
     menu->addSeparator();
@@ -81,6 +84,7 @@ void Menus::addPlayMenu()
                  [&player, speed] { player.setSpeed(speed); })
             .checkedWhen([&player, speed] { return player.speed() == speed; });
     }
+    addChannelMenu(menu);
     addDeviceMenu(menu);
     menu->addSeparator();
     addEventCommands(menu);
@@ -103,6 +107,23 @@ void Menus::addEventCommands(QMenu* menu)
             .keys({key})
             .enabledWhen([&track] { return !track.events().empty(); });
     }
+}
+
+void Menus::addChannelMenu(QMenu* parent)
+{
+    QMenu* menu = parent->addMenu(tr("Solo &Channel"));
+    QObject::connect(parent, &QMenu::aboutToShow, menu, [this, menu, &focus = m_workspace.focus] {
+        menu->clear();
+        const int channels = m_isOpen() ? m_workspace.session.recording().channels() : 0;
+        for (int channel = 0; channel < channels; ++channel) {
+            QAction* action = menu->addAction(
+                Words::literal(Words::channel(m_workspace.session.recording(), channel)), &focus,
+                [&focus, channel] { focus.toggleChannelSolo(channel); });
+            action->setCheckable(true);
+            action->setChecked(focus.soloedChannels().contains(channel));
+        }
+        menu->setEnabled(channels > 1);
+    });
 }
 
 void Menus::addDeviceMenu(QMenu* parent)

@@ -3,6 +3,7 @@
 #include "ui/controls/Controls.h"
 #include "ui/session/Words.h"
 #include "ui/spectrogram/SpectrogramPlot.h"
+#include "ui/window/SelectionActions.h"
 
 #include <QComboBox>
 #include <QDoubleSpinBox>
@@ -60,18 +61,14 @@ QString describeSelection(const Workspace& workspace)
 QWidget* PlotPanels::spectrogram(SpectrogramPlot* plot, QWidget* overview) const
 {
     const Panel panel(tr("Spectrogram"), plot->accessibleDescription(), {overview, plot});
-    for (const char* name : {"range", "box", "pan", "zoomWhole"}) {
-        panel.header->addWidget(m_commands.button(name));
-    }
-    panel.header->addSpacing(12);
-    for (const char* name : {"hintBox", "brush", "eraser"}) {
+    for (const char* name : {"range", "box", "lasso", "paint", "pan", "zoomWhole"}) {
         panel.header->addWidget(m_commands.button(name));
     }
     panel.header->addSpacing(12);
     panel.header->addWidget(m_commands.button("events", Qt::ToolButtonTextOnly));
     panel.header->addWidget(thresholdBox());
     panel.header->addStretch();
-    for (const char* name : {"mixture", "bySource", "oneSource"}) {
+    for (const char* name : {"bySource", "showOriginal", "showResult", "showRemoved"}) {
         panel.header->addWidget(m_commands.button(name, Qt::ToolButtonTextOnly));
     }
     panel.header->addSpacing(16);
@@ -79,26 +76,12 @@ QWidget* PlotPanels::spectrogram(SpectrogramPlot* plot, QWidget* overview) const
     panel.header->addSpacing(4);
     panel.header->addWidget(rangeBox());
 
-    auto* offers = new QWidget;
-    auto* row = new QHBoxLayout(offers);
-    row->setContentsMargins({});
-    row->setSpacing(4);
-    for (const auto& [command, name, text] :
-         {std::tuple{"find", "findSelection", tr("Find More Like This")},
-          {"separate", "separateSelection", tr("Separate Selection")}}) {
-        QAction* action = m_commands[command];
-        auto* button = withRole(new QPushButton(text), "primary");
-        button->setObjectName(name);
-        button->setToolTip(action->toolTip());
-        button->setFocusPolicy(Qt::NoFocus);
-        QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);
-        QObject::connect(action, &QAction::enabledChanged, button, &QWidget::setEnabled);
-        row->addWidget(button);
-    }
-    plot->attachToSelection(offers);
-    m_commands.offerIn(plot, {"find", "separate", "zoomSelection", "zoomWhole", "", "alone",
-                              "without", "assign", "", "hintMostly", "hintAlone", "hintSilent",
-                              "hintExact", "", "maps", "spectrogramPicture"});
+    plot->attachToSelection(new SelectionActions(m_commands));
+    m_commands.offerIn(plot, {"remove",     "keep", "moveTo",     "localGain",
+                              "separate",   "find", "",           "zoomSelection",
+                              "zoomWhole",  "",     "alone",      "without",
+                              "assign",     "",     "hintMostly", "hintAlone",
+                              "hintSilent", "",     "maps",       "spectrogramPicture"});
     m_commands.offerIn(overview, {"overviewPicture"});
     return panel.frame;
 }
@@ -111,10 +94,16 @@ QWidget* PlotPanels::tree(QWidget* plot) const
            "Parts that belong together join low in the tree. Each branch under the cut is a "
            "source."),
         {plot});
-    panel.header->addWidget(m_commands.button("wholeTree"));
+    panel.header->insertWidget(0, withRole(m_commands.button("showTree"), "fold"));
+    panel.header->setContentsMargins(6, 4, 8, 4);
+    const QWidgetList controls{m_commands.button("wholeTree"), quietLabel(tr("Cut at") + " "),
+                               cutBox()};
+    panel.header->addWidget(controls[0]);
     panel.header->addWidget(stepLabel(), 1);
-    panel.header->addWidget(quietLabel(tr("Cut at") + " "));
-    panel.header->addWidget(cutBox());
+    panel.header->addWidget(controls[1]);
+    panel.header->addWidget(controls[2]);
+    std::ranges::for_each(controls + QWidgetList{plot},
+                          std::bind_front(&PlotPanels::foldWithTree, this));
     m_commands.offerIn(plot, {"alone", "without", "", "assign", "new", "release", "", "find",
                               "takeApart", "fold", "wholeTree", "", "treePicture"});
     return panel.frame;
@@ -135,9 +124,20 @@ QWidget* PlotPanels::branch(QWidget* spectrum, QWidget* activation) const
                          what->setText(workspace.session.isAnalysed() ? describeSelection(workspace)
                                                                       : QString());
                      });
+    foldWithTree(panel.frame);
     m_commands.offerIn(spectrum, {"spectrumPicture"});
     m_commands.offerIn(activation, {"activationPicture"});
     return panel.frame;
+}
+
+void PlotPanels::foldWithTree(QWidget* widget) const
+{
+    const View& view = m_workspace.view;
+    QObject::connect(&view, &View::lookChanged, widget,
+                     [widget, &view] { widget->setVisible(view.look().showsTree); });
+    if (!view.look().showsTree) {
+        widget->hide();
+    }
 }
 
 QWidget* PlotPanels::rangeBox() const

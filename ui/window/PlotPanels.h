@@ -21,6 +21,7 @@ public:
     QWidget* branch(QWidget* spectrum, QWidget* activation) const;
 
 private:
+    void foldWithTree(QWidget* widget) const;
     QWidget* rangeBox() const;
     QWidget* thresholdBox() const;
     QWidget* stepLabel() const;

@@ -210,6 +210,11 @@ void Menus::addSoundCommands(QMenu* menu)
         .enabledWhen(m_hasSources)
         .checkedWhen(isMuted);
 
+    m_commands
+        .add(menu, "typeGain", tr("&Type Gain"),
+             [this, &focus] { m_targets.sources->typeGain(*focus.sources().begin()); })
+        .keys({tr("Ctrl+G")})
+        .enabledWhen([&focus] { return focus.sources().size() == 1; });
     for (const auto& [name, text, key, stepDb] :
          {std::tuple{"louder", tr("L&ouder"), tr("]"), 1.0F},
           {"quieter", tr("&Quieter"), tr("["), -1.0F},

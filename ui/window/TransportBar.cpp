@@ -43,7 +43,7 @@ TransportBar::TransportBar(Workspace& workspace, const Commands& commands, QMenu
     addSeparator();
 
     addWidget(quietLabel(tr("Hear") + " "));
-    for (const char* name : {"original", "mix", "alone", "without"}) {
+    for (const char* name : {"original", "result", "removed", "alone"}) {
         addWidget(withRole(commands.button(name, Qt::ToolButtonTextOnly), "segment"));
     }
     auto* gap = new QWidget;
@@ -58,16 +58,19 @@ void TransportBar::addClock()
     clock->setObjectName("clock");
     clock->setAccessibleName(tr("Position"));
     clock->setAlignment(Qt::AlignCenter);
-    connect(&m_workspace.player, &Player::moved, this, [this, clock] {
+    const auto show = [this, clock] {
         if (m_workspace.session.isOpen()) {
+            const std::optional<Clock> own = m_workspace.view.clock();
+            const QString now = Words::time(own, m_workspace.player.positionSeconds());
             const QString length = Words::time(m_workspace.session.recording().seconds());
-            clock->setText(
-                tr("%1 / %2").arg(Words::time(m_workspace.player.positionSeconds()), length));
+            clock->setText(own ? now : tr("%1 / %2").arg(now, length));
             // A fixed width, so that the toolbar holds still while the digits change.
             clock->setFixedWidth(clock->fontMetrics().horizontalAdvance('0') *
-                                 static_cast<int>(2 * length.size() + 2));
+                                 static_cast<int>((own ? now.size() - 1 : 2 * length.size()) + 2));
         }
-    });
+    };
+    connect(&m_workspace.player, &Player::moved, this, show);
+    connect(&m_workspace.view, &View::lookChanged, this, show);
     addWidget(clock);
     addWidget(new LevelMeter(m_workspace.player));
 }

@@ -74,13 +74,19 @@ void Menus::addLookCommands(QMenu* menu)
             .checkedWhen([&view, member, value] { return view.look().*member == value; });
     };
     const auto hasReferences = [this] { return !m_workspace.references.tracks().empty(); };
-    addChoice(menu, "mixture", tr("&Mixture"), &Look::picture, Picture::Mixture)
-        .keys({tr("Ctrl+1")})
-        .tip(tr("Colour the recording by its level"));
     addChoice(menu, "bySource", tr("&By Source"), &Look::picture, Picture::BySource)
         .keys({tr("Ctrl+2")})
         .shortText(tr("By source"))
         .tip(tr("Give each sound the colour of its source"));
+    addChoice(menu, "showOriginal", tr("&Original"), &Look::picture, Picture::Original)
+        .keys({tr("Ctrl+1")})
+        .tip(tr("Show the recording as it is, coloured by its level"));
+    addChoice(menu, "showResult", tr("Resu&lt"), &Look::picture, Picture::Result)
+        .keys({tr("Ctrl+4")})
+        .tip(tr("Show the result as it will sound"));
+    addChoice(menu, "showRemoved", tr("Re&moved"), &Look::picture, Picture::Removed)
+        .keys({tr("Ctrl+5")})
+        .tip(tr("Show what the original has and the result lacks"));
     addChoice(menu, "oneSource", tr("O&ne Source"), &Look::picture, Picture::Selection)
         .keys({tr("Ctrl+3")})
         .shortText(tr("One source"))
@@ -100,13 +106,30 @@ void Menus::addLookCommands(QMenu* menu)
         .enabledWhen(hasReferences);
 
     menu->addSeparator();
-    m_commands
-        .add(menu, "logarithmic", tr("&Logarithmic Frequency"),
-             [&view] { view.set(&Look::logarithmic, !view.look().logarithmic); })
+    const auto addSwitch = [&](const char* name, const QString& text,
+                               bool Look::* member) -> Command& {
+        return m_commands
+            .add(menu, name, text, [&view, member] { view.set(member, !(view.look().*member)); })
+            .checkedWhen([&view, member] { return view.look().*member; });
+    };
+    addSwitch("lanes", tr("One Lane for Eac&h Channel"), &Look::hasLanes).enabledWhen([&view] {
+        return view.offersLanes();
+    });
+    addSwitch("timeOfDay", tr("Timeco&de or Time of Day"), &Look::showsClock).enabledWhen([&view] {
+        return view.offersClock();
+    });
+    Command& tree = addSwitch("showTree", tr("Tree of So&unds"), &Look::showsTree)
+                        .keys({tr("Ctrl+T")})
+                        .tip(tr("Fold the tree away, or bring it back"));
+    const auto showFold = [&tree, &view] {
+        tree.icon(view.look().showsTree ? "foldDown" : "foldUp");
+    };
+    QObject::connect(&view, &View::lookChanged, &m_commands, showFold);
+    showFold();
+    addSwitch("logarithmic", tr("Lo&garithmic Frequency"), &Look::logarithmic)
         .keys({tr("Ctrl+L")})
         .shortText(tr("Log"))
-        .tip(tr("Give each octave about the same height, rather than each hertz"))
-        .checkedWhen([&view] { return view.look().logarithmic; });
+        .tip(tr("Give each octave about the same height, rather than each hertz"));
     QMenu* maps = menu->addMenu(tr("&Colour Map"));
     maps->setObjectName("maps");
     addChoice(maps, "ember", tr("&Ember"), &Look::map, ColourMap::Ember);

@@ -33,6 +33,11 @@ inline std::string soundFolder(int step, std::size_t sound)
 /// std::invalid_argument if it is damaged.
 void migrateFromFormat1(Json& manifest, Archive& archive);
 
+/// Where a file lies, both from the project's folder and from the root.
+Json placeOf(const std::filesystem::path& file, const std::filesystem::path& project);
+/// The inverse. If it is at none of its places, this gives the first.
+std::filesystem::path findStem(const Json& saved, const std::filesystem::path& project);
+
 /// How a project names its recording, to find it again.
 Json toJson(const Recording& recording, const std::filesystem::path& project);
 

@@ -2,6 +2,7 @@
 #include "core/document/project/Format.h"
 #include "core/document/project/LinkageTable.h"
 #include "core/document/project/Project.h"
+#include "core/io/audio/Stems.h"
 #include "core/io/files/Archive.h"
 #include "core/io/files/Npy.h"
 #include "core/methods/SettingTable.h"
@@ -116,13 +117,23 @@ SampleRange savedExcerptOf(const Json& region, const Area& area, const Realignme
 
 constexpr SourceId highestSourceId = 1'000'000;
 
+SampleRange samplesFrom(const Json& json)
+{
+    constexpr Index farthest = Index{1} << 52;
+    return {field<Index>(json, "start", 0, farthest), field<Index>(json, "end", 0, farthest)};
+}
+
+/// One that is missing is empty.
+std::vector<Json> listIn(const Json& json, const char* name)
+{
+    return json.contains(name) ? field<std::vector<Json>>(json, name) : std::vector<Json>();
+}
+
 Hints hintsFrom(const Json& step, const Realignment& realignment)
 {
     Hints hints;
     for (const Json& json : field<std::vector<Json>>(step, "hints")) {
-        const SampleRange samples =
-            realignment.moved(SampleRange{field<Index>(json, "start", 0, Index{1} << 52),
-                                          field<Index>(json, "end", 0, Index{1} << 52)});
+        const SampleRange samples = realignment.moved(samplesFrom(json));
         const Hint hint{field(json, "source", 1, highestSourceId), samples,
                         field<double>(json, "low_hz"), field<double>(json, "high_hz"),
                         static_cast<HintKind>(choice(json, "kind", hintKindNames))};
@@ -157,7 +168,9 @@ std::optional<Search> searchFrom(const Json& step, const Realignment& realignmen
     require(leavesFrom(step, 1).front().isPinned && !field<bool>(step, "refitted"),
             "a search has no source");
     return Search{realignment.moved(savedAreaOf(json, realignment)),
-                  {std::from_range, field<std::set<int>>(json, "displaced")}};
+                  {std::from_range, field<std::set<int>>(json, "displaced")},
+                  false,
+                  static_cast<Aim>(choice(json, "aim", aimNames))};
 }
 
 /// Reads one project's steps, from the lowest.
@@ -175,7 +188,11 @@ struct StepReader {
         // The sources count on the components of a step that is then taken out.
         area.samples = area.samples.empty() ? SampleRange{0, 1} : area.samples;
         require(area == area.within(recording), "a region lies outside the recording");
-        const Settings settings = settingsFrom(field<Json>(json, "settings"));
+        Settings settings = settingsFrom(field<Json>(json, "settings"));
+        for (const Json& stem : listIn(json, "stems")) {
+            settings.components.stems.push_back(
+                readStem(findStem(stem, path), recording, progress));
+        }
         const FrameGrid grid = settings.components.grid(recording.rateHz());
         const SampleRange covered = savedExcerptOf(json, savedArea, realignment);
         const auto balances = field<std::vector<float>>(json, "balances");
@@ -190,12 +207,14 @@ struct StepReader {
 
         const std::optional<Search> search = searchFrom(json, realignment);
         const auto decompositionOf = [&](bool isRefitted) {
-            SavedParts parts{[&](const char* name) -> const std::string& {
-                                 return fileIn(archive, arrayName(id, isRefitted, name));
-                             },
-                             field<WeightIds>(json, "weights"),
-                             grid.framesOver({0, covered.size()}).size(),
-                             {}};
+            SavedParts parts{
+                [&](const char* name) -> const std::string& {
+                    return fileIn(archive, arrayName(id, isRefitted, name));
+                },
+                [&](const char* name) { return archive.contains(arrayName(id, isRefitted, name)); },
+                field<WeightIds>(json, "weights"),
+                grid.framesOver({0, covered.size()}).size(),
+                {}};
             const Components saved =
                 componentsFrom({fromNpy<float>(parts.array("activations"), parts.frames, count),
                                 fromNpy<float>(parts.array("spectra"), count, grid.bins())},
@@ -240,7 +259,7 @@ struct StepReader {
     }
 };
 
-Source sourceFrom(const Json& json)
+Source sourceFrom(const Json& json, const Realignment& realignment)
 {
     Source source{field(json, "id", restId, highestSourceId),
                   {field<std::string>(json, "name"),
@@ -248,6 +267,11 @@ Source sourceFrom(const Json& json)
                   field<bool>(json, "pinned")};
     if (!field<Json>(json, "colour").is_null()) {
         source.style.colour = field(json, "colour", 0U, 0xFFFFFFU);
+    }
+    for (const Json& gain : listIn(json, "local_gains")) {
+        source.style.localGains.push_back({realignment.moved(samplesFrom(gain)),
+                                           field<std::vector<int>>(gain, "channels"),
+                                           field(gain, "gain_db", lowestGainDb, highestGainDb)});
     }
     return source;
 }
@@ -271,7 +295,7 @@ Document read(const fs::path& path, const fs::path& standIn, const Progress& pro
                                                     : readStandIn(saved, standIn, reading);
     std::map<SourceId, Source> sources;
     for (const Json& json : field<std::vector<Json>>(manifest, "sources")) {
-        const Source source = sourceFrom(json);
+        const Source source = sourceFrom(json, realignment);
         require(sources.emplace(source.id, source).second, "two sources have one id");
     }
     const auto savedSteps = field<std::vector<Json>>(manifest, "steps");

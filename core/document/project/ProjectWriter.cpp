@@ -69,11 +69,12 @@ Json searchOf(const Step& step)
             {"low_hz", within.lowHz},
             {"high_hz", within.highHz},
             {"channels", within.channels},
+            {"aim", aimNames.at(std::to_underlying(step.search->aim))},
             {"amount", step.found().amount()},
             {"displaced", step.search->displaced}};
 }
 
-Json saveStep(const Step& step, Archive& archive)
+Json saveStep(const Step& step, const fs::path& project, Archive& archive)
 {
     const Region& region = *step.analysed;
     const Decomposition& decomposition = *region.analysis->decomposition;
@@ -86,6 +87,10 @@ Json saveStep(const Step& step, Archive& archive)
     for (const SavedSound& sound : region.sounds) {
         addSound(sound, soundFolder(step.id, sounds.size()), archive);
         sounds.push_back(sound.name);
+    }
+    Json stems = Json::array();
+    for (const RecordingPtr& stem : step.settings().components.stems) {
+        stems.push_back(placeOf(stem->path(), project));
     }
     Json leaves = Json::array();
     for (const Leaf& leaf : step.leaves) {
@@ -116,6 +121,7 @@ Json saveStep(const Step& step, Archive& archive)
         {"heard", region.heard},
         {"settings", toJson(step.settings())},
         {"sounds", sounds},
+        {"stems", stems},
         {"search", searchOf(step)},
         {"weights", decomposition.weightIds()},
         {"divergence", decomposition.divergence},
@@ -136,11 +142,16 @@ Json saveStep(const Step& step, Archive& archive)
 Json toJson(const Source& source)
 {
     const SourceStyle& style = source.style;
-    return {{"id", source.id},
-            {"name", style.name},
-            {"gain_db", style.gainDb},
-            {"muted", style.muted},
-            {"colour", style.colour ? Json(*style.colour) : Json()},
+    Json localGains = Json::array();
+    for (const auto& [samples, channels, gainDb] : style.localGains) {
+        localGains.push_back({{"start", samples.begin},
+                              {"end", samples.end},
+                              {"channels", channels},
+                              {"gain_db", gainDb}});
+    }
+    return {{"id", source.id},         {"name", style.name},
+            {"gain_db", style.gainDb}, {"local_gains", localGains},
+            {"muted", style.muted},    {"colour", style.colour ? Json(*style.colour) : Json()},
             {"pinned", source.pinned}};
 }
 
@@ -152,7 +163,7 @@ void saveProject(const Document& document, const fs::path& path)
     Archive archive;
     Json steps = Json::array();
     for (const Step& step : document.steps()) {
-        steps.push_back(saveStep(step, archive));
+        steps.push_back(saveStep(step, path, archive));
     }
     Json sources = Json::array();
     for (const auto& [id, source] : document.knownSources()) {

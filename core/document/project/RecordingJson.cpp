@@ -134,6 +134,23 @@ Realignment byLandmark(const RecordingPtr& recording, const Json& saved)
     return {recording, then, landmark.offsetIn(*recording, expected)};
 }
 
+std::array<fs::path, 3> placesOf(const Json& saved, const fs::path& project)
+{
+    std::error_code error;
+    const fs::path folder = fs::weakly_canonical(fs::absolute(project).parent_path(), error);
+    const fs::path relative = field<std::string>(saved, "path");
+    return {(folder / relative).lexically_normal(), field<std::string>(saved, "absolute_path"),
+            folder / relative.filename()};
+}
+
+std::shared_ptr<Recording> readAsSaved(const fs::path& path, const Json& saved,
+                                       const Progress& progress)
+{
+    return readRecording(path, progress, {},
+                         saved.contains("tracks") ? field<std::vector<int>>(saved, "tracks")
+                                                  : std::vector<int>());
+}
+
 struct Match {
     Realignment realignment;
     bool hasSameSound;
@@ -174,16 +191,30 @@ std::optional<Match> matchOf(const RecordingPtr& recording, const Json& saved,
 
 } // namespace
 
+Json placeOf(const fs::path& file, const fs::path& project)
+{
+    const fs::path absolute = fs::weakly_canonical(fs::absolute(file));
+    return {{"path", fs::proximate(absolute, fs::absolute(project).parent_path()).generic_string()},
+            {"absolute_path", absolute.generic_string()}};
+}
+
+fs::path findStem(const Json& saved, const fs::path& project)
+{
+    const std::array places = placesOf(saved, project);
+    std::error_code error;
+    const auto found = std::ranges::find_if(
+        places, [&](const fs::path& place) { return fs::is_regular_file(place, error); });
+    return found != places.end() ? *found : places.front();
+}
+
 Json toJson(const Recording& recording, const fs::path& project)
 {
-    const fs::path absolute = fs::weakly_canonical(fs::absolute(recording.path()));
-    Json json{
-        {"path", fs::proximate(absolute, fs::absolute(project).parent_path()).generic_string()},
-        {"absolute_path", absolute.generic_string()},
-        {"rate", recording.rateHz()},
-        {"channels", recording.channels()},
-        {"length", recording.length()},
-        {"xxh3", recording.fingerprint()}};
+    Json json = placeOf(recording.path(), project);
+    json.update({{"rate", recording.rateHz()},
+                 {"channels", recording.channels()},
+                 {"length", recording.length()},
+                 {"xxh3", recording.fingerprint()},
+                 {"tracks", recording.origin().chosenTracks}});
     // Uncompressed samples under a sound header are read in only one way.
     if (recording.origin().isPatchable) {
         return json;
@@ -204,19 +235,15 @@ Json toJson(const Recording& recording, const fs::path& project)
 Realignment findRecording(const Json& saved, const fs::path& project, const Progress& progress)
 {
     std::error_code error;
-    const fs::path folder = fs::weakly_canonical(fs::absolute(project).parent_path(), error);
-    const fs::path relative = field<std::string>(saved, "path");
-    const fs::path expected = (folder / relative).lexically_normal();
+    const std::array places = placesOf(saved, project);
     std::optional<RecordingNeeded> trouble;
-    for (const fs::path& candidate :
-         {expected, fs::path(field<std::string>(saved, "absolute_path")),
-          folder / relative.filename()}) {
+    for (const fs::path& candidate : places) {
         if (!fs::is_regular_file(candidate, error)) {
             continue;
         }
         try {
             const auto match =
-                matchOf(readRecording(candidate, progress), saved, progress.part(1, 1));
+                matchOf(readAsSaved(candidate, saved, progress), saved, progress.part(1, 1));
             if (match && match->hasSameSound) {
                 return match->realignment;
             }
@@ -227,12 +254,12 @@ Realignment findRecording(const Json& saved, const fs::path& project, const Prog
                 RecordingNeeded(project, std::format("needs {}", unreadable.what())));
         }
     }
-    throw trouble.value_or(RecordingNeeded(expected, "is no longer there"));
+    throw trouble.value_or(RecordingNeeded(places.front(), "is no longer there"));
 }
 
 Realignment readStandIn(const Json& saved, const fs::path& path, const Progress& progress)
 {
-    const std::shared_ptr<Recording> recording = readRecording(path, progress);
+    const std::shared_ptr<Recording> recording = readAsSaved(path, saved, progress);
     const auto match = matchOf(recording, saved, progress.part(1, 1));
     if (!match) {
         throw RecordingNeeded(

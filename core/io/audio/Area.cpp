@@ -50,6 +50,24 @@ bool Area::overlaps(const Area& other) const
            std::ranges::find_first_of(channels, other.channels) != channels.end();
 }
 
+Area Area::intersection(const Area& other) const
+{
+    Area both{samples.intersection(other.samples),
+              std::max(lowHz, other.lowHz),
+              std::min(highHz, other.highHz),
+              {}};
+    std::ranges::set_intersection(channels, other.channels, std::back_inserter(both.channels));
+    return both;
+}
+
+Area hullOf(std::span<const Area> shape)
+{
+    return std::ranges::fold_left(shape, shape.front(), [](const Area& hull, const Area& box) {
+        return Area{hull.samples.hull(box.samples), std::min(hull.lowHz, box.lowHz),
+                    std::max(hull.highHz, box.highHz), hull.channels};
+    });
+}
+
 Area AreaRequest::of(const Recording& recording) const
 {
     const auto sampleAt = [&](double seconds) {

@@ -1,8 +1,10 @@
 #include "core/io/audio/AudioReader.h"
 
+#include "core/io/audio/Container.h"
 #include "core/io/audio/Decoder.h"
 #include "core/io/audio/Demuxer.h"
 #include "core/io/files/FileNames.h"
+#include "core/io/metadata/Text.h"
 
 #include <cctype>
 #include <cmath>
@@ -17,7 +19,7 @@ constexpr Index mostHours = 48;
 constexpr float largestSample = 1e12F;
 
 /// libsndfile opens FLAC and MP3 too, but misreads some of each with no error.
-std::unique_ptr<Decoder> decoderOf(const OpenFile& file)
+std::unique_ptr<Decoder> decoderOf(const OpenFile& file, const std::vector<int>& tracks = {})
 {
     constexpr std::array sndfileMagics{"RIFF", "RIFX", "RF64", "riff", "FORM", "caff", "OggS"};
     const std::string magic = file.read({0, 4});
@@ -32,7 +34,9 @@ std::unique_ptr<Decoder> decoderOf(const OpenFile& file)
         } else if (!decoder && !Demuxer::recognises(file)) {
             decoder = flacDecoder(file, FlacFiles::Any);
         }
-        return decoder ? std::move(decoder) : ffmpegDecoder(file);
+        // The other decoders read files with a single track.
+        const bool isFirst = std::ranges::all_of(tracks, [](int track) { return track == 1; });
+        return decoder && isFirst ? std::move(decoder) : ffmpegDecoder(file, tracks);
     } catch (const FfmpegMissing& cause) {
         throw FileError(file.path(),
                         std::string("needs FFmpeg's libraries, which cannot be loaded: ") +
@@ -137,6 +141,32 @@ Index declaredValues(const std::filesystem::path& path)
     }
 }
 
+std::vector<SoundTrack> soundTracksOf(const std::filesystem::path& path)
+{
+    std::vector<SoundTrack> tracks;
+    try {
+        // A pipe can be read only once.
+        if (!std::filesystem::is_regular_file(path)) {
+            return {};
+        }
+        const OpenFile file = OpenFile::toRead(path);
+        const Container container(file);
+        for (const AVStream* track :
+             container.hasPicture() ? container.soundTracks() : std::vector<const AVStream*>()) {
+            const AVCodecParameters& codec = *track->codecpar;
+            tracks.push_back({codec.sample_rate, codec.ch_layout.nb_channels,
+                              FFMPEG(avcodec_get_name)(codec.codec_id),
+                              asUtf8(tagOf(track->metadata, "language", "und")),
+                              asUtf8(tagOf(track->metadata, "title", "")),
+                              std::ranges::contains(container.tracks(), track)});
+        }
+    } catch (const std::runtime_error&) {
+        // Reading it will say what is wrong.
+        tracks.clear();
+    }
+    return tracks;
+}
+
 std::vector<std::filesystem::path> recordingsIn(const std::filesystem::path& folder)
 {
     std::error_code error;
@@ -156,12 +186,13 @@ std::vector<std::filesystem::path> recordingsIn(const std::filesystem::path& fol
 }
 
 std::shared_ptr<Recording> readRecording(const std::filesystem::path& path,
-                                         const Progress& progress, const ReadingWatcher& watcher)
+                                         const Progress& progress, const ReadingWatcher& watcher,
+                                         const std::vector<int>& tracks)
 {
     std::error_code error;
     const auto fileTime = std::filesystem::last_write_time(path, error);
     const OpenFile file = OpenFile::toRead(path);
-    const std::unique_ptr<Decoder> decoder = decoderOf(file);
+    const std::unique_ptr<Decoder> decoder = decoderOf(file, tracks);
     const Decoder::Header& header = decoder->header();
     // Only the length of an uncompressed file is sure before it is read.
     requireWithinLimits(header, header.origin.isPatchable ? header.likelyLength : 0);

@@ -26,13 +26,27 @@ Index declaredValues(const std::filesystem::path& path);
 /// folder cannot be read or has none.
 std::vector<std::filesystem::path> recordingsIn(const std::filesystem::path& folder);
 
+struct SoundTrack {
+    int rateHz = 0;
+    int channels = 0;
+    std::string codec;
+    std::string language; ///< "und" if the file does not say.
+    std::string title;
+    bool isUsual = false; ///< Whether it is read when none is chosen.
+};
+
+/// Those of a video, in order. Empty for any other file, and for one that cannot be read.
+std::vector<SoundTrack> soundTracksOf(const std::filesystem::path& path);
+
 /// Is called again and again with what has been read, and the length that the file claims.
 using ReadingWatcher = std::function<void(const Recording& part, Index likelyLength)>;
 
 /// Decodes a sound file, or the sound of a video, recognised by its content. What is wrong with one
-/// that still holds sound becomes the recording's warnings. Throws FileError, or Cancelled.
+/// that still holds sound becomes the recording's warnings. Sound tracks count from 1, and those
+/// that are chosen lie side by side as channels. Throws FileError, or Cancelled.
 std::shared_ptr<Recording> readRecording(const std::filesystem::path& path,
                                          const Progress& progress = {},
-                                         const ReadingWatcher& watcher = {});
+                                         const ReadingWatcher& watcher = {},
+                                         const std::vector<int>& tracks = {});
 
 } // namespace stemma

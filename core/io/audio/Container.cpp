@@ -5,7 +5,9 @@
 
 #include <cinttypes>
 #include <cmath>
+#include <format>
 #include <ranges>
+#include <set>
 
 namespace stemma {
 namespace {
@@ -37,12 +39,13 @@ bool isMovingPicture(const AVStream& stream)
 
 } // namespace
 
-Container::Container(const OpenFile& file) : m_file(file), m_demuxer(file)
+Container::Container(const OpenFile& file, const std::vector<int>& chosen)
+    : m_file(file), m_demuxer(file)
 {
     // Its packets are whole frames already, and a parser would hide the bytes that were skipped.
     m_format->flags |= is("aac") ? AVFMT_FLAG_NOPARSE : 0;
     m_demuxer.lookIntoStreams();
-    chooseTracks();
+    chooseTracks(chosen);
     if (is("ogg")) {
         m_ogg.emplace(file);
     }
@@ -65,21 +68,23 @@ Container::Container(const OpenFile& file) : m_file(file), m_demuxer(file)
     }
 }
 
-void Container::chooseTracks()
+void Container::chooseTracks(const std::vector<int>& chosen)
 {
     m_track = m_demuxer.mainSound();
     if (m_track == nullptr) {
         throw FileError(m_file.path(), "holds no sound track");
     }
+    takeTracks(chosen);
     const bool isMono = m_track->codecpar->ch_layout.nb_channels == 1;
     for (const AVStream* stream : m_demuxer.streams()) {
         if (!shareProgramme(m_format, *stream, *m_track)) {
             continue;
         }
         // One place is kept for the main track.
-        if (stream == m_track ||
-            (isMono && kindOf(*stream) == kindOf(*m_track) &&
-             std::ssize(m_tracks) + (stream->index < m_track->index ? 1 : 0) < mostChannels)) {
+        if (chosen.empty() &&
+            (stream == m_track ||
+             (isMono && kindOf(*stream) == kindOf(*m_track) &&
+              std::ssize(m_tracks) + (stream->index < m_track->index ? 1 : 0) < mostChannels))) {
             m_tracks.push_back(stream);
         }
         if (!hasPicture() && isMovingPicture(*stream)) {
@@ -88,9 +93,29 @@ void Container::chooseTracks()
     }
 }
 
-int Container::soundTracks() const
+void Container::takeTracks(const std::vector<int>& chosen)
 {
-    return static_cast<int>(std::ranges::count_if(m_demuxer.streams(), isSound));
+    const std::vector<const AVStream*> all = soundTracks();
+    const auto shapeOf = [](const AVStream* track) {
+        return std::pair(track->codecpar->sample_rate, track->codecpar->ch_layout.nb_channels);
+    };
+    for (const int number : std::set(std::from_range, chosen)) {
+        if (number < 1 || number > std::ssize(all)) {
+            throw FileError(m_file.path(),
+                            std::format("has no sound track {}, but only {}", number, all.size()));
+        }
+        m_tracks.push_back(all[number - 1]);
+        m_track = m_demuxer.streams()[m_tracks.front()->index];
+        if (shapeOf(m_tracks.back()) != shapeOf(m_track)) {
+            throw FileError(m_file.path(), "has sound tracks that differ in their rate or their "
+                                           "channels, so those cannot be read together");
+        }
+    }
+}
+
+std::vector<const AVStream*> Container::soundTracks() const
+{
+    return {std::from_range, m_demuxer.streams() | std::views::filter(isSound)};
 }
 
 bool Container::isAnyOf(std::initializer_list<std::string_view> names) const

@@ -11,14 +11,15 @@ namespace stemma {
 /// time. It keeps a reference to the file. Throws FileError.
 class Container {
 public:
-    explicit Container(const OpenFile& file);
+    /// Sound tracks count from 1. With none chosen, it takes the usual ones.
+    explicit Container(const OpenFile& file, const std::vector<int>& chosen = {});
 
     const AVStream& mainTrack() const { return *m_track; }
-    /// The main one; or, if that is mono, all that are like it, as a camera has one for each
-    /// microphone. In the file's order.
+    /// Those that were chosen. Or else the main one; or, if that is mono, all that are like it, as
+    /// a camera has one for each microphone. In the file's order.
     const std::vector<const AVStream*>& tracks() const { return m_tracks; }
     /// With those that are not read.
-    int soundTracks() const;
+    std::vector<const AVStream*> soundTracks() const;
     bool is(std::string_view name) const { return m_demuxer.is(name); }
     bool isAnyOf(std::initializer_list<std::string_view> names) const;
     /// 0 if the file does not say.
@@ -47,7 +48,8 @@ public:
                     int rateHz) const;
 
 private:
-    void chooseTracks();
+    void chooseTracks(const std::vector<int>& chosen);
+    void takeTracks(const std::vector<int>& chosen);
     void readMore();
 
     const OpenFile& m_file;

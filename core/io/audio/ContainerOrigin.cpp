@@ -11,6 +11,7 @@
 #include <cstdio>
 #include <map>
 #include <optional>
+#include <ranges>
 #include <set>
 #include <string>
 
@@ -223,6 +224,11 @@ Origin Container::origin(int rateHz, int channels) const
         origin.format =
             encoding | (is("wav") ? SF_FORMAT_WAV : (is("aiff") ? SF_FORMAT_AIFF : SF_FORMAT_CAF));
         origin.isPatchable = holdsAllItsSound(m_file);
+    }
+
+    if (hasPicture()) {
+        origin.video = {startSeconds().value_or(0),
+                        {std::from_range, m_tracks | std::views::transform(&AVStream::index)}};
     }
 
     const Metadata told = metadataOf(*m_format, *m_track, rateHz, channels);

@@ -71,6 +71,6 @@ enum class FlacFiles { BeyondFfmpeg, Any };
 std::unique_ptr<Decoder> flacDecoder(const OpenFile& file, FlacFiles which);
 
 /// Never opens any other file or address. Throws FileError, or FfmpegMissing.
-std::unique_ptr<Decoder> ffmpegDecoder(const OpenFile& file);
+std::unique_ptr<Decoder> ffmpegDecoder(const OpenFile& file, const std::vector<int>& tracks = {});
 
 } // namespace stemma

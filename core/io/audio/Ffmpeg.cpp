@@ -29,6 +29,15 @@ void* ffmpegSymbol(const char* name)
     return loaded(dlsym(library, name));
 }
 
+std::vector<const std::uint8_t*> planesOf(const Matrix& block)
+{
+    std::vector<const std::uint8_t*> planes(block.rows());
+    for (Index row = 0; const std::uint8_t*& plane : planes) {
+        plane = reinterpret_cast<const std::uint8_t*>(block.row(row++).data());
+    }
+    return planes;
+}
+
 std::string ffmpegError(int code)
 {
     std::array<char, AV_ERROR_MAX_STRING_SIZE> text{};

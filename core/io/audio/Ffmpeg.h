@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/Matrix.h"
+
 extern "C" {
 #include <libavcodec/avcodec.h>
 #include <libavformat/avformat.h>
@@ -56,5 +58,8 @@ FfmpegObject<Object> allocated(Object* object)
 }
 
 std::string ffmpegError(int code);
+
+/// A block's rows, as the library takes planar samples.
+std::vector<const std::uint8_t*> planesOf(const Matrix& block);
 
 } // namespace stemma

@@ -33,12 +33,14 @@ struct Track {
 
 class FfmpegDecoder : public Decoder {
 public:
-    explicit FfmpegDecoder(const OpenFile& file) : m_file(file), m_container(file)
+    FfmpegDecoder(const OpenFile& file, const std::vector<int>& chosen)
+        : m_file(file), m_container(file, chosen)
     {
         const bool isBareStream =
             m_container.isAnyOf({"aac", "ac3", "dts", "eac3", "loas", "mp3", "wav"});
         const auto trackCount = static_cast<int>(m_container.tracks().size());
-        m_shape.channels = trackCount > 1 ? 1 : 0;
+        m_shape.channels =
+            trackCount > 1 ? m_container.mainTrack().codecpar->ch_layout.nb_channels : 0;
         for (const AVStream* stream : m_container.tracks()) {
             // A damaged frame of these would otherwise come out as loud noise.
             const bool checksCrc =
@@ -58,6 +60,7 @@ public:
         const int channels = m_shape.channels * trackCount;
         m_header = {m_shape.rateHz, channels, samplesOf(m_container.likelySeconds()),
                     m_container.origin(m_shape.rateHz, channels)};
+        m_header.origin.chosenTracks = chosen;
     }
 
     std::span<float> next() override
@@ -71,10 +74,11 @@ public:
         }
         const Index samples = std::min(wanted, std::ranges::max(each(&Timeline::ready)));
         m_buffer.assign(samples * m_header.channels, 0);
-        for (Index channel = 0; samples > 0 && channel < std::ssize(m_tracks); ++channel) {
-            Timeline& timeline = timelineOf(m_tracks[channel]);
+        for (Index track = 0; samples > 0 && track < std::ssize(m_tracks); ++track) {
+            Timeline& timeline = timelineOf(m_tracks[track]);
             timeline.padTo(samples);
-            timeline.take(samples, std::span(m_buffer).subspan(channel), m_header.channels);
+            timeline.take(samples, std::span(m_buffer).subspan(track * m_shape.channels),
+                          m_header.channels);
         }
         return m_buffer;
     }
@@ -101,7 +105,8 @@ public:
                                      : hash;
             }
         }
-        if (const int all = m_container.soundTracks(); all > std::ssize(m_tracks)) {
+        if (const std::size_t all = m_container.soundTracks().size();
+            all > m_tracks.size() && m_header.origin.chosenTracks.empty()) {
             ending.warnings.push_back(std::format(
                 "it has {} sound tracks; only {} read", all,
                 m_tracks.size() == 1 ? "the main one is"
@@ -296,9 +301,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<Decoder> ffmpegDecoder(const OpenFile& file)
+std::unique_ptr<Decoder> ffmpegDecoder(const OpenFile& file, const std::vector<int>& tracks)
 {
-    return std::make_unique<FfmpegDecoder>(file);
+    return std::make_unique<FfmpegDecoder>(file, tracks);
 }
 
 } // namespace stemma

@@ -2,6 +2,8 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
+#include <vector>
 
 namespace stemma {
 
@@ -17,6 +19,15 @@ struct Origin {
     bool isPatchable = false;
     /// What the file said of the sound. It may be null.
     std::shared_ptr<const Metadata> metadata = {};
+    /// The sound tracks that were asked for, from 1. Empty if the usual ones were read.
+    std::vector<int> chosenTracks = {};
+
+    struct Video {
+        double startSeconds = 0;  ///< The time of sample 0 in the file.
+        std::vector<int> streams; ///< Those that were read, in the order of the channels.
+    };
+    /// Only if the file has a moving picture.
+    std::optional<Video> video = {};
 };
 
 } // namespace stemma

@@ -40,8 +40,13 @@ std::string toNpy(const std::vector<double>& values)
 }
 
 template <typename T>
-Table<T> fromNpy(const std::string& bytes, Index rows, Index columns)
+Table<T> fromNpy(const std::string& bytes, std::optional<Index> givenRows,
+                 std::optional<Index> givenColumns)
 {
+    const Index cells =
+        std::max<Index>(std::ssize(bytes) - std::ssize(npyHeader<T>("")), 0) / Index{sizeof(T)};
+    const Index rows = givenRows.value_or(cells / std::max<Index>(givenColumns.value_or(1), 1));
+    const Index columns = givenColumns.value_or(cells / std::max<Index>(rows, 1));
     const std::string header = npyHeader<T>(std::format("{}, {}", rows, columns));
     if (!bytes.starts_with(header) || bytes.size() - header.size() != sizeof(T) * rows * columns) {
         throw std::invalid_argument(std::format("an array is not {} by {}", rows, columns));
@@ -56,9 +61,11 @@ template std::string toNpy(const Table<float>&);
 template std::string toNpy(const Table<double>&);
 template std::string toNpy(const Table<std::uint16_t>&);
 template std::string toNpy(const Table<std::uint8_t>&);
-template Table<std::uint8_t> fromNpy(const std::string&, Index, Index);
-template Table<std::uint16_t> fromNpy(const std::string&, Index, Index);
-template Table<float> fromNpy(const std::string&, Index, Index);
-template Table<double> fromNpy(const std::string&, Index, Index);
+template Table<std::uint8_t> fromNpy(const std::string&, std::optional<Index>,
+                                     std::optional<Index>);
+template Table<std::uint16_t> fromNpy(const std::string&, std::optional<Index>,
+                                      std::optional<Index>);
+template Table<float> fromNpy(const std::string&, std::optional<Index>, std::optional<Index>);
+template Table<double> fromNpy(const std::string&, std::optional<Index>, std::optional<Index>);
 
 } // namespace stemma

@@ -2,6 +2,7 @@
 
 #include "core/base/Matrix.h"
 
+#include <optional>
 #include <string>
 
 namespace stemma {
@@ -14,7 +15,9 @@ std::string toNpy(const Table<T>& table);
 std::string toNpy(const std::vector<double>& values);
 
 /// Reads what toNpy() wrote of a table. Throws std::invalid_argument if the shape is not this one.
+/// One of the sizes may be left open.
 template <typename T>
-Table<T> fromNpy(const std::string& bytes, Index rows, Index columns);
+Table<T> fromNpy(const std::string& bytes, std::optional<Index> givenRows,
+                 std::optional<Index> givenColumns);
 
 } // namespace stemma

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <format>
+#include <ranges>
 
 namespace stemma {
 namespace {
@@ -39,10 +40,17 @@ std::optional<Element> find(std::string_view xml, std::string_view name, std::si
     return std::nullopt;
 }
 
-std::string_view textOf(std::string_view xml, std::string_view name)
+std::string unescaped(std::string text)
 {
-    const auto element = find(xml, name);
-    return element ? xml.substr(element->textBegin, element->textEnd - element->textBegin) : "";
+    for (const auto& [entity, character] : {std::pair{"&lt;", "<"},
+                                            {"&gt;", ">"},
+                                            {"&quot;", "\""},
+                                            {"&apos;", "'"},
+                                            {"&amp;", "&"}}) {
+        text.assign_range(std::views::split(text, std::string_view(entity)) |
+                          std::views::join_with(*character) | std::ranges::to<std::string>());
+    }
+    return text;
 }
 
 void setNumber(std::string& xml, std::string_view name, std::uint64_t number)
@@ -60,8 +68,8 @@ struct Count {
 
     std::optional<std::uint64_t> in(std::string_view xml) const
     {
-        return numberIn(textOf(xml, low)).transform([&](std::uint64_t number) {
-            return number + (numberIn(textOf(xml, high)).value_or(0) << 32U);
+        return numberIn(ixmlText(xml, low)).transform([&](std::uint64_t number) {
+            return number + (numberIn(ixmlText(xml, high)).value_or(0) << 32U);
         });
     }
 
@@ -88,12 +96,12 @@ std::string syncPointOfPart(std::string point, SampleRange part)
     constexpr std::uint64_t largest = std::uint64_t{1} << 60;
     const auto stated = position.in(point);
     // An absolute one counts from midnight, and stays true.
-    if (!stated || textOf(point, "SYNC_POINT_TYPE").contains("ABSOLUTE")) {
+    if (!stated || ixmlText(point, "SYNC_POINT_TYPE").contains("ABSOLUTE")) {
         return point;
     }
     const auto begin = static_cast<Index>(std::min(*stated, largest));
     const auto length =
-        static_cast<Index>(std::min(numberIn(textOf(point, duration)).value_or(0), largest));
+        static_cast<Index>(std::min(numberIn(ixmlText(point, duration)).value_or(0), largest));
     const SampleRange inside = part.intersection({begin, begin + length});
     if (inside.empty() && !part.contains(begin)) {
         return {};
@@ -121,11 +129,31 @@ std::string withSyncPointsOfPart(const std::string& xml, SampleRange part)
 
 } // namespace
 
+std::string_view ixmlText(std::string_view xml, std::string_view name)
+{
+    const auto element = find(xml, name);
+    return element ? xml.substr(element->textBegin, element->textEnd - element->textBegin) : "";
+}
+
+std::vector<std::string> trackNamesIn(std::string_view xml, int channels)
+{
+    std::vector<std::string> names(channels);
+    std::uint64_t number = 0;
+    for (auto track = find(xml, "TRACK"); track; track = find(xml, "TRACK", track->end)) {
+        const std::string_view own = xml.substr(track->begin, track->end - track->begin);
+        number = numberIn(ixmlText(own, "INTERLEAVE_INDEX")).value_or(number + 1);
+        if (number - 1 < names.size()) {
+            names[number - 1] = unescaped(asUtf8(ixmlText(own, "NAME")));
+        }
+    }
+    return names;
+}
+
 std::string ixmlOfPart(std::string xml, SampleRange part, int rateHz)
 {
     // The stamp keeps the recorder's rate when a file is converted to another.
     constexpr std::uint64_t highestRateHz = 1 << 24;
-    const std::uint64_t statedRateHz = numberIn(textOf(xml, "TIMESTAMP_SAMPLE_RATE")).value_or(0);
+    const std::uint64_t statedRateHz = numberIn(ixmlText(xml, "TIMESTAMP_SAMPLE_RATE")).value_or(0);
     const std::uint64_t stampRateHz =
         statedRateHz > 0 && statedRateHz < highestRateHz ? statedRateHz : rateHz;
     Count{"TIMESTAMP_SAMPLES_SINCE_MIDNIGHT_HI", "TIMESTAMP_SAMPLES_SINCE_MIDNIGHT_LO"}.add(

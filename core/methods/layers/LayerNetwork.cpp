@@ -1,6 +1,5 @@
 #include "core/methods/layers/LayerNetwork.h"
 
-#include "core/dsp/Products.h"
 #include "core/dsp/Rows.h"
 #include "core/dsp/VectorMath.h"
 #include "core/methods/layers/CellFeatures.h"
@@ -22,32 +21,6 @@ constexpr Index networkReach = 115;
 constexpr Index finePlaces = CellGrid::bands;
 constexpr Index middlePlaces = 48;
 constexpr Index coarsePlaces = 16;
-
-Matrix plus(Matrix sum, const Matrix& repeated)
-{
-    for (std::size_t first = 0; first < sum.cells().size(); first += repeated.cells().size()) {
-        addScaled(sum.cells().subspan(first, repeated.cells().size()), repeated.cells(), 1);
-    }
-    return sum;
-}
-
-Matrix times(Matrix product, const Matrix& factors)
-{
-    return combined(std::move(product), factors, std::multiplies());
-}
-
-/// Reads the input in rows as long as the layer takes, and adds its outputs to `sum` if given.
-Matrix dense(const std::string& name, Matrix input, std::optional<Matrix> sum = {})
-{
-    const Matrix& weights = tensor(name + ".weight");
-    const Matrix& biases = tensor(name + ".bias");
-    input.reshape(weights.rows());
-    Matrix output = sum ? std::move(*sum) : Matrix(input.rows(), weights.columns());
-    output.reshape(weights.columns());
-    output = plus(std::move(output), biases);
-    addProduct(output.cells(), input, weights);
-    return output;
-}
 
 class Listening {
 public:

@@ -2,7 +2,6 @@
 
 #include "core/dsp/Rows.h"
 #include "core/dsp/VectorMath.h"
-#include "core/io/files/Npy.h"
 #include "core/methods/learned/Affinities.h"
 #include "core/methods/nmf/Refit.h"
 
@@ -55,10 +54,12 @@ Heard following(Heard heard, const Fit& before, const Components& after)
             heard.shares(frame, band) = codeOf(shares);
         }
     }
+    heard.talkers = heard.talkers.following(before.components, after);
     return heard;
 }
 
-Scene following(Scene scene, const Components& before, const Components& after)
+Scene following(Scene scene, const Components& before, const Components& after,
+                std::optional<int> hum)
 {
     const auto ratio = [](float is, float was) { return (is + 1e-9F) / (was + 1e-9F); };
     const Matrix was = before.activations().rowsIn(scene.frames);
@@ -79,7 +80,7 @@ Scene following(Scene scene, const Components& before, const Components& after)
     const double least = 1e-5 * sumOf(sums);
     std::vector<Index> added = Range{0, after.count()}.indices();
     std::erase_if(added, [&](Index leaf) {
-        return sums(0, leaf) <= least || std::ranges::contains(scene.leaves, leaf);
+        return sums(0, leaf) <= least || leaf == hum || std::ranges::contains(scene.leaves, leaf);
     });
     factors = {sideBySide({factors.activations, transposed(transposed(is).rowsAt(added))}),
                stacked(factors.bases, after.spectra().rowsAt(added))};
@@ -107,10 +108,53 @@ LayeredDecomposition::LayeredDecomposition(Fit leaves, std::vector<Scene> scenes
     if (m_scenes.empty()) {
         addMasks(components, m_heard.layers);
     }
+    if (m_heard.places.columns() > 0) {
+        m_places.emplace(components, m_heard.places);
+    }
+}
+
+std::vector<AudioBlock> LayeredDecomposition::render(const SoundReader& sound, SampleRange range,
+                                                     const Mix& mix) const
+{
+    if (!m_heard.hum) {
+        return Decomposition::render(sound, range, mix);
+    }
+    const auto humIn = [&](SampleRange part) {
+        const SampleRange inside = part.intersection({0, sound.length});
+        return cutTo(part, m_heard.hum->read(inside), inside);
+    };
+    const SoundReader rest(
+        sound.length, [&](SampleRange part) { return difference(sound.read(part), humIn(part)); });
+    std::vector<AudioBlock> blocks = Decomposition::render(rest, range, mix);
+    const AudioBlock hum = humIn(range);
+    for (Index output = 0; AudioBlock& block : blocks) {
+        addScaled(block.cells(), hum.cells(),
+                  mix.gains(output++, mix.groupOfComponent[m_heard.humLeaf]));
+    }
+    return blocks;
 }
 
 void LayeredDecomposition::masks(Index frame, std::span<const int> groupOfComponent,
                                  Matrix& masks) const
+{
+    const Talkers& talkers = m_heard.talkers;
+    if (!talkers.areParted(groupOfComponent)) {
+        masksInScene(frame, groupOfComponent, masks);
+        return;
+    }
+    // All talk is one further group at first, so parting it changes no other source.
+    std::vector groups(std::from_range, groupOfComponent);
+    for (Index leaf = 0; int& group : groups) {
+        group = talkers.has(leaf++) ? static_cast<int>(masks.rows()) : group;
+    }
+    Matrix all(masks.rows() + 1, masks.columns());
+    masksInScene(frame, groups, all);
+    masks = all.rowsIn({0, masks.rows()});
+    talkers.shareOut(all.row(masks.rows()), components, frame, groupOfComponent, masks);
+}
+
+void LayeredDecomposition::masksInScene(Index frame, std::span<const int> groupOfComponent,
+                                        Matrix& masks) const
 {
     const auto shares = m_heard.shares.row(frame);
     std::vector<int> groupsInScene;
@@ -180,54 +224,23 @@ DecompositionPtr LayeredDecomposition::withLeaves(Components leaves, Heard heard
 {
     std::vector<Scene> changed;
     for (const Scene& scene : m_scenes) {
-        changed.push_back(following(scene, components, leaves));
+        changed.push_back(following(scene, components, leaves, humComponent()));
     }
     return std::make_shared<const LayeredDecomposition>(with(std::move(leaves)), std::move(changed),
                                                         std::move(heard), m_exponent, m_ids);
 }
 
-Archive LayeredDecomposition::arrays() const
-{
-    const auto& [affinities, saliences, likelySources] = m_heard.kinship;
-    // Those that came later have no layer.
-    Table<std::uint16_t> kinds(1, components.count(), kindCount);
-    std::ranges::transform(m_heard.layers, kinds.cells().begin(), std::to_underlying<Kind>);
-    Table<double> weights(1, components.count());
-    std::ranges::copy(saliences, weights.cells().begin());
-    return {{"shares", toNpy(m_heard.shares)},
-            {"layers", toNpy(kinds)},
-            {"affinities", toNpy(affinities)},
-            {"saliences", toNpy(weights)},
-            {"likely-sources", toNpy(Table<std::uint16_t>(1, 1, likelySources))}};
-}
-
 DecompositionPtr LayeredDecomposition::restore(Fit leaves, const Settings& settings,
                                                const SavedParts& saved)
 {
-    const int count = leaves.components.count();
-    const auto kinds = fromNpy<std::uint16_t>(saved.array("layers"), 1, count);
-    const auto weights = fromNpy<double>(saved.array("saliences"), 1, count);
-    Heard heard{fromNpy<ShareCode>(saved.array("shares"), saved.frames, CellGrid::bands)
-                    .rowsAt(saved.frameOfFrame),
-                {},
-                {fromNpy<float>(saved.array("affinities"), count, count),
-                 {std::from_range, weights.cells()},
-                 fromNpy<std::uint16_t>(saved.array("likely-sources"), 1, 1)(0, 0)}};
-    for (const int kind :
-         kinds.cells() | std::views::take_while([](int number) { return number < kindCount; })) {
-        heard.layers.push_back(static_cast<Kind>(kind));
-    }
-    const auto& [affinities, saliences, likelySources] = heard.kinship;
-    require(std::ranges::all_of(affinities.cells(), [](float x) { return x >= 0 && x < 2; }) &&
-                std::ranges::all_of(saliences, [](double x) { return x > 1e-12 && x < 1e6; }),
-            "what the networks said is absurd");
+    Heard heard = Heard::restore(saved, leaves);
     return std::make_shared<const LayeredDecomposition>(
         std::move(leaves), saved.scenes, std::move(heard), settings.maskExponent, saved.weightIds);
 }
 
 Index LayeredDecomposition::bytes() const
 {
-    Index sum = Decomposition::bytes() + m_heard.shares.bytes();
+    Index sum = Decomposition::bytes() + m_heard.bytes();
     for (const Scene& scene : m_scenes) {
         sum += scene.components.activations().bytes() + 2 * scene.components.spectra().bytes();
     }

@@ -4,37 +4,89 @@
 #include "core/dsp/VectorMath.h"
 #include "core/methods/layers/LayeredDecomposition.h"
 #include "core/methods/layers/SceneLinks.h"
+#include "core/methods/layers/TalkerLeaves.h"
+#include "core/methods/learned/Affinities.h"
 #include "core/methods/nmf/Fitting.h"
 
 #include <ranges>
+#include <set>
 
 namespace stemma {
 namespace {
 
-/// A leaf's activation is the sum of its components', and its spectrum their mean.
-Components leavesOf(std::span<const Scene> scenes, Index frames, Index count)
+/// Frees a leaf, by pooling the two that are most alike and in no graft.
+bool makeRoom(Leaves& leaves, Talkers& talkers)
 {
-    Factors factors{Matrix(frames, count), Matrix(count, scenes.front().components.bins())};
-    std::vector<float> sums(count);
-    std::vector<float> balances(count);
-    for (const Scene& scene : scenes) {
-        const Components& own = scene.components;
-        const Matrix totals = columnSums(own.activations(), 1e-15F);
-        for (Index component = 0; const int leaf : scene.leaves) {
-            addScaled(factors.bases.row(leaf), own.spectra().row(component), totals(0, component));
-            balances[leaf] += totals(0, component) * own.balances()[component];
-            sums[leaf] += totals(0, component++);
-        }
-        for (Index frame = 0; frame < own.frames(); ++frame) {
-            for (Index component = 0; const int leaf : scene.leaves) {
-                factors.activations(scene.frames.begin + frame, leaf) +=
-                    own.activations()(frame, component++);
-            }
-        }
+    std::vector<int> families = Range{0, leaves.count()}.indices<int>();
+    for (int& family : families) {
+        family =
+            talkers.has(family) ? kindCount + family : std::to_underlying(leaves.layers[family]);
     }
-    factors.bases = withUnitSum(std::move(factors.bases));
-    std::ranges::transform(balances, sums, balances.begin(), std::divides());
-    return Components(std::move(factors), std::move(balances));
+    if (std::set(std::from_range, families).size() == families.size()) {
+        return false;
+    }
+    const auto [kept, freed, height] =
+        mergesOf(distancesFrom(leaves.kinship.affinities), leaves.kinship.saliences,
+                 Linkage::WeightedWard, families)
+            .front();
+    std::vector<std::vector<int>> members;
+    for (int leaf = 0; leaf < leaves.count(); ++leaf) {
+        members.push_back(leaf == kept ? std::vector{kept, freed} : std::vector{leaf});
+    }
+    members.erase(members.begin() + freed);
+    leaves.pool(members);
+    const auto renumber = [=](int& leaf) {
+        leaf = leaf == freed ? kept : leaf - (leaf > freed ? 1 : 0);
+    };
+    for (Scene& scene : leaves.scenes) {
+        std::ranges::for_each(scene.leaves, renumber);
+    }
+    for (Graft& graft : leaves.grafts) {
+        std::ranges::for_each(graft.leaves, renumber);
+        renumber(graft.host);
+    }
+    if (!talkers.ofLeaf.empty()) {
+        talkers.ofLeaf.erase(talkers.ofLeaf.begin() + freed);
+    }
+    return true;
+}
+
+/// Adds the hum as the last leaf, which branches off the source that had most of its sound.
+Components withHum(const Components& others, const Factors& hum, bool isNoticeable, Leaves& leaves)
+{
+    const Matrix overlaps = dotProducts(hum.bases, others.spectra());
+    const auto claimOf = [&](int leaf) {
+        const bool isGrafted = std::ranges::any_of(leaves.grafts, [=](const Graft& graft) {
+            return std::ranges::contains(graft.leaves, leaf);
+        });
+        return std::tuple(!isGrafted, leaves.layers[leaf] != Kind::Voice,
+                          overlaps(0, leaf) * others.weights()[leaf]);
+    };
+    const NodeId host = std::ranges::max(Range{0, others.count()}.indices<int>(), {}, claimOf);
+    auto& [affinities, saliences, likelySources] = leaves.kinship;
+    const int ungrafted = leaves.grafts.empty()
+                              ? likelySources
+                              : std::min(likelySources, leaves.grafts.back().amongClusters);
+    leaves.grafts.push_back({{others.count()}, host, isNoticeable ? ungrafted : likelySources + 3});
+    std::ranges::stable_sort(leaves.grafts, std::greater(), &Graft::amongClusters);
+    likelySources += isNoticeable ? 1 : 0;
+    affinities = withLoners(affinities, others.count() + 1);
+    saliences.push_back(1);
+    leaves.layers.push_back(Kind::Background);
+    std::vector<float> balances = others.balances();
+    balances.push_back(balances[host]);
+    return Components(
+        {sideBySide({others.activations(), hum.activations}), stacked(others.spectra(), hum.bases)},
+        std::move(balances));
+}
+
+/// In a few seconds, nothing tells the mains from any other steady tone.
+bool isNoticeable(const Hum& hum, const Recording& recording)
+{
+    constexpr double shortestSeconds = 6;
+    constexpr double leastShare = 1e-3;
+    return recording.seconds() > shortestSeconds &&
+           hum.energy() > leastShare * recording.energyIn({0, recording.length()});
 }
 
 DecompositionPtr decomposeInLayers(const RecordingPtr& recording, const Settings& settings,
@@ -60,7 +112,7 @@ DecompositionPtr decomposeInLayers(const RecordingPtr& recording, const Settings
             fitInLayers(recording, settings.components, survey, ranges, scene, own.part(0, 0.85)));
         kinships[scene] = kinshipOf(fit.scene.components, grid, fit.signatures, own.part(0.85, 1));
     };
-    parallelWithProgress(std::ssize(ranges), analyseScene, progress.part(0.5, 0.97));
+    parallelWithProgress(std::ssize(ranges), analyseScene, progress.part(0.5, 0.88));
     std::vector<LayeredFit> fits;
     double magnitude = 1e-30;
     for (std::optional<LayeredFit>& fit : found) {
@@ -68,7 +120,7 @@ DecompositionPtr decomposeInLayers(const RecordingPtr& recording, const Settings
         fits.push_back(*std::move(fit));
     }
     auto [leavesOfScene, layers, kinship] =
-        linkScenes(fits, kinships, grid, settings.components.count, progress.part(0.97, 1));
+        linkScenes(fits, kinships, grid, settings.components.count, progress.part(0.88, 0.9));
 
     // Components of silence are just their random start.
     kinship.likelySources = recording->peak() > 0 ? kinship.likelySources : 1;
@@ -88,12 +140,30 @@ DecompositionPtr decomposeInLayers(const RecordingPtr& recording, const Settings
         divergence += scale * fit.divergence;
         nmfSeconds += fit.nmfSeconds;
     }
-    Fit leaves{recording, grid, leavesOf(scenes, frames, std::ssize(layers)), divergence,
-               nmfSeconds};
+    Leaves leaves{std::move(scenes), std::move(layers), std::move(kinship)};
+    Talkers talkers =
+        partTalkers(leaves, *recording, grid, survey.shares, progress.part(0.9, 0.96));
+    std::shared_ptr<const Hum> hum = Hum::in(*recording, progress.part(0.96, 1));
+    hum = hum && makeRoom(leaves, talkers) ? hum : nullptr;
+    Components components = leaves.components(frames);
+    Matrix places = Places::levelsOf(*recording, grid, components);
+    const int humLeaf = components.count();
+    if (hum) {
+        Factors factors = hum->factorsOn(grid, frames);
+        factors.activations =
+            scaled(std::move(factors.activations), static_cast<float>(scale) / recording->peak());
+        components = withHum(components, factors, isNoticeable(*hum, *recording), leaves);
+    }
+    if (leaves.scenes.size() == 1 && leaves.grafts.empty()) {
+        leaves.scenes.clear();
+    }
     const char* maskName = LayeredDecomposition::maskName;
     return std::make_shared<const LayeredDecomposition>(
-        std::move(leaves), scenes.size() > 1 ? std::move(scenes) : std::vector<Scene>(),
-        Heard{std::move(survey.shares), std::move(layers), std::move(kinship)},
+        Fit{recording, grid, std::move(components), divergence, nmfSeconds},
+        std::move(leaves.scenes),
+        Heard{std::move(survey.shares), std::move(leaves.layers), std::move(leaves.kinship),
+              std::move(leaves.grafts), std::move(talkers), std::move(hum), humLeaf,
+              std::move(places)},
         settings.maskExponent,
         settings.learnedMasks ? WeightIds{{maskName, weights::idOf(maskName)}} : WeightIds());
 }

@@ -1,6 +1,8 @@
 #include "core/methods/layers/Tensors.h"
 
+#include "core/dsp/Products.h"
 #include "core/dsp/Rows.h"
+#include "core/dsp/VectorMath.h"
 #include "core/methods/learned/Weights.h"
 
 #include <bit>
@@ -49,8 +51,32 @@ std::unordered_map<std::string, Matrix> readTensors(std::string_view file)
 
 const Matrix& tensor(std::string_view name)
 {
-    static const auto tensors = readTensors(weights::bytesOf("layers"));
-    return tensors.at(std::string(name));
+    if (constexpr std::string_view prefix = "talkers."; name.starts_with(prefix)) {
+        static const auto ofTalkers = readTensors(weights::bytesOf("talkers"));
+        return ofTalkers.at(std::string(name.substr(prefix.size())));
+    }
+    static const auto ofLayers = readTensors(weights::bytesOf("layers"));
+    return ofLayers.at(std::string(name));
+}
+
+Matrix plus(Matrix sum, const Matrix& repeated)
+{
+    for (std::size_t first = 0; first < sum.cells().size(); first += repeated.cells().size()) {
+        addScaled(sum.cells().subspan(first, repeated.cells().size()), repeated.cells(), 1);
+    }
+    return sum;
+}
+
+Matrix dense(const std::string& name, Matrix input, std::optional<Matrix> sum)
+{
+    const Matrix& weights = tensor(name + ".weight");
+    const Matrix& biases = tensor(name + ".bias");
+    input.reshape(weights.rows());
+    Matrix output = sum ? std::move(*sum) : Matrix(input.rows(), weights.columns());
+    output.reshape(weights.columns());
+    output = plus(std::move(output), biases);
+    addProduct(output.cells(), input, weights);
+    return output;
 }
 
 } // namespace stemma::hearing

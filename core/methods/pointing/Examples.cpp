@@ -118,14 +118,22 @@ Matrix cellsIn(std::span<const Area> boxes, const FrameGrid& grid, FrameRange fr
 Example exampleIn(const Recording& recording, const FrameGrid& grid, std::span<const Area> boxes,
                   bool isAll, const Judges& judges)
 {
-    const SampleRange all =
-        std::ranges::fold_left(boxes, boxes.front().samples, [](SampleRange hull, const Area& box) {
-            return hull.hull(box.samples);
-        });
-    const SampleRange samples = loudestPart(recording, all)
+    return exampleIn(passageAround(recording, grid, boxes), boxes, isAll, judges);
+}
+
+Passage passageAround(const Recording& recording, const FrameGrid& grid,
+                      std::span<const Area> boxes)
+{
+    const SampleRange samples = loudestPart(recording, hullOf(boxes).samples)
                                     .widened(std::lround(flankSeconds * grid.rateHz()))
                                     .intersection({0, recording.length()});
-    const Passage passage(recording, grid, grid.framesOver(samples));
+    return {recording, grid, grid.framesOver(samples)};
+}
+
+Example exampleIn(const Passage& passage, std::span<const Area> boxes, bool isAll,
+                  const Judges& judges)
+{
+    const FrameGrid& grid = passage.grid;
     Place place{passage.frames, cellsIn(boxes, grid, passage.frames), {}, passage.powers};
     const std::vector<Index> during = indicesOf(framesWith(place.boxed));
     place.mask = place.boxed;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/io/audio/Area.h"
+#include "core/methods/pointing/Passage.h"
 #include "core/methods/pointing/Planes.h"
 #include "core/methods/pointing/Spectra.h"
 
@@ -39,6 +40,11 @@ Matrix cellsIn(std::span<const Area> boxes, const FrameGrid& grid, FrameRange fr
 /// them is meant. Runs on all threads.
 Example exampleIn(const Recording& recording, const FrameGrid& grid, std::span<const Area> boxes,
                   bool isAll, const Judges& judges);
+/// The same in two halves, for a caller that has more use for the passage.
+Passage passageAround(const Recording& recording, const FrameGrid& grid,
+                      std::span<const Area> boxes);
+Example exampleIn(const Passage& passage, std::span<const Area> boxes, bool isAll,
+                  const Judges& judges);
 
 /// Some examples of one sound, as a search on one grid uses them.
 struct Query {

@@ -17,20 +17,6 @@ std::span<const float> rowAt(const Matrix& plane, Index frame)
     return plane.row(plane.rows() == 1 ? 0 : frame);
 }
 
-Matrix withRepeated(Matrix first, const Matrix& second, auto function)
-{
-    for (Index frame = 0; frame < first.rows(); ++frame) {
-        const auto values = first.row(frame);
-        const auto others = rowAt(second, frame);
-        if (others.size() == 1) {
-            std::ranges::transform(values, values.begin(), std::bind_back(function, others[0]));
-        } else {
-            std::ranges::transform(values, others, values.begin(), function);
-        }
-    }
-    return first;
-}
-
 } // namespace
 
 const Judges& Judges::builtIn()
@@ -69,11 +55,6 @@ Matrix chancesOf(const Network& network, const Planes& planes, std::span<const I
                           chances.row(frames[number]).begin());
     });
     return chances;
-}
-
-Matrix times(Matrix first, const Matrix& second)
-{
-    return withRepeated(std::move(first), second, std::multiplies());
 }
 
 Matrix over(Matrix first, const Matrix& second)

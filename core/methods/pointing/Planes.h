@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/dsp/Rows.h"
 #include "core/methods/learned/Network.h"
 
 #include <functional>
@@ -35,7 +36,6 @@ inline Matrix everywhere(double value)
 }
 
 /// A single row or column of the second is repeated.
-Matrix times(Matrix first, const Matrix& second);
 Matrix over(Matrix first, const Matrix& second);
 /// One minus each value.
 Matrix complement(Matrix shares);

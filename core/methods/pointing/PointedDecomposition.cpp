@@ -11,7 +11,6 @@
 namespace stemma {
 namespace {
 
-constexpr float codesPerNeper = 16;
 constexpr float codeOfEvenOdds = 128;
 constexpr int codeOfAll = 255;
 
@@ -79,7 +78,8 @@ PointedDecomposition::PointedDecomposition(Fit fit, std::shared_ptr<const FoundS
     // What is barely taken is not taken at all, so that the sound leaves silence between its turns.
     const float least = shareOf(FoundShares::leastLogOdds);
     for (int code = 1; code < codeOfAll; ++code) {
-        const float odds = (static_cast<float>(code) - codeOfEvenOdds) / codesPerNeper + amount;
+        const float odds =
+            (static_cast<float>(code) - codeOfEvenOdds) / FoundShares::codesPerNeper + amount;
         m_shareOfCode[code] = std::clamp((shareOf(odds) - least) / (1 - 2 * least), 0.0F, 1.0F);
     }
     m_shareOfCode[codeOfAll] = 1;
@@ -109,12 +109,18 @@ bool PointedDecomposition::soundsIn(SampleRange samples) const
                        });
 }
 
-void PointedDecomposition::shareAt(Index frame, std::span<float> bins) const
+void PointedDecomposition::shareAt(Index frame, std::span<float> bins,
+                                   std::optional<Index> channel) const
 {
+    const int lead = channel && !m_shares->leads.empty() ? m_shares->leads[*channel] : 0;
     std::ranges::fill(bins, 0.0F);
     for (Index band = 0; const std::uint8_t code : m_shares->codesAt(frame)) {
         const Range own = m_bands.binsOf(band++);
-        std::ranges::fill(bins.subspan(own.begin, own.size()), m_shareOfCode[code]);
+        // What is not taken at all is taken in no channel, so soundsIn() holds for each.
+        const bool isFixed = m_shareOfCode[code] == 0 || code == codeOfAll;
+        std::ranges::fill(
+            bins.subspan(own.begin, own.size()),
+            m_shareOfCode[isFixed ? code : std::clamp(code + lead, 1, codeOfAll - 1)]);
     }
 }
 
@@ -125,8 +131,9 @@ std::vector<AudioBlock> PointedDecomposition::render(const SoundReader& sound, S
     const Matrix gains =
         sideBySide({mix.gains.columnsIn({group, group + 1}), Matrix(mix.gains.rows(), 1)});
     // What is left has no gain, so its mask does not matter.
-    return applyMasks(sound, grid, range, gains,
-                      [this](Index frame, Matrix& out) { shareAt(frame, out.row(0)); });
+    return applyMasks(
+        sound, grid, range, gains, [](Index, Matrix&) {},
+        [this](Index frame, Index channel, Matrix& out) { shareAt(frame, out.row(0), channel); });
 }
 
 void PointedDecomposition::masks(Index frame, std::span<const int> groupOfComponent,
@@ -163,7 +170,10 @@ Archive PointedDecomposition::arrays() const
         isKept(frame, 0) = 1;
         std::ranges::copy(m_shares->codesAt(frame), codes.row(row++).begin());
     }
+    Matrix leads(1, recording->channels());
+    std::ranges::copy(m_shares->leads, leads.cells().begin());
     return {{"found", toNpy(isKept)},
+            {"leads", toNpy(leads)},
             {"shares", toNpy(codes)},
             {"layers", toNpy(Table<std::uint16_t>(1, 1, std::to_underlying(m_kind)))}};
 }
@@ -181,6 +191,11 @@ DecompositionPtr PointedDecomposition::restore(Fit fit, const SavedParts& saved,
     const int kind = fromNpy<std::uint16_t>(saved.array("layers"), 1, 1)(0, 0);
     require(kind < kindCount && fit.components.count() == 1, "a sound that was found is absurd");
     auto shares = std::make_shared<FoundShares>();
+    for (const float lead :
+         fromNpy<float>(saved.array("leads"), 1, fit.recording->channels()).cells()) {
+        require(std::abs(lead) <= codeOfAll, "a sound that was found is absurd");
+        shares->leads.push_back(static_cast<int>(lead));
+    }
     for (Index frame = 0; frame < std::ssize(saved.frameOfFrame); ++frame) {
         if (const Index was = saved.frameOfFrame[frame]; isKept(was, 0) != 0) {
             shares->addCodes(frame, codes.row(rowsBefore[was]));

@@ -12,6 +12,8 @@ public:
     /// Under these odds, a share is 0 at the usual amount.
     static constexpr float leastLogOdds = -4;
 
+    static constexpr float codesPerNeper = 16;
+
     /// Frames are added in order. The odds of infinity and of zero hold at any amount.
     void add(Index frame, std::span<const float> logOdds);
     /// Those of the others that lie in these later frames.
@@ -21,6 +23,9 @@ public:
     /// For each band, 16 times the logarithm of the odds, plus 128. Empty if it was left out.
     std::span<const std::uint8_t> codesAt(Index frame) const;
     void addCodes(Index frame, std::span<const std::uint8_t> codes);
+    /// For each channel, what it adds to all codes. Empty if the channels do not differ.
+    std::vector<int> leads;
+
     Index bytes() const
     {
         return std::ssize(m_codes) + std::ssize(m_frames) * Index{sizeof(Index)};
@@ -47,6 +52,8 @@ public:
     DecompositionPtr withAmount(float amount) const;
     /// Whether it takes anything of these samples.
     bool soundsIn(SampleRange samples) const;
+    /// Writes its share of each bin, in one channel or in all together.
+    void shareAt(Index frame, std::span<float> bins, std::optional<Index> channel = {}) const;
 
     std::vector<AudioBlock> render(const SoundReader& sound, SampleRange range,
                                    const Mix& mix) const override;
@@ -69,8 +76,6 @@ protected:
     PatchPtr makePatch(const PatchPlace& place) const override;
 
 private:
-    void shareAt(Index frame, std::span<float> bins) const;
-
     std::shared_ptr<const FoundShares> m_shares;
     Kind m_kind;
     float m_amount;

@@ -3,6 +3,7 @@
 #include "core/base/Parallel.h"
 #include "core/dsp/Rows.h"
 #include "core/dsp/VectorMath.h"
+#include "core/methods/pointing/Catch.h"
 #include "core/methods/pointing/Finder.h"
 
 #include <cmath>
@@ -10,16 +11,6 @@
 
 namespace stemma::pointing {
 namespace {
-
-/// An activation has to be positive.
-constexpr float silence = 1e-20F;
-
-/// What is found of one sound in one section.
-struct Catch {
-    FoundShares shares;
-    std::vector<float> amplitudes; ///< For each frame, the root of its energy.
-    Matrix spectrum;
-};
 
 /// Drops the frames in which what is found is more like a sound that it is not.
 Matrix withoutRivals(Matrix shares, const Passage& passage, const Query& query,
@@ -66,7 +57,7 @@ Matrix presenceOf(const Matrix& shares, const Passage& passage, const Query& que
 }
 
 Catch catchOf(const Matrix& shares, const Passage& passage, const Sought& sought,
-              const Query& query, const Recording& recording)
+              const Query& query, const Fit& fit)
 {
     const auto cellsOf = std::bind_back(cellsIn, passage.grid, passage.frames);
     const Matrix all = cellsOf(sought.allIn);
@@ -74,13 +65,6 @@ Catch catchOf(const Matrix& shares, const Passage& passage, const Sought& sought
         times(cellsOf(std::span(&sought.within, 1)), complement(cellsOf(sought.noneIn)));
     const Matrix presence = presenceOf(shares, passage, query);
     Matrix odds = logRatios(shares, complement(shares), 1e-4F);
-    Matrix taken = times(shares, mapped(presence, [](float some) { return some > 0 ? 1.0F : 0; }));
-    raiseTo(taken.cells(), all.cells());
-    taken = times(std::move(taken), allowed);
-    const Matrix doubted = frameMeans(times(shares, allowed), passage.powers);
-    const Matrix energyShares = frameMeans(times(taken, taken), passage.powers);
-
-    Catch found{{}, {}, columnSums(times(taken, passage.magnitudes))};
     for (Index row = 0; row < odds.rows(); ++row) {
         // A doubtful frame is kept out of hearing, for an amount that asks for more.
         const float penalty = presence(row, 0) > 0 ? 0 : -FoundShares::leastLogOdds;
@@ -89,60 +73,10 @@ Catch catchOf(const Matrix& shares, const Passage& passage, const Sought& sought
             value = penalty > 0 ? std::min(value, 0.0F) - penalty : value;
             value = isAllowed == 0 ? -HUGE_VALF : isAll > 0 ? HUGE_VALF : value;
         }
-        const Index frame = passage.frames.begin + row;
-        if (largestMagnitude(taken.row(row)) > 0.02F || doubted(row, 0) > 0.02F) {
-            found.shares.add(frame, odds.row(row));
-        }
-        const SampleRange under = passage.grid.samplesUnder({frame, frame + 1});
-        const double energy = recording.energyIn(under.intersection({0, recording.length()})) *
-                              passage.grid.hopSamples() / passage.grid.windowSamples();
-        found.amplitudes.push_back(
-            static_cast<float>(std::sqrt(std::max(energy * energyShares(row, 0), 0.0))));
     }
-    return found;
-}
-
-/// The network puts many a faint sound into the background, but a background goes on.
-Kind kindOf(const Query& query, const Matrix& activations)
-{
-    const auto isMostly = [&](Kind kind) {
-        return query.shares(0, std::to_underlying(kind)) > 0.7F;
-    };
-    const auto sounding =
-        std::ranges::count_if(activations.cells(), [](float root) { return root > 2 * silence; });
-    if (isMostly(Kind::Background) && 3 * sounding > 2 * activations.rows()) {
-        return Kind::Background;
-    }
-    return isMostly(Kind::Voice) ? Kind::Voice : Kind::Sound;
-}
-
-/// From each section's catch, in order.
-DecompositionPtr joined(const Fit& fit, const Sought& sought, const Query& query,
-                        std::span<const FrameRange> sections, std::span<const Catch> catches)
-{
-    const PointedDecomposition nothing(fit.recording, fit.grid);
-    const PointedDecomposition& earlier = sought.earlier != nullptr ? *sought.earlier : nothing;
-    auto shares = std::make_shared<FoundShares>();
-    Matrix activations = earlier.components.activations();
-    Matrix spectrum = scaled(query.profile, 1e-6F);
-    Index done = 0;
-    for (const auto& [frames, found] : std::views::zip(sections, catches)) {
-        shares->append(earlier.shares(), {done, frames.begin});
-        shares->append(found.shares, frames);
-        std::ranges::transform(found.amplitudes, &activations(frames.begin, 0),
-                               [](float amplitude) { return amplitude + silence; });
-        addScaled(spectrum.cells(), found.spectrum.cells(), 1);
-        done = frames.end;
-    }
-    shares->append(earlier.shares(), {done, activations.rows()});
-    spectrum =
-        Bands(fit.grid.bins(), bandResolution).spread(withUnitSum(mapped(spectrum, [](float sum) {
-            return sum + 1e-15F;
-        })));
-    const Kind kind = kindOf(query, activations);
-    return std::make_shared<const PointedDecomposition>(
-        Fit{fit.recording, fit.grid, Components({std::move(activations), std::move(spectrum)})},
-        std::move(shares), kind, earlier.amount());
+    const Matrix isDoubtful = mapped(frameMeans(times(shares, allowed), passage.powers),
+                                     [](float share) { return share > 0.02F ? 1.0F : 0.0F; });
+    return {fit, passage.frames, odds, passage.magnitudes, isDoubtful.cells()};
 }
 
 } // namespace
@@ -165,9 +99,7 @@ std::vector<DecompositionPtr> sweep(const Analysis& analysis, std::span<const So
                                     std::span<const FrameRange> sections, const Progress& progress)
 {
     const Decomposition& decomposition = *analysis.decomposition;
-    const Matrix affinities = analysis.affinities.rows() > 0
-                                  ? analysis.affinities
-                                  : decomposition.affinities(progress.part(0, 0));
+    const Matrix affinities = analysis.allAffinities(progress.part(0, 0));
     std::vector<Finder> finders;
     for (const Sought& sought : sounds) {
         finders.emplace_back(Query(sought.examples, analysis.grid()), decomposition, affinities,
@@ -184,7 +116,7 @@ std::vector<DecompositionPtr> sweep(const Analysis& analysis, std::span<const So
         settle(shares);
         for (Index sound = 0; sound < std::ssize(sounds); ++sound) {
             catches[sound][section] = catchOf(shares[sound], passage, sounds[sound],
-                                              finders[sound].query(), analysis.recording());
+                                              finders[sound].query(), decomposition);
         }
     };
     // Each takes about 100 MB, and uses all threads for most of its work.
@@ -197,8 +129,8 @@ std::vector<DecompositionPtr> sweep(const Analysis& analysis, std::span<const So
     }
     std::vector<DecompositionPtr> found;
     for (Index sound = 0; sound < std::ssize(sounds); ++sound) {
-        found.push_back(
-            joined(decomposition, sounds[sound], finders[sound].query(), sections, catches[sound]));
+        found.push_back(joined(decomposition, catches[sound], sounds[sound].earlier,
+                               finders[sound].query().shares.cells()));
     }
     return found;
 }

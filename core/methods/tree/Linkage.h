@@ -15,10 +15,19 @@ enum class Linkage {
     Complete
 };
 
+/// Some leaves that form a branch by themselves, which then joins the cluster of another leaf.
+struct Graft {
+    std::vector<NodeId> leaves;
+    NodeId host = 0;
+    /// It joins when all leaves that are in no graft have come down to so many clusters.
+    int amongClusters = 1;
+};
+
 /// Merges the closest two clusters until one is left. Weights are positive. If each leaf's family
 /// is given, every family is a branch, and those join clearly above all merges within them.
+/// Grafts take the place of families, and come in order of falling clusters.
 std::vector<Merge> mergesOf(Distances distances, std::span<const double> weights, Linkage linkage,
-                            std::span<const int> families = {});
+                            std::span<const int> families = {}, std::span<const Graft> grafts = {});
 
 /// The tree of those merges, with the same weights on its leaves.
 Tree agglomerate(Distances distances, std::span<const double> weights, Linkage linkage);

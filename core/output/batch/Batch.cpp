@@ -82,22 +82,24 @@ struct NeedsATurnAlone {};
 
 /// Only reading tells whether it is short: an hour of Opus is a small file, and may state no
 /// length.
-RecordingPtr readInTurn(const fs::path& path, Turn turn, const Progress& progress)
+RecordingPtr readInTurn(const fs::path& path, const std::vector<int>& tracks, Turn turn,
+                        const Progress& progress)
 {
     constexpr Index mostShortValues = 8 << 20;
     if (turn == Turn::Alone) {
-        return readRecording(path, progress);
+        return readRecording(path, progress, {}, tracks);
     }
     // A pipe can be read only once.
     if (std::error_code error; fs::is_fifo(path, error)) {
         throw NeedsATurnAlone();
     }
     // It has not begun, for those who watch, until it is known to be short.
-    return readRecording(path, progress.part(0, 0), [](const Recording& part, Index likelyLength) {
+    const auto watch = [](const Recording& part, Index likelyLength) {
         if (std::max(part.length(), likelyLength) * part.channels() > mostShortValues) {
             throw NeedsATurnAlone();
         }
-    });
+    };
+    return readRecording(path, progress.part(0, 0), watch, tracks);
 }
 
 /// Each lane checks its memory by itself, so all of them have to fit.
@@ -116,7 +118,8 @@ BatchOutcome process(const Batch& batch, const BatchInput& input, Turn turn,
         ResultFolder::tidy(target);
         return {Status::Skipped};
     }
-    const RecordingPtr recording = readInTurn(input.path, turn, progress.part(0, 0.05));
+    const RecordingPtr recording =
+        readInTurn(input.path, batch.tracks, turn, progress.part(0, 0.05));
     ResultFolder folder(target);
     // Again, since another process may have finished it meanwhile.
     if (isFinished(batch, input)) {

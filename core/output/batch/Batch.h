@@ -28,6 +28,7 @@ struct Batch {
     Recipe recipe;
     Order order;
     bool skipExisting = false;
+    std::vector<int> tracks = {}; ///< As readRecording() takes them.
 
     /// Both are called from several threads at once, with an input's position.
     struct Watcher {

@@ -34,8 +34,8 @@ void readLevels(MagnitudeReader& reader, Index sample, std::span<float> values)
 
 } // namespace
 
-LevelCache::LevelCache(RecordingPtr recording, float peak)
-    : m_recording(std::move(recording)), m_peak(peak),
+LevelCache::LevelCache(RecordingPtr recording, float peak, std::optional<int> channel)
+    : m_recording(std::move(recording)), m_peak(peak), m_channel(channel),
       m_grid(gridOf(m_recording->rateHz(),
                     FrameGrid::windowNear(windowSeconds, m_recording->rateHz())))
 {
@@ -79,7 +79,8 @@ LevelCache::TilePtr LevelCache::tile(TileKey key, Deadline deadline)
         }
     }
     // The finest tiles come first in the map, and are the cheapest to make again.
-    if (std::ssize(m_tiles) * std::ssize(made->cells()) > cacheBytes) {
+    if (std::ssize(m_tiles) * std::ssize(made->cells()) >
+        cacheBytes / (m_channel ? m_recording->channels() : 1)) {
         m_tiles.erase(m_tiles.begin());
     }
     return m_tiles[key] = made;
@@ -89,7 +90,7 @@ LevelCache::Tile LevelCache::transformTile(Index number) const
 {
     Tile made(tileColumns, m_grid.bins());
     parallelFor(tileColumns / columnsPerTask, [&](Index task) {
-        MagnitudeReader reader(*m_recording, m_grid, m_peak);
+        MagnitudeReader reader(*m_recording, m_grid, m_peak, m_channel);
         std::vector<float> values(m_grid.bins());
         for (Index column = task * columnsPerTask; column < (task + 1) * columnsPerTask; ++column) {
             const Index centre =
@@ -142,7 +143,7 @@ void LevelCache::fillByTransform(Levels& levels, std::span<const int> columns) c
     const RowSampler sampler(viewport, grid.bins());
     const Range all{0, std::ssize(columns)};
     parallelFor(all.chunkCount(columnsPerTask), [&](Index task) {
-        MagnitudeReader reader(*m_recording, grid, m_peak);
+        MagnitudeReader reader(*m_recording, grid, m_peak, m_channel);
         std::vector<float> values(grid.bins());
         const Range part = all.chunk(task, columnsPerTask);
         for (const int column : columns.subspan(part.begin, part.size())) {

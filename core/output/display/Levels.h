@@ -27,8 +27,8 @@ struct Levels {
 /// stays visible and the cost follows the pixels. One calling thread at a time.
 class LevelCache {
 public:
-    /// Levels are relative to `peak`.
-    LevelCache(RecordingPtr recording, float peak);
+    /// Levels are relative to `peak`. They are of one channel, or of all together.
+    LevelCache(RecordingPtr recording, float peak, std::optional<int> channel = {});
 
     /// Spends at most about `patience` on maxima. Asking again goes on from there.
     Levels picture(const Viewport& viewport, std::chrono::milliseconds patience);
@@ -49,6 +49,7 @@ private:
 
     RecordingPtr m_recording;
     float m_peak;
+    std::optional<int> m_channel;
     FrameGrid m_grid;
     std::map<TileKey, TilePtr> m_tiles;
 };

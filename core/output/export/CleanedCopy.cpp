@@ -1,14 +1,18 @@
 #include "core/output/export/CleanedCopy.h"
 
+#include "core/document/Mixdown.h"
 #include "core/io/audio/AudioReader.h"
 #include "core/io/audio/AudioWriter.h"
 #include "core/io/audio/SoundFile.h"
 #include "core/io/files/FileNames.h"
 #include "core/io/metadata/Chunks.h"
 #include "core/io/metadata/Inherited.h"
+#include "core/io/video/VideoWriter.h"
 
 #include <cmath>
+#include <format>
 #include <fstream>
+#include <ranges>
 
 namespace stemma {
 namespace {
@@ -163,8 +167,28 @@ std::string cleanedCopyExtension(const Recording& recording)
     return isNamedLikeRecording(origin.path) ? origin.path.extension().string() : usual;
 }
 
-Index saveCleanedCopy(const Document& document, const Gains& gains,
-                      const std::filesystem::path& path, bool overwrite, const Progress& progress)
+std::vector<std::string> cleanedCopyExtensions(const Recording& recording)
+{
+    if (!recording.origin().video) {
+        return {cleanedCopyExtension(recording)};
+    }
+    return {isNamedLikeVideo(recording.path()) ? recording.path().extension().string() : ".mkv",
+            cleanedCopyExtension(recording)};
+}
+
+void requireCleanedCopyName(const std::filesystem::path& path, const Recording& recording)
+{
+    if (!hasExtension(path, cleanedCopyExtension(recording)) &&
+        !(recording.origin().video && isNamedLikeVideo(path))) {
+        throw SettingsError(std::format(
+            "a cleaned copy of this recording needs a name that ends in \"{:s}\"",
+            std::views::join_with(cleanedCopyExtensions(recording), std::string_view("\" or \""))));
+    }
+}
+
+CleanedCopy saveCleanedCopy(const Document& document, const Gains& gains,
+                            const std::filesystem::path& path, bool overwrite,
+                            const Progress& progress)
 {
     const Recording& recording = *document.recording();
     const int format = recording.origin().format;
@@ -179,8 +203,14 @@ Index saveCleanedCopy(const Document& document, const Gains& gains,
                 std::ranges::count_if(block.cells(), [](float x) { return std::abs(x) > 1; });
             take(block);
         };
-        tracksOf(document, {gains}).stream(countAndTake, progress.part(checkingShare, 1));
+        mixdownOf(document, gains).stream(countAndTake, progress.part(checkingShare, 1));
     };
+    if (recording.origin().video && isNamedLikeVideo(path)) {
+        VideoWriter writer(path, recording);
+        stream([&](const AudioBlock& block) { writer.write(block); });
+        writer.commit();
+        return {writer.holdsAnyLevel() ? 0 : clipped, writer.warnings()};
+    }
     if (recording.origin().isPatchable) {
         patchCopy(recording, path, stream, progress.part(0, checkingShare));
     } else {
@@ -192,7 +222,7 @@ Index saveCleanedCopy(const Document& document, const Gains& gains,
     const bool holdsAnyLevel = recording.origin().isPatchable
                                    ? integerBits(format) == 0 && sampleBytes(format) > 1
                                    : formatInPlaceOf(format) == SampleFormat::Float;
-    return holdsAnyLevel ? 0 : clipped;
+    return {holdsAnyLevel ? 0 : clipped};
 }
 
 } // namespace stemma

@@ -1,5 +1,6 @@
 #include "core/output/export/Export.h"
 
+#include "core/document/Mixdown.h"
 #include "core/document/Names.h"
 #include "core/io/files/FileNames.h"
 #include "core/output/export/OwnFiles.h"
@@ -8,6 +9,7 @@
 #include <cmath>
 #include <format>
 #include <ranges>
+#include <utility>
 
 namespace stemma {
 std::vector<Output> stemOutputs(const Document& document)
@@ -37,7 +39,7 @@ Output outputWithout(const Document& document, const std::set<SourceId>& ids)
 
 Output remixOutput(const Gains& gains)
 {
-    return {"remix", gains};
+    return {"remix", gains, true};
 }
 
 std::vector<std::string> namesOf(const std::vector<Output>& outputs)
@@ -51,6 +53,15 @@ std::vector<std::string> idealNames(const std::vector<RecordingPtr>& references)
         return "ideal " + one->path().stem().string();
     };
     return {std::from_range, references | std::views::transform(nameOf)};
+}
+
+std::vector<std::filesystem::path> pathsOf(std::vector<std::string> names,
+                                           const Recording& recording, const ExportOptions& options)
+{
+    for (std::string& name : names) {
+        name.insert(0, options.namedAfterRecording ? recording.path().stem().string() + " " : "");
+    }
+    return pathsFor(names, options.folder, fileExtension(options.format));
 }
 
 std::string gainWarning(double gain)
@@ -72,6 +83,9 @@ ExportResult exportTracks(Tracks tracks, const std::vector<std::string>& names,
 
 Tracks tracksOfOutputs(const Document& document, const std::vector<Output>& outputs)
 {
+    if (outputs.size() == 1 && outputs.front().isMix) {
+        return mixdownOf(document, outputs.front().gains);
+    }
     return tracksOf(document, {std::from_range, outputs | std::views::transform(&Output::gains)});
 }
 
@@ -82,6 +96,19 @@ ExportResult exportOutputs(const Document& document, const std::vector<Output>& 
                         options, progress);
 }
 
+ExportResult exportRoomTone(const Document& document, const Gains& gains, double seconds,
+                            ExportOptions options, const Progress& progress)
+{
+    const Recording& recording = *document.recording();
+    const SampleRange among =
+        std::exchange(options.range, {}).value_or(SampleRange{0, recording.length()});
+    // It has no place in time, so it gets none of the recording's time stamps and markers.
+    const Recording like(recording.rateHz(), recording.channels(), {recording.path()});
+    return exportTracks(roomToneOf(document, gains, among,
+                                   std::max<Index>(std::llround(seconds * recording.rateHz()), 1)),
+                        {roomToneName}, like, options, progress);
+}
+
 std::vector<std::filesystem::path>
 staleStems(const Document& document, const std::vector<Output>& stems, const ExportOptions& options)
 {
@@ -90,7 +117,7 @@ staleStems(const Document& document, const std::vector<Output>& stems, const Exp
         return {};
     }
     return OwnFiles(options.folder)
-        .besides(pathsFor(namesOf(stems), options.folder, fileExtension(options.format)),
+        .besides(pathsOf(namesOf(stems), *document.recording(), options),
                  document.recording()->path());
 }
 

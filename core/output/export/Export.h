@@ -9,6 +9,8 @@ namespace stemma {
 struct Output {
     std::string name;
     Gains gains;
+    /// Whether it is a Mixdown, with local gains and room tone. Such a one is written by itself.
+    bool isMix = false;
 };
 
 /// One for every source that holds any sound or has a name, such as a saved sound that is absent.
@@ -28,7 +30,13 @@ struct ExportOptions {
     SampleFormat format = SampleFormat::Float;
     bool overwrite = false;
     std::optional<SampleRange> range = {}; ///< By default the whole recording.
+    /// Whether each sound file's name starts with the recording's.
+    bool namedAfterRecording = false;
 };
+
+/// Where sound files of these names go.
+std::vector<std::filesystem::path>
+pathsOf(std::vector<std::string> names, const Recording& recording, const ExportOptions& options);
 
 struct ExportResult {
     std::vector<std::filesystem::path> paths;
@@ -47,6 +55,13 @@ ExportResult exportTracks(Tracks tracks, const std::vector<std::string>& names,
 
 ExportResult exportOutputs(const Document& document, const std::vector<Output>& outputs,
                            const ExportOptions& options, const Progress& progress = {});
+
+/// Writes so many seconds of roomToneOf() as one file. The options' range says where it is taken
+/// from.
+ExportResult exportRoomTone(const Document& document, const Gains& gains, double seconds,
+                            ExportOptions options, const Progress& progress = {});
+inline constexpr const char* roomToneName = "room tone";
+inline constexpr double longestRoomToneSeconds = 4 * 3600;
 
 /// The stems of earlier exports that would lie beside a full set of these, and spoil their sum.
 /// None if these are only some of the document's stems, or if the options do not overwrite.

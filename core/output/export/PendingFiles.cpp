@@ -8,7 +8,7 @@ ExportResult PendingFiles::addTracks(Tracks tracks, const std::vector<std::strin
                                      const Recording& recording, const ExportOptions& options,
                                      const Progress& progress)
 {
-    ExportResult result{pathsFor(names, options.folder, fileExtension(options.format)), 1};
+    ExportResult result{pathsOf(names, recording, options), 1};
     for (const auto& path : result.paths) {
         requireReplaceable(path, recording.path(), options.overwrite);
     }

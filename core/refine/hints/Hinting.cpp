@@ -100,9 +100,7 @@ Following correctionOf(const Document& document, const Step& step, const Progres
     for (const Leaf& leaf : step.leaves) {
         movable.push_back(isMovable(leaf, document));
     }
-    const Matrix affinities = analysis.affinities.rows() > 0
-                                  ? analysis.affinities
-                                  : decomposition.affinities(progress.part(0, 0.1));
+    const Matrix affinities = analysis.allAffinities(progress.part(0, 0.1));
     const std::vector<int> groups =
         regroupForBoxes(decomposition, bands, analysis.tree, affinities, grouping.groupOfLeaf,
                         movable, boxes, progress.part(0.1, 0.2));
@@ -165,7 +163,7 @@ bool isOnBackground(const Hint& hint, const Step& step)
 /// which a search for something that sounds everywhere would take a little.
 bool needsSearch(const Hint& hint, const Step& step)
 {
-    return hint.kind != HintKind::Silent && step.decomposition().families().empty() &&
+    return hint.kind != HintKind::Silent && methodOf(step.settings()).isFactorised &&
            (hint.kind != HintKind::Alone || !isOnBackground(hint, step));
 }
 
@@ -175,7 +173,8 @@ Document withFound(const Document& document, const Following& following, float a
     const Document next = document.withChanged(following.before.id, [&](Step& step) {
         step.analysed = following.region;
         step.correction.isFollowed = following.isWhole;
-        step.search = {step.search.value().within, following.displaced, !following.isWhole};
+        step.search.value().displaced = following.displaced;
+        step.search.value().isDoneNear = !following.isWhole;
     });
     return next.step(following.before.id)->found().amount() == amount
                ? next
@@ -207,9 +206,9 @@ Document withHint(const Document& document, const Hint& hint)
         return document;
     }
     // The boxes of one shape come one after the other.
-    if (const Step& top = *document.stack().back(); isExact && top.isExact() && top.search &&
-                                                    top.ownerOf(0) == hint.source &&
-                                                    top.search->within.holds(box)) {
+    if (const Step& top = *document.stack().back();
+        isExact && top.isExact() && top.search && top.search->aim == Aim::Find &&
+        top.ownerOf(0) == hint.source && top.search->within.holds(box)) {
         return document.withChanged(top.id, add);
     }
     if (!isExact && (hasParts || !needsSearch(hint, *corrected))) {

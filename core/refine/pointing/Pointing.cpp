@@ -9,20 +9,13 @@ namespace stemma {
 
 namespace {
 
-/// They overlap.
-Area common(const Area& first, const Area& second)
-{
-    return {first.samples.intersection(second.samples), std::max(first.lowHz, second.lowHz),
-            std::min(first.highHz, second.highHz), second.channels};
-}
-
 /// The parts of an area that one search each can cover.
 std::vector<Area> analysedPartsOf(const Area& area, const Stack& stack)
 {
     std::vector<Area> parts;
     for (const Step* step : stack) {
         if (!step->search && step->area().overlaps(area)) {
-            const Area part = common(area, step->area());
+            const Area part = area.intersection(step->area());
             if (std::ranges::none_of(parts, [&](const Area& other) { return other.holds(part); })) {
                 parts.push_back(part);
             }
@@ -68,7 +61,7 @@ const Step* searchFor(const Document& document, SourceId id, const Area& area)
 {
     const Stack stack = document.stack();
     const auto found = std::ranges::find_last_if(stack, [&](const Step* step) {
-        return step->search && !step->isExact() && step->ownerOf(0) == id &&
+        return step->search && !step->isRepair() && step->ownerOf(0) == id &&
                step->search->within.overlaps(area);
     });
     return found.empty() ? nullptr : found.front();
@@ -88,7 +81,7 @@ Document withSearch(const Document& document, SourceId id, const Area& area,
          .analysed = regionOfSearch(*host->analysed, nothing, sounds),
          .leaves = {{id, true}},
          .correction = {.isFollowed = false},
-         .search = Search{common(area, host->area())}});
+         .search = Search{area.intersection(host->area())}});
 }
 
 Document withSounds(const Document& document, const std::vector<SavedSound>& sounds,

@@ -9,8 +9,8 @@ namespace stemma {
 /// The analysis whose components help a search of an area: the lowest that holds all of it, or else
 /// the lowest that has any, or null.
 const Step* hostOf(const Stack& stack, const Area& area);
-/// The highest step that is on and looks for a source's sound in any of an area, or null. An exact
-/// one does not look.
+/// The highest step that is on and looks for a source's sound in any of an area, or null. A repair
+/// does not look.
 const Step* searchFor(const Document& document, SourceId id, const Area& area);
 
 /// Adds a step that looks for a source's sound inside an area, by these examples and by any hints

@@ -4,6 +4,7 @@
 #include "core/dsp/Rows.h"
 #include "core/dsp/Thinning.h"
 #include "core/dsp/VectorMath.h"
+#include "core/methods/pointing/Cutout.h"
 #include "core/methods/pointing/Sweep.h"
 #include "core/refine/pointing/Pointing.h"
 
@@ -80,12 +81,10 @@ Sought soughtBy(const Step& step, const Region& host, const Progress& progress)
                 .append_range(gestures | std::views::join);
         }
     }
-    sought.allIn.append_range(gesturesOf(step.correction.hints, HintKind::Exact, host) |
-                              std::views::join);
     for (const SavedSound& sound : step.analysed->sounds) {
         sought.examples.append_range(examplesOf(sound, progress));
     }
-    if (!step.isExact() && step.decomposition().recording == analysis.decomposition->recording &&
+    if (step.decomposition().recording == analysis.decomposition->recording &&
         step.decomposition().grid == analysis.grid()) {
         sought.earlier = &step.found();
     }
@@ -117,8 +116,7 @@ float shareTaken(const Region& region, Index component, std::span<const float> c
         const double wanted = sums.back() * (static_cast<double>(draw) + 0.5) / draws;
         const Index frame =
             std::lower_bound(sums.begin() + 1, sums.end() - 1, wanted) - sums.begin();
-        const double sample = static_cast<double>(region.offset) +
-                              grid.centreSeconds(frames.begin + frame - 1) * grid.rateHz();
+        const double sample = region.sampleAt(frames.begin + frame - 1);
         if (search.reach().contains(std::llround(sample))) {
             search.analysis->decomposition->masks(search.frameAt(sample), std::array{0}, mask);
             share += dot(mask.cells(), weights.cells()) / draws;
@@ -156,21 +154,23 @@ std::vector<int> displacedBy(const Region& search, const Area& within, const Sta
     return displaced;
 }
 
-/// Whether a step may take anything of these frames.
-bool reaches(const Step& step, const Region& host, FrameRange frames)
+pointing::Cutout cutoutOf(const Step& step, const Region& host)
 {
-    const auto meets = [&](SampleRange samples) {
-        return !host.framesOf(samples).intersection(frames).empty();
-    };
-    return step.isExact() ? std::ranges::any_of(step.correction.hints, meets, &Hint::samples)
-                          : meets(step.search.value().within.samples);
+    using What = pointing::Cutout::What;
+    const Aim aim = step.search.value().aim;
+    const HintKind kind = step.isExact() ? HintKind::Exact : HintKind::Mostly;
+    pointing::Cutout cutout{
+        {}, aim == Aim::Remove ? What::Foreign : What::Meant, aim == Aim::KeepOnly};
+    cutout.what = step.isExact() ? What::All : cutout.what;
+    cutout.shape.append_range(gesturesOf(step.correction.hints, kind, host) | std::views::join);
+    return cutout;
 }
 
 /// The section that holds most of a step's latest hint, if it has any.
 std::optional<FrameRange> sectionAtHint(const Step& step, const Region& host,
                                         const std::vector<FrameRange>& sections)
 {
-    if (step.correction.hints.empty() || step.isExact()) {
+    if (step.correction.hints.empty()) {
         return std::nullopt;
     }
     const FrameRange hinted = host.framesOf(step.correction.hints.back().samples);
@@ -183,10 +183,12 @@ std::optional<FrameRange> sectionAtHint(const Step& step, const Region& host,
 RegionPtr regionOfSearch(const Region& host, const DecompositionPtr& found,
                          const std::vector<SavedSound>& sounds)
 {
+    Settings settings = host.analysis->settings;
+    settings.components.stems.clear();
     return std::make_shared<const Region>(
         Region{host.area, host.offset,
                std::make_shared<const Analysis>(
-                   Analysis{host.analysis->settings, found, Tree(found->components.weights(), {})}),
+                   Analysis{settings, found, Tree(found->components.weights(), {})}),
                sounds, host.heard});
 }
 
@@ -199,7 +201,7 @@ std::vector<Following> searchesFrom(const Document& document, const Step& first,
     const Step* helper = hostFor(&first);
     Stack steps = document.stack();
     std::erase_if(steps, [&](const Step* step) {
-        return step != &first && (helper == nullptr || !step->search ||
+        return step != &first && (helper == nullptr || !step->search || step->isRepair() ||
                                   step->correction.isFollowed || hostFor(step) != helper);
     });
     // The analysis beneath may have been switched off or removed since.
@@ -208,10 +210,21 @@ std::vector<Following> searchesFrom(const Document& document, const Step& first,
                                                    analyse(first.decomposition().recording,
                                                            first.settings(), progress.part(0, 0))};
 
+    if (first.isRepair()) {
+        const pointing::Cutout cutout = cutoutOf(first, host);
+        const Analysis& analysis = *host.analysis;
+        const DecompositionPtr found = cutout.shape.empty()
+                                           ? std::make_shared<const PointedDecomposition>(
+                                                 analysis.decomposition->recording, analysis.grid())
+                                           : pointing::cutOut(analysis, cutout, progress);
+        return {{first, regionOfSearch(host, found, {})}};
+    }
+
     std::vector<FrameRange> sections = pointing::sectionsOf(*host.analysis->decomposition);
     std::erase_if(sections, [&](FrameRange frames) {
-        return std::ranges::none_of(steps,
-                                    [&](const Step* step) { return reaches(*step, host, frames); });
+        return std::ranges::all_of(steps, [&](const Step* step) {
+            return host.framesOf(step->search->within.samples).intersection(frames).empty();
+        });
     });
     const auto near = pace == Pace::NearFirst && !first.search->isDoneNear && sections.size() > 1
                           ? sectionAtHint(first, host, sections)
@@ -229,7 +242,7 @@ std::vector<Following> searchesFrom(const Document& document, const Step& first,
          std::views::zip(steps, pointing::sweep(*host.analysis, sounds, sections, progress))) {
         const RegionPtr region = regionOfSearch(host, found, step->analysed->sounds);
         // What was displaced could otherwise end up in a source that the search leaves alone.
-        const bool displaces = !step->isExact() && step->intake.takesAll();
+        const bool displaces = step->intake.takesAll();
         followings.push_back(
             {.before = *step,
              .region = region,

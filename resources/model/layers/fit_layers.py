@@ -1,27 +1,20 @@
 """Fits the network of layers and fingerprints. Run again with the same OUT, it resumes."""
 
 import argparse
-import time
-import zlib
 from collections import defaultdict
-from pathlib import Path
 
 import torch
 from torch import Tensor
 
 from cues import cues
-from device import DEVICE, HAS_BFLOAT16, ON_GPU, fused, replayed
+from device import DEVICE, HAS_BFLOAT16, ON_GPU, fused
+from fitting import common_parser, fit
 from losses import Errors, by_layer, is_present, judge
 from mixtures import (SCENES, SOUNDS, VOICES, Batch, make_batch, make_spectra, scene_chances,
                       stream_spectra)
-from muon import Optimiser
 from recordings import Shelf, invent_clips, is_held_out, read_clips, room_tails
 from tracks import FAMILY, STEPS
 from unet import Network
-from weights_file import read_weights, write_weights
-
-WARM_UP_STEPS = 200 if ON_GPU else 60
-REPORT_SECONDS = 60 if ON_GPU else 240
 
 
 def attempt(network: Network, batch: Batch) -> tuple[Tensor, Errors]:
@@ -58,14 +51,7 @@ def report(network: Network, batches: list[Batch]) -> str:
 
 
 def arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("out", type=Path, help="a folder for the checkpoint and the weights")
-    parser.add_argument("--corpus", type=Path, nargs="+", required=True)
-    parser.add_argument("--classes", type=Path, required=True)
-    parser.add_argument("--rooms", type=Path, required=True)
-    parser.add_argument("--minutes", type=float, required=True, help="for all runs together")
-    parser.add_argument("--start", type=Path, help="weights that a new fit begins with")
-    parser.add_argument("--rate", type=float, default=3e-3, help="the highest learning rate")
+    parser = common_parser(__doc__)
     parser.add_argument("--batch", type=int, default=32, choices=range(FAMILY, 129, FAMILY))
     parser.add_argument("--voices", type=float, default=1,
                         help="how many times as often to draw a voice in noise")
@@ -86,42 +72,11 @@ def main() -> None:
     checks = [make_batch(make_spectra(held_out, tails, args.batch)[:, :frames].clone(),
                          scene_chances(1)) for _ in range(args.checks)]
 
-    network = read_weights(args.start) if args.start else Network().to(DEVICE)
-    checkpoint, steps, seconds = args.out / "checkpoint.pt", 0, 0.0
-    args.out.mkdir(parents=True, exist_ok=True)
-    if checkpoint.exists():
-        state, steps, seconds = torch.load(checkpoint, DEVICE)
-        network.load_state_dict(state)
-    # Not the mixtures that the weights which it starts from have already seen.
-    torch.manual_seed(steps + zlib.crc32(args.start.read_bytes() if args.start else b"new"))
-    optimiser, compiled, total = Optimiser(network), fused(network), torch.zeros((), device=DEVICE)
-
+    network = Network().to(DEVICE)
+    compiled = fused(network)
     stream, chances = stream_spectra(shelf, tails, args.batch), scene_chances(args.voices)
-
-    def step() -> None:
-        loss, _ = attempt(compiled, make_batch(next(stream), chances))
-        optimiser.step(loss)
-        total.add_(loss.detach())
-
-    take_step, first_step = replayed(step), steps
-    while seconds < 60 * args.minutes:
-        began, until = time.monotonic() - seconds, min(seconds + REPORT_SECONDS, 60 * args.minutes)
-        reported = steps
-        total.zero_()
-        while seconds < until:
-            steps += 1
-            warmth = min((steps - first_step) / WARM_UP_STEPS, 1)
-            left = 1 - seconds / 60 / args.minutes
-            optimiser.rate.fill_(args.rate * warmth * min(1.25 * left, 1))
-            take_step()
-            if steps % 8 == 0:
-                total.item()  # Keeps the clock from running ahead of a GPU.
-            seconds = time.monotonic() - began
-        torch.save((network.state_dict(), steps, seconds), checkpoint.with_suffix(".new"))
-        checkpoint.with_suffix(".new").replace(checkpoint)
-        write_weights(network, args.out / "layers.weights")
-        print(f"{seconds:.0f} s, step {steps}, loss {total / (steps - reported):.2f}; "
-              f"held out: {report(compiled, checks)}", flush=True)
+    fit(network, "layers", args, lambda: attempt(compiled, make_batch(next(stream), chances))[0],
+        lambda: report(compiled, checks))
 
 
 if __name__ == "__main__":

@@ -133,7 +133,7 @@ def main() -> None:
     args = parser.parse_args()
     torch.set_grad_enabled(False)
     torch.compiler.set_stance("force_eager")  # Each length would be compiled anew.
-    network = read_weights(args.weights)
+    network = read_weights(Network().to(DEVICE), args.weights)
     table: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for folder in args.cases:
         for case in sorted(folder.glob("*/*")):
