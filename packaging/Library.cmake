@@ -10,7 +10,7 @@ install(TARGETS stemma-core EXPORT StemmaTargets COMPONENT library
 # Those left out wrap a library whose headers a program need not have.
 install(DIRECTORY ../core DESTINATION ${headers} COMPONENT library
     FILES_MATCHING PATTERN *.h
-    REGEX "/(Container|Demuxer|EigenView|Ffmpeg|Format|.*Json|Losses|Retiming|Migration|SoundFile|TrackDecoder)\\.h$" EXCLUDE)
+    REGEX "/(Container|Demuxer|EigenView|Ffmpeg|Format|.*Json|Losses|Retiming|Migration|SoundFile|Track(De|En)coder)\\.h$" EXCLUDE)
 
 write_basic_package_version_file(StemmaConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(EXPORT StemmaTargets NAMESPACE Stemma:: DESTINATION ${package} COMPONENT library)

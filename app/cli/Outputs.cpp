@@ -52,8 +52,9 @@ void Outputs::check(const Recording& recording) const
     }
 }
 
-Fulfilment Outputs::write(const Document& document, ProgressLine& line) const
+Fulfilment Outputs::write(const Document& separated, ProgressLine& line) const
 {
+    const Document document = order.withItsSources(separated);
     const ExportOptions& options = order.options;
     Fulfilment written;
     if (roomToneSeconds) {

@@ -20,7 +20,7 @@ struct Outputs {
     void check(const Recording& recording) const;
 
     /// Prints any warnings.
-    Fulfilment write(const Document& document, ProgressLine& line) const;
+    Fulfilment write(const Document& separated, ProgressLine& line) const;
 };
 
 /// One on each line of standard output.

@@ -23,9 +23,10 @@ Json describe(const Document& document, const Order& order, const Fulfilment& wr
         grouping[stemName(source)] = source.components;
     }
     Json kinds = Json::array();
+    const Document ordered = order.withItsSources(document);
     for (const Output& output :
-         written.stems.paths.empty() ? std::vector<Output>() : order.outputsOf(document)) {
-        const std::optional<Kind> kind = kindOfMix(document, output.gains);
+         written.stems.paths.empty() ? std::vector<Output>() : order.outputsOf(ordered)) {
+        const std::optional<Kind> kind = kindOfMix(ordered, output.gains);
         kinds.push_back(kind ? Json(kindNames.at(std::to_underlying(*kind))) : Json());
     }
     return {

@@ -31,7 +31,9 @@ Document withLocalGain(const Document& document, SourceId id, const LocalGain& g
 {
     SourceStyle style = document.source(id)->style;
     for (LocalGain old : std::exchange(style.localGains, {})) {
-        if (old.channels == gain.channels && !old.samples.intersection(gain.samples).empty()) {
+        if (const SampleRange both = old.samples.intersection(gain.samples); !both.empty()) {
+            LocalGain& others = style.localGains.emplace_back(both, old.channels, old.gainDb);
+            std::erase_if(others.channels, std::bind_front(std::ranges::contains, gain.channels));
             style.localGains.push_back(
                 {{old.samples.begin, gain.samples.begin}, old.channels, old.gainDb});
             old.samples.begin = gain.samples.end;
@@ -39,8 +41,9 @@ Document withLocalGain(const Document& document, SourceId id, const LocalGain& g
         style.localGains.push_back(old);
     }
     style.localGains.push_back(gain);
-    std::erase_if(style.localGains,
-                  [](const LocalGain& each) { return each.samples.empty() || each.gainDb == 0; });
+    std::erase_if(style.localGains, [](const LocalGain& each) {
+        return each.samples.empty() || each.channels.empty() || each.gainDb == 0;
+    });
     return document.withStyle(id, style);
 }
 

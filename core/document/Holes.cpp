@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <numeric>
+#include <ranges>
 
 namespace stemma {
 
@@ -12,10 +13,17 @@ Holes::Holes(const Document& document, const Gains& gains,
     : m_recording(*document.recording()), m_grid(ComponentSettings().grid(m_recording.rateHz())),
       m_mix(std::move(mix))
 {
+    // Sound that goes to a source as loud as the background leaves no dip.
+    float usual = 1;
+    for (const auto& [source, gain] :
+         std::views::zip(document.sources(), gains) | std::views::reverse) {
+        usual = source.kind == Kind::Background && !source.isHum && gain > 0 ? gain : usual;
+    }
     std::vector<SampleRange> parts;
     for (const Step* step : document.stack()) {
         const Source* source = step->leavesHole() ? document.source(step->ownerOf(0)) : nullptr;
-        if (const float gain = source != nullptr ? gains[source - document.sources().data()] : 1;
+        if (const float gain =
+                source != nullptr ? gains[source - document.sources().data()] / usual : 1;
             gain < 1) {
             m_cuts.push_back({step, 1 - gain * gain});
             for (const Index frame : step->found().shares().frames()) {

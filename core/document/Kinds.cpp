@@ -50,6 +50,19 @@ Source withKind(Source source, const Document& document)
     return source;
 }
 
+Document withHumApart(Document document)
+{
+    const Document before = document;
+    for (const Step* step : before.stack()) {
+        const std::optional<int> leaf = step->decomposition().humComponent();
+        if (leaf && !before.source(step->ownerOf(*leaf))->isHum) {
+            document = document.withAssigned(std::array{step->firstComponent() + *leaf},
+                                             document.freeId());
+        }
+    }
+    return document;
+}
+
 std::optional<Kind> kindOfMix(const Document& document, const Gains& gains)
 {
     std::set<std::optional<Kind>> heard;

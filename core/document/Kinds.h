@@ -19,4 +19,7 @@ bool isKindName(const Document& document, const std::string& name);
 /// is no such source, or if the method has given no kinds.
 std::set<SourceId> sourcesCalled(const Document& document, const std::string& name);
 
+/// Any hum that shares its source with other sound gets one of its own.
+Document withHumApart(Document document);
+
 } // namespace stemma

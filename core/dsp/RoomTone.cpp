@@ -25,15 +25,19 @@ Spectra spectraAt(const SoundReader& sound, const FrameGrid& grid, Index frame, 
 }
 
 /// The quietest eighth, and all that are nearly as quiet. A frame's level is the mean of its bands'
-/// logarithms, so that a soft consonant counts against it as a vowel does.
+/// logarithms, so that a soft consonant counts against it as a vowel does. A beep would hardly
+/// move that mean, so no band of a pause may stand out either.
 std::vector<Index> pausesAmong(const SoundReader& sound, const FrameGrid& grid,
                                std::span<const Index> frames)
 {
+    constexpr float perDb = std::numbers::ln10_v<float> / 20;
     constexpr float marginDb = 2;
+    constexpr float bandMarginDb = 10;
     constexpr double highestHz = 8000;
     const Bands bands(std::min<Index>(grid.bins(), std::lround(highestHz / grid.binWidthHz())), 6);
     Stft stft(grid);
-    std::vector<std::pair<float, Index>> levels;
+    std::vector<Index> sounding;
+    Matrix levels(std::ssize(frames), bands.count());
     for (const Index frame : frames) {
         const Spectra spectra = spectraAt(sound, grid, frame, stft);
         Matrix magnitudes(1, grid.bins());
@@ -41,18 +45,27 @@ std::vector<Index> pausesAmong(const SoundReader& sound, const FrameGrid& grid,
             addMagnitudes(magnitudes.cells(), spectra.row(channel), 1);
         }
         if (sumOf(magnitudes) > 0) {
-            levels.emplace_back(rowMeans(logarithms(bands.sum(magnitudes), 1e-12F))(0, 0), frame);
+            std::ranges::copy(logarithms(bands.sum(magnitudes), 1e-12F).cells(),
+                              levels.row(std::ssize(sounding)).begin());
+            sounding.push_back(frame);
         }
     }
-    std::ranges::sort(levels);
-    std::vector<Index> pauses;
-    for (const auto& [level, frame] : levels) {
-        if (level <=
-            levels[levels.size() / 8].first + marginDb / 20 * std::numbers::ln10_v<float>) {
-            pauses.push_back(frame);
-        }
+    if (sounding.empty()) {
+        return {};
     }
-    return pauses;
+    const Matrix means = rowMeans(levels.rowsIn({0, std::ssize(sounding)}));
+    const float quiet = quantiles(transposed(means), std::array{1.0 / 8})(0, 0);
+    std::vector<Index> rows = Range{0, means.rows()}.indices();
+    std::erase_if(rows, [&](Index row) { return means(row, 0) > quiet + marginDb * perDb; });
+    const Matrix usual = transposed(quantiles(transposed(levels.rowsAt(rows)), std::array{0.5}));
+    const auto excessOf = [&](Index row) {
+        return std::ranges::max(difference(rowOf(levels.row(row)), usual).cells());
+    };
+    const float most =
+        std::max(bandMarginDb * perDb, excessOf(std::ranges::min(rows, {}, excessOf)));
+    std::erase_if(rows, [&](Index row) { return excessOf(row) > most; });
+    std::ranges::for_each(rows, [&](Index& row) { row = sounding[row]; });
+    return rows;
 }
 
 /// Of unit magnitude, with a phase that only these numbers decide.

@@ -15,6 +15,7 @@ struct SavedParts {
     /// The saved frame that each of today's takes.
     std::vector<Index> frameOfFrame;
     std::vector<Scene> scenes{}; ///< On today's frames.
+    bool hasMoved = false;       ///< Whether the sound now lies at other samples.
 };
 
 /// A way to take a recording into components.

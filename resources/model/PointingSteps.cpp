@@ -1,6 +1,7 @@
 // The steps that fitting needs for the networks that find a sound which is pointed at.
 #include "core/methods/Analysis.h"
 #include "core/methods/pointing/Finder.h"
+#include "core/methods/pointing/Intruder.h"
 #include "resources/model/Steps.h"
 
 #include <random>
@@ -46,29 +47,45 @@ std::vector<Area> boxesFrom(const Matrix& rows, int rateHz)
     return boxes;
 }
 
-/// Takes a recording and boxes. Returns drawn cells, and the window and the hop.
-Tables featuresOfBox(const Tables& inputs)
+/// Takes a recording and boxes, and runs `ask` on them with a judge that notes what it is asked.
+/// Returns drawn cells, and the window and the hop.
+Tables askedOfBox(const Tables& inputs, float weightOutside, auto ask)
 {
     const RecordingPtr recording = recordingFrom(inputs);
-    Planes planes;
-    std::vector<Index> frames;
-    const Judges judges{[&](const Planes& asked, std::span<const Index> during) {
-                            planes = asked;
-                            frames.assign_range(during);
-                            return asked.front();
-                        },
-                        {},
-                        {}};
     const FrameGrid grid = ComponentSettings().grid(recording->rateHz());
-    const Place place =
-        exampleIn(*recording, grid, boxesFrom(inputs[2], recording->rateHz()), false, judges)
-            .place.value();
-    const Matrix weights =
-        times(mapped(place.powers, [](float power) { return std::pow(power, 0.8F); }),
-              mapped(place.boxed, [](float inside) { return inside + 0.15F; }));
-    Tables drawn = drawnCells(planes, frames, weights, grid, place.frames.begin);
+    const std::vector<Area> boxes = boxesFrom(inputs[2], recording->rateHz());
+    const Passage passage = passageAround(*recording, grid, boxes);
+    Tables drawn;
+    ask(passage, boxes, [&](const Planes& planes, std::span<const Index> during) {
+        const Matrix weights =
+            times(mapped(passage.powers, [](float power) { return std::pow(power, 0.8F); }),
+                  mapped(planes.front(), [=](float inside) { return inside + weightOutside; }));
+        drawn = drawnCells(planes, during, weights, grid, passage.frames.begin);
+        return planes.front();
+    });
     drawn.push_back(sideBySide({everywhere(grid.windowSamples()), everywhere(grid.hopSamples())}));
     return drawn;
+}
+
+Tables featuresOfBox(const Tables& inputs)
+{
+    return askedOfBox(inputs, 0.15F, [](auto& passage, auto& boxes, const Judges::OfCells& note) {
+        exampleIn(passage, boxes, false, {.box = note});
+    });
+}
+
+/// With the suspect network after the boxes, it gives the intruder network's inputs, which start
+/// with that one's own.
+Tables featuresOfIntruder(const Tables& inputs)
+{
+    return askedOfBox(inputs, 0, [&](auto& passage, auto& boxes, const Judges::OfCells& note) {
+        Judges judges{.suspect = note, .intruder = [](auto& planes, auto) { return planes[0]; }};
+        if (!inputs[3].cells().empty()) {
+            judges = {.suspect = std::bind_front(chancesOf, Network(inputs[3].cells())),
+                      .intruder = note};
+        }
+        intruderIn(passage, cellsIn(boxes, passage.grid, passage.frames), judges);
+    });
 }
 
 /// Takes a recording, the box network and perhaps the member network, and then for each example a
@@ -134,7 +151,9 @@ Tables featuresOfSearch(const Tables& inputs)
 
 Steps pointingSteps()
 {
-    return {{"box features", featuresOfBox}, {"search features", featuresOfSearch}};
+    return {{"box features", featuresOfBox},
+            {"intruder features", featuresOfIntruder},
+            {"search features", featuresOfSearch}};
 }
 
 } // namespace stemma

@@ -37,7 +37,7 @@ def extent(axis: Floats, energy: Floats, slack: float, random: Random) -> list[f
     return [max(low - margins[0], 0), min(high + margins[1], axis[-1])]
 
 
-def boxes_round(track: Floats, rate: int, random: Random) -> Floats:
+def boxes_round(track: Floats, rate: int, random: Random, band_odds: float = 0.8) -> Floats:
     """A box round one of the louder occurrences, a time range, or a stroke along it."""
     hertz, times, cells = signal.stft(track, rate, nperseg=WINDOW, padded=False)
     power = abs(cells) ** 2 + 1e-20
@@ -51,7 +51,8 @@ def boxes_round(track: Floats, rate: int, random: Random) -> Floats:
         ridge = hertz[power[:, np.searchsorted(times, centres)].argmax(axis=0)]
         return np.transpose([(centres - 0.06).clip(0), centres + 0.06, 0.85 * ridge,
                              1.15 * ridge + 60]).astype(np.float32)
-    band = [0, rate / 2] if manner < 0.2 else extent(hertz, power[:, near].sum(axis=1), 300, random)
+    band = ([0, rate / 2] if manner < 1 - band_odds
+            else extent(hertz, power[:, near].sum(axis=1), 300, random))
     return np.array([[start, end, *band]], np.float32)
 
 

@@ -83,10 +83,11 @@ class RealisticMixer(Mixer):
         sources[count, :, :before] = at_level(self.ambience(before, random), random.uniform(-6, 6))
         return Mixture(even.rate, sources)
 
-    def recording(self, random: Random, seconds: float) -> Mixture:
+    def recording(self, random: Random, seconds: float, voice_odds: float = VOICE_ODDS,
+                  sound_odds: list[float] | None = None) -> Mixture:
         length = int(seconds * RATE)
-        has_voice = random.random() < VOICE_ODDS
-        odds = SOUND_COUNT_ODDS[has_voice]
+        has_voice = random.random() < voice_odds
+        odds = sound_odds or SOUND_COUNT_ODDS[has_voice]
         count = random.choice(len(odds), p=odds)
         tracks, kinds = [], []
         if not has_voice or random.random() < 0.9:

@@ -48,7 +48,7 @@ int main(int argc, char** argv)
     const QApplication application(argc, argv);
     const QStringList arguments = QApplication::arguments();
     if (argc < 2) {
-        qFatal("usage: repair-job TAKE [SECOND AT WHICH A NOISE STARTS]...");
+        qFatal("usage: repair-job TAKE [START AND END OF A NOISE, IN SECONDS]...");
     }
     const QFileInfo take(arguments[1]);
     const QString base = take.dir().filePath(take.completeBaseName());
@@ -63,23 +63,27 @@ int main(int argc, char** argv)
 
     act(ui, "open the take", [&] { ui.open(toPath(take.filePath())); });
     savePicture("take");
+    act(ui, "fold the tree away", [&] { ui.press("Ctrl+T"); });
     act(ui, "click the background's gain",
         [&] { ui.click(ui.onSource(sourceCalled(ui, "Background"), &SourceRow::gain)); });
     act(ui, "type -12", [] { WindowDriver::enter("-12"); });
     act(ui, "mute the hum",
         [&] { ui.click(ui.onSource(sourceCalled(ui, "Hum"), &SourceRow::mute)); });
-    act(ui, "fold the tree away", [&] { ui.press("Ctrl+T"); });
-    for (const QString& text : arguments.mid(2)) {
-        const double start = text.toDouble();
-        act(ui, "go to the noise", [&] { ui.workspace.view.show({start - 6, start + 8}, {}); });
+    for (qsizetype next = 2; next + 1 < arguments.size(); next += 2) {
+        const double start = arguments[next].toDouble();
+        const double end = arguments[next + 1].toDouble();
+        act(ui, "go to the noise", [&] { ui.workspace.view.show({start - 5, end + 5}, {}); });
         act(ui, "select it", [&] {
-            ui.drag(ui.inSpectrogram(start - 0.2, 1000), ui.inSpectrogram(start + 2.2, 1000));
+            ui.drag(ui.inSpectrogram(start - 0.1, 1000), ui.inSpectrogram(end + 0.1, 1000));
         });
         savePicture("selected");
         act(ui, "click Remove", [&] { ui.click("removeSelection"); });
     }
     act(ui, "show the result", [&] { ui.press("Ctrl+4"); });
     savePicture("result");
+    if (!ui.document().source(sourceCalled(ui, "Hum"))->style.muted) {
+        qFatal("the take has too many sources to show them all");
+    }
     act(ui, "save the project", [&] {
         QFile::remove(base + ".stemma");
         ui.expectFileDialog(base + ".stemma");

@@ -9,6 +9,7 @@
 
 #include <format>
 #include <print>
+#include <ranges>
 
 using namespace stemma;
 using namespace stemma::test;

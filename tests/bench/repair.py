@@ -2,7 +2,7 @@
 """Mix a take on a boom and a lavalier, have the real window clean it, and score the copy.
 
 On the boom, the background lies 8 dB under the voice and the hum 15 dB under, and a bark and a ring
-are as loud as the voice. The lavalier has 6 dB less of all but the voice and the hum.
+are as loud as the voice while they last. The lavalier has 6 dB less of all but the voice and the hum.
 """
 
 import argparse
@@ -48,25 +48,28 @@ def write_take(path: Path, samples: Sound) -> None:
     path.write_bytes(b"RIFF" + struct.pack("<I", len(body)) + body)
 
 
-def mix(options: argparse.Namespace, take: Path) -> Sound:
-    """Gives the voice in both channels."""
+def mix(options: argparse.Namespace, take: Path) -> tuple[Sound, list[slice]]:
+    """Gives the voice in both channels, and the samples that hold 98% of each noise."""
     random = np.random.default_rng(options.seed)
     voice = talk([at_level(read_mono(path, RATE)) for path in options.speech], random)
     street = signal.sosfiltfilt(signal.butter(4, 40, "high", fs=RATE, output="sos"),
                                 read_mono(options.background, RATE))
     others = at_level(np.resize(np.r_[street, street[::-1]], LENGTH), -8)
+    spans = []
     for path, start in zip(options.noises, NOISE_STARTS):
         sound = np.pad(read_mono(path, RATE), (0, NOISE_SECONDS * RATE))
         sound = sound[loudest_start(sound, NOISE_SECONDS * RATE):][:NOISE_SECONDS * RATE]
-        others[start * RATE:][:len(sound)] += at_level(sound * signal.get_window(("tukey", 0.02),
-                                                                                len(sound)))
+        sound = sound * signal.get_window(("tukey", 0.02), len(sound))
+        first, end = np.searchsorted((sound ** 2).cumsum() / (sound @ sound), [0.01, 0.99])
+        others[start * RATE:][:len(sound)] += sound / sound[first:end].std()
+        spans.append(slice(start * RATE + first, start * RATE + end))
     # A lavalier lies under clothes, and hears the voice 2 ms before the boom does.
     dull = signal.lfilter([0.5], [1, -0.5], np.roll(voice, -96))
     voices = np.stack([voice, at_level(dull)], 1)
     mains = at_level(hum(options.mains, LENGTH, RATE, random), -15)
     samples = voices + np.outer(others, [1, 0.5]) + mains[:, None]
     write_take(take, 0.7 * samples / abs(samples).max())
-    return voices
+    return voices, spans
 
 
 def main() -> None:
@@ -81,13 +84,13 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         take = (options.keep or Path(scratch)).absolute() / "Scene 12 take 3.wav"
-        voices = mix(options, take)
-        subprocess.run([options.job, take, *map(str, NOISE_STARTS)], check=True)
+        voices, spans = mix(options, take)
+        times = [str(sample / RATE) for span in spans for sample in (span.start, span.stop)]
+        subprocess.run([options.job, take, *times], check=True)
         before, after = (soundfile.read(path)[0]
                          for path in (take, take.with_stem(take.stem + " cleaned")))
-    parts = {"overall": slice(None)} | {
-        f"during {path.stem}": slice(start * RATE, (start + NOISE_SECONDS) * RATE)
-        for path, start in zip(options.noises, NOISE_STARTS)}
+    parts = {"overall": slice(None)} | {f"during {path.stem}": span
+                                        for path, span in zip(options.noises, spans)}
     for name, part in parts.items():
         boom, lavalier = (si_sdr(after[part, channel], voices[part, channel])
                           - si_sdr(before[part, channel], voices[part, channel])

@@ -88,7 +88,7 @@ private slots:
         ui.openDemo();
         const QPoint slider = ui.onSource(1, &SourceRow::slider);
         ui.drag(slider, slider - QPoint(200, 0));
-        QCOMPARE(ui.document().source(1)->style.gainDb, lowestGainDb);
+        QCOMPARE(ui.document().source(1)->style.gainDb, -36.0F);
 
         ui.click(ui.onSource(1, &SourceRow::name));
         ui.expectDialog([](QWidget& dialog) {
@@ -187,7 +187,7 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(worst(1) < 10, 60'000);
 
         ui.exportTo(folder / "ideal",
-                    [](QWidget& dialog) { WindowDriver::select(dialog, "content", 5); });
+                    [](QWidget& dialog) { WindowDriver::select(dialog, "content", 6); });
         QCOMPARE(namesIn(folder / "ideal").first(), "ideal bird.wav");
     }
 };

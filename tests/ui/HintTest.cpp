@@ -75,6 +75,8 @@ private slots:
             return ui.window.grab({ui.window.mapFromGlobal(ui.inSpectrogram(2.7, 40)), QSize(8, 8)})
                 .toImage();
         };
+        // The plots move when the first message goes.
+        QTRY_VERIFY(ui.notice().isEmpty());
         const QImage plain = darkCorner();
         ui.drag(ui.inSpectrogram(2, 500), ui.inSpectrogram(3, 500));
         ui.choose("hintSilent");

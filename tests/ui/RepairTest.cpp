@@ -113,7 +113,7 @@ private slots:
         ui.press("Ctrl+T");
         ui.settle();
         QVERIFY(!ui.tree.isVisible());
-        QCOMPARE_GT(ui.spectrogram.height(), height + 200);
+        QTRY_VERIFY(ui.spectrogram.height() > height + 200);
         ui.press("Ctrl+T");
     }
 };

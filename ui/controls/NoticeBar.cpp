@@ -4,6 +4,7 @@
 #include "ui/style/Theme.h"
 
 #include <QAccessible>
+#include <QGuiApplication>
 #include <QHBoxLayout>
 #include <QLabel>
 #include <QPushButton>
@@ -45,7 +46,8 @@ NoticeBar::NoticeBar() : m_text(plainLabel({})), m_action(withRole(new QPushButt
     // Causes are of all kinds, and some give no signal when they go.
     m_check.setInterval(200);
     connect(&m_check, &QTimer::timeout, this, [this] {
-        if (isHidden() || !m_notice.holds()) {
+        // Hiding moves the plots, which must not happen in a drag.
+        if (isHidden() || (!m_notice.holds() && QGuiApplication::mouseButtons() == Qt::NoButton)) {
             m_check.stop();
             hide();
         }

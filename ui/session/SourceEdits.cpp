@@ -74,16 +74,16 @@ void SourceEdits::split()
 void SourceEdits::merge()
 {
     const Gains gains = remixGains(document());
-    std::set<float> merged;
+    std::vector<std::pair<float, std::vector<LocalGain>>> merged;
     for (std::size_t index = 0; index < gains.size(); ++index) {
         if (const SourceId id = document().sources()[index].id;
             id != restId && m_focus.sources().contains(id)) {
-            merged.insert(gains[index]);
+            merged.emplace_back(gains[index], document().sources()[index].style.localGains);
         }
     }
     m_session.edit(tr("Merge %1").arg(nameOf(m_focus.sources())),
                    stemma::merge(document(), m_focus.sources()));
-    if (merged.size() > 1) {
+    if (std::ranges::adjacent_find(merged, std::not_equal_to()) != merged.end()) {
         emit m_session.noticed({Notice::Kind::Warning,
                                 tr("Those sources had different gains or mutes. Merged, they "
                                    "share one, so the result has changed."),

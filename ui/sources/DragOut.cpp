@@ -8,6 +8,7 @@
 #include <QDir>
 #include <QDrag>
 #include <QMimeData>
+#include <QPointer>
 #include <QUrl>
 #include <QWidget>
 
@@ -34,16 +35,18 @@ public:
     {
         m_isDropped = true;
         m_written.wait();
+        if (!m_isTaken) {
+            QDir(toText(m_folder)).removeRecursively();
+        }
     }
 
     /// Throws FileError.
-    const std::filesystem::path& path() const { return m_written.get(); }
-    void discard()
+    const std::filesystem::path& path() const
     {
-        m_isDropped = true;
-        m_written.wait();
-        QDir(toText(m_folder)).removeRecursively();
+        m_isTaken = true;
+        return m_written.get();
     }
+    void discard() { m_isTaken = false; }
 
     QStringList formats() const override { return {"text/uri-list"}; }
 
@@ -61,6 +64,7 @@ protected:
 
 private:
     std::filesystem::path m_folder = toPath(Session::dataFolder()) / "dragged" / uniqueName();
+    mutable bool m_isTaken = false;
     std::atomic<bool> m_isDropped = false;
     std::shared_future<std::filesystem::path> m_written;
 };
@@ -74,11 +78,16 @@ std::unique_ptr<QMimeData> stemAsFile(const Document& document, SourceId id)
 
 void dragOut(Session& session, SourceId id, QWidget& from)
 {
-    auto* file = new StemFile(session.document(), id);
+    // Qt may delete it before the drag returns.
+    const QPointer file = new StemFile(session.document(), id);
     auto* drag = new QDrag(&from);
     drag->setMimeData(file);
     drag->setPixmap(Theme::swatchOf(*session.document().source(id)).pixmap(12));
-    if (drag->exec(Qt::CopyAction) == Qt::IgnoreAction) {
+    const Qt::DropAction action = drag->exec(Qt::CopyAction);
+    if (file.isNull()) {
+        return;
+    }
+    if (action == Qt::IgnoreAction) {
         file->discard();
         return;
     }

@@ -53,6 +53,10 @@ QWidget* LaneLabels::labelOf(int channel)
     QToolButton* solo = add("laneSolo", tr("S", "solo"), tr("Solo: hear only this channel"));
     const auto show = [=, &analyser, &focus] {
         name->setChecked(std::ranges::contains(analyser.channels(), channel));
+        // A style sheet cannot change a button's font with its state.
+        QFont font = name->font();
+        font.setStrikeOut(!name->isChecked());
+        name->setFont(font);
         solo->setChecked(focus.soloedChannels().contains(channel));
     };
     connect(name, &QToolButton::clicked, label,

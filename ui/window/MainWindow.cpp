@@ -110,11 +110,12 @@ QWidget* MainWindow::makeEditor()
     const PlotPanels panels(m_workspace, m_commands);
     connect(m_targets.tree, &TreePlot::dragged, m_targets.sources, &SourceList::dragOver);
     connect(m_targets.tree, &TreePlot::dropped, m_targets.sources, &SourceList::drop);
-    QWidget* lower = split("columns", Qt::Horizontal, panels.tree(m_targets.tree),
+    QWidget* tree = panels.tree(m_targets.tree);
+    QWidget* lower = split("columns", Qt::Horizontal, tree,
                            panels.branch(m_targets.spectrum, m_targets.activation), {7400, 2600});
-    const auto fold = [lower, &view = m_workspace.view] {
+    const auto fold = [tree, &view = m_workspace.view] {
         constexpr int headerHeight = 40;
-        lower->setMaximumHeight(view.look().showsTree ? QWIDGETSIZE_MAX : headerHeight);
+        tree->setMaximumHeight(view.look().showsTree ? QWIDGETSIZE_MAX : headerHeight);
     };
     connect(&m_workspace.view, &View::lookChanged, lower, fold);
     fold();

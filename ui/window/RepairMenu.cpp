@@ -21,7 +21,8 @@ void askLocalGain(Workspace& workspace, SourceId id, QWidget& window)
     const Source source = *workspace.session.document().source(id);
     const SampleRange samples = workspace.focus.area().value().samples;
     const auto known = std::ranges::find_if(source.style.localGains, [&](const LocalGain& gain) {
-        return gain.samples.contains(std::midpoint(samples.begin, samples.end));
+        return gain.samples.contains(std::midpoint(samples.begin, samples.end)) &&
+               std::ranges::includes(gain.channels, workspace.analyser.channels());
     });
     bool isAccepted = false;
     const double gainDb = QInputDialog::getDouble(

@@ -190,8 +190,11 @@ struct StepReader {
         require(area == area.within(recording), "a region lies outside the recording");
         Settings settings = settingsFrom(field<Json>(json, "settings"));
         for (const Json& stem : listIn(json, "stems")) {
-            settings.components.stems.push_back(
-                readStem(findStem(stem, path), recording, progress));
+            const RecordingPtr found = readStem(findStem(stem, path), recording, progress);
+            if (found->fingerprint() != field<std::string>(stem, "fingerprint")) {
+                throw FileError(found->path(), "is not the stem that the project started from");
+            }
+            settings.components.stems.push_back(found);
         }
         const FrameGrid grid = settings.components.grid(recording.rateHz());
         const SampleRange covered = savedExcerptOf(json, savedArea, realignment);
@@ -215,6 +218,9 @@ struct StepReader {
                 field<WeightIds>(json, "weights"),
                 grid.framesOver({0, covered.size()}).size(),
                 {}};
+            parts.hasMoved = std::ranges::any_of(
+                std::array{savedArea.samples.begin, savedArea.samples.end - 1},
+                [&](Index sample) { return realignment.moved(sample) != sample; });
             const Components saved =
                 componentsFrom({fromNpy<float>(parts.array("activations"), parts.frames, count),
                                 fromNpy<float>(parts.array("spectra"), count, grid.bins())},

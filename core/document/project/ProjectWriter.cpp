@@ -90,7 +90,7 @@ Json saveStep(const Step& step, const fs::path& project, Archive& archive)
     }
     Json stems = Json::array();
     for (const RecordingPtr& stem : step.settings().components.stems) {
-        stems.push_back(placeOf(stem->path(), project));
+        stems.emplace_back(placeOf(stem->path(), project))["fingerprint"] = stem->fingerprint();
     }
     Json leaves = Json::array();
     for (const Leaf& leaf : step.leaves) {

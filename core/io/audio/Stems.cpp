@@ -71,6 +71,8 @@ RecordingPtr conformed(const RecordingPtr& stem, const Recording& recording,
                            recording.channels());
         result->append(interleaved);
     }
+    // Another version of FFmpeg may resample differently.
+    result->setFingerprint(std::stoull(stem->fingerprint(), nullptr, 16));
     return result;
 }
 

@@ -80,9 +80,9 @@ void Timeline::take(Index samples, std::span<float> interleaved, int stride)
             std::copy_n(&values[(part.begin - start) * channels], part.size() * channels,
                         &interleaved[(part.begin - wanted.begin) * channels]);
         } else {
-            // Only mono tracks are read side by side.
             for (Index sample = part.begin; sample < part.end; ++sample) {
-                interleaved[(sample - wanted.begin) * stride] = values[sample - start];
+                std::copy_n(&values[(sample - start) * channels], channels,
+                            &interleaved[(sample - wanted.begin) * stride]);
             }
         }
         m_held -= part.size();

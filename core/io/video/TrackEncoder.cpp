@@ -36,16 +36,29 @@ TrackEncoder::TrackEncoder(const AVStream& old, int rateHz, int channels,
     : m_path(std::move(path)), m_waiting(channels, 0), m_time(std::llround(startSeconds * rateHz))
 {
     const AVCodecParameters& was = *old.codecpar;
+    // AVI cannot state a codec's delay, so the sound would be late by that.
+    const bool needsPcm = std::string_view(container.name) == "avi" &&
+                          FFMPEG(av_get_exact_bits_per_sample)(was.codec_id) == 0;
     const bool isOpen = std::ranges::any_of(
-        std::array{was.codec_id, AV_CODEC_ID_PCM_S24LE, container.audio_codec},
+        std::array{needsPcm ? AV_CODEC_ID_PCM_S16LE : was.codec_id, AV_CODEC_ID_PCM_S24LE,
+                   container.audio_codec},
         [&](AVCodecID codec) {
             // A container may not know what it can hold, and then has to be tried.
             const int fits = FFMPEG(avformat_query_codec)(&container, codec, FF_COMPLIANCE_NORMAL);
-            return (fits > 0 || (fits < 0 && codec != AV_CODEC_ID_PCM_S24LE)) &&
+            return (fits > 0 ||
+                    (fits < 0 && (codec == was.codec_id || codec != AV_CODEC_ID_PCM_S24LE))) &&
                    tryOpening(FFMPEG(avcodec_find_encoder)(codec), was, rateHz, channels,
                               container);
         });
     requireWritten(isOpen ? 0 : AVERROR_ENCODER_NOT_FOUND, m_path);
+#if LIBAVFORMAT_VERSION_MAJOR < 60
+    // Matroska states the delay of Opus. These versions would also put off the picture by it.
+    if (m_codec->codec_id == AV_CODEC_ID_OPUS &&
+        std::ranges::contains(std::array<std::string_view, 2>{"matroska", "webm"},
+                              container.name)) {
+        m_time += m_codec->initial_padding;
+    }
+#endif
     SwrContext* converter = nullptr;
     FFMPEG(swr_alloc_set_opts2)(&converter, &m_codec->ch_layout, m_codec->sample_fmt, rateHz,
                                 &m_codec->ch_layout, AV_SAMPLE_FMT_FLTP, rateHz, 0, nullptr);

@@ -135,6 +135,8 @@ private:
                                                        ("video" + extension).c_str()));
         m_output.reset(output);
         output->pb = m_io.get();
+        // Up to version 5, FLAC in MP4 counts as an experiment.
+        output->strict_std_compliance = FF_COMPLIANCE_EXPERIMENTAL;
         output->flags |= AVFMT_FLAG_CUSTOM_IO;
     }
 

@@ -1,6 +1,7 @@
 #include "core/methods/hum/Hum.h"
 
 #include "core/dsp/Rows.h"
+#include "core/dsp/Tracks.h"
 #include "core/io/files/Npy.h"
 #include "core/methods/hum/Mains.h"
 #include "core/methods/hum/Tracking.h"
@@ -20,6 +21,38 @@ std::shared_ptr<const Hum> Hum::in(const Recording& recording, const Progress& p
     auto [phase, harmonics] = hum::track(recording, *mainsHz, progress);
     return std::make_shared<const Hum>(std::move(phase), std::move(harmonics),
                                        recording.channels());
+}
+
+AudioBlock Hum::heardIn(const SoundReader& sound, SampleRange range) const
+{
+    constexpr Index leastZeros = 32;
+    const SampleRange inside = range.intersection({0, sound.length});
+    AudioBlock hum = cutTo(range, hum::soundOf(m_harmonics, m_phase, m_channels, inside), inside);
+    const SampleRange wide = range.widened(leastZeros);
+    const AudioBlock samples = sound.read(wide);
+    for (Index channel = 0; channel < hum.rows(); ++channel) {
+        const auto row = samples.row(channel);
+        for (auto end = row.begin(); end != row.end();) {
+            const auto first = std::search_n(end, row.end(), leastZeros, 0.0F);
+            end = std::find_if(first, row.end(), [](float sample) { return sample != 0; });
+            const SampleRange silence = Range{first - row.begin(), end - row.begin()}
+                                            .shifted(wide.begin)
+                                            .intersection(range);
+            for (const Index sample : silence.indices()) {
+                hum(channel, sample - range.begin) = 0;
+            }
+        }
+    }
+    return hum;
+}
+
+RecordingPtr Hum::takenFrom(const Recording& recording, const Progress& progress) const
+{
+    const Tracks rest{
+        1, recording.rateHz(), m_channels, {0, recording.length()}, [&](SampleRange range) {
+            return std::vector{difference(recording.read(range), heardIn(recording, range))};
+        }};
+    return rest.record(progress, recording.path()).front();
 }
 
 Factors Hum::factorsOn(const FrameGrid& grid, Index frames) const
@@ -79,6 +112,10 @@ std::shared_ptr<const Hum> Hum::restore(const SavedParts& saved, const Recording
 {
     if (!saved.has("hum")) {
         return nullptr;
+    }
+    // Unlike a mask, a waveform is right only to the sample.
+    if (saved.hasMoved) {
+        return in(recording);
     }
     hum::MainsPhase phase{
         recording.rateHz(),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/Progress.h"
+#include "core/dsp/Masking.h"
 #include "core/methods/Methods.h"
 #include "core/methods/hum/Cycles.h"
 
@@ -19,10 +20,10 @@ public:
     {
     }
 
-    AudioBlock read(SampleRange range) const
-    {
-        return hum::soundOf(m_harmonics, m_phase, m_channels, range);
-    }
+    /// There is none where the sound is digital silence, as after an edit or a dropout.
+    AudioBlock heardIn(const SoundReader& sound, SampleRange range) const;
+    /// Throws FileError if the disk is full, or Cancelled.
+    RecordingPtr takenFrom(const Recording& recording, const Progress& progress) const;
     /// As one component, whose magnitudes are those of a MagnitudeReader times the peak.
     Factors factorsOn(const FrameGrid& grid, Index frames) const;
     /// The sum of squares, over all channels.

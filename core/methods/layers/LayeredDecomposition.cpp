@@ -119,10 +119,7 @@ std::vector<AudioBlock> LayeredDecomposition::render(const SoundReader& sound, S
     if (!m_heard.hum) {
         return Decomposition::render(sound, range, mix);
     }
-    const auto humIn = [&](SampleRange part) {
-        const SampleRange inside = part.intersection({0, sound.length});
-        return cutTo(part, m_heard.hum->read(inside), inside);
-    };
+    const auto humIn = std::bind_front(&Hum::heardIn, m_heard.hum.get(), std::cref(sound));
     const SoundReader rest(
         sound.length, [&](SampleRange part) { return difference(sound.read(part), humIn(part)); });
     std::vector<AudioBlock> blocks = Decomposition::render(rest, range, mix);

@@ -89,12 +89,16 @@ bool isNoticeable(const Hum& hum, const Recording& recording)
            hum.energy() > leastShare * recording.energyIn({0, recording.length()});
 }
 
-DecompositionPtr decomposeInLayers(const RecordingPtr& recording, const Settings& settings,
+DecompositionPtr decomposeInLayers(const RecordingPtr& whole, const Settings& settings,
                                    const Progress& progress)
 {
-    const FrameGrid grid = settings.components.grid(recording->rateHz());
-    requireMemoryToFit(recording, settings.components);
-    Survey survey(*recording, grid, progress.part(0, 0.5));
+    const FrameGrid grid = settings.components.grid(whole->rateHz());
+    requireMemoryToFit(whole, settings.components);
+    // The masks will apply to what the hum leaves, so that is what they are made from.
+    std::shared_ptr<const Hum> hum = Hum::in(*whole, progress.part(0, 0.04));
+    const bool hums = hum && isNoticeable(*hum, *whole);
+    const RecordingPtr recording = hums ? hum->takenFrom(*whole, progress.part(0.04, 0.06)) : whole;
+    Survey survey(*recording, grid, progress.part(0.06, 0.5));
     const Index frames = survey.shares.rows();
     const std::vector<FrameRange> ranges = settings.components.findsScenes
                                                ? findScenes(*recording, grid, survey.powers)
@@ -141,9 +145,7 @@ DecompositionPtr decomposeInLayers(const RecordingPtr& recording, const Settings
         nmfSeconds += fit.nmfSeconds;
     }
     Leaves leaves{std::move(scenes), std::move(layers), std::move(kinship)};
-    Talkers talkers =
-        partTalkers(leaves, *recording, grid, survey.shares, progress.part(0.9, 0.96));
-    std::shared_ptr<const Hum> hum = Hum::in(*recording, progress.part(0.96, 1));
+    Talkers talkers = partTalkers(leaves, *recording, grid, survey.shares, progress.part(0.9, 1));
     hum = hum && makeRoom(leaves, talkers) ? hum : nullptr;
     Components components = leaves.components(frames);
     Matrix places = Places::levelsOf(*recording, grid, components);
@@ -152,15 +154,14 @@ DecompositionPtr decomposeInLayers(const RecordingPtr& recording, const Settings
         Factors factors = hum->factorsOn(grid, frames);
         factors.activations =
             scaled(std::move(factors.activations), static_cast<float>(scale) / recording->peak());
-        components = withHum(components, factors, isNoticeable(*hum, *recording), leaves);
+        components = withHum(components, factors, hums, leaves);
     }
     if (leaves.scenes.size() == 1 && leaves.grafts.empty()) {
         leaves.scenes.clear();
     }
     const char* maskName = LayeredDecomposition::maskName;
     return std::make_shared<const LayeredDecomposition>(
-        Fit{recording, grid, std::move(components), divergence, nmfSeconds},
-        std::move(leaves.scenes),
+        Fit{whole, grid, std::move(components), divergence, nmfSeconds}, std::move(leaves.scenes),
         Heard{std::move(survey.shares), std::move(leaves.layers), std::move(leaves.kinship),
               std::move(leaves.grafts), std::move(talkers), std::move(hum), humLeaf,
               std::move(places)},

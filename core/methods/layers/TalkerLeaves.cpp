@@ -16,9 +16,8 @@ namespace stemma {
 namespace {
 
 /// Those of the voice layer that go with its main source. The layer may hold other sounds too.
-std::vector<int> leavesOfTalk(const Leaves& leaves, const Tree& tree)
+std::vector<int> leavesOfTalk(const Leaves& leaves, const Tree& tree, float leastAffinity)
 {
-    constexpr float leastAffinity = 0.3F;
     Matrix main(1, leaves.count());
     for (const NodeId source : tree.cutInto(leaves.kinship.likelySources)) {
         Matrix own(1, leaves.count());
@@ -233,7 +232,8 @@ void giveOutLeaves(Leaves& leaves, Talkers& talkers, const std::vector<int>& tal
 }
 
 /// Talkers part below the likely sources, and below any split that may well be a further one.
-void graftTalkers(Leaves& leaves, const Talkers& talkers, const Tree& before, bool areDistinct)
+void graftTalkers(Leaves& leaves, const Talkers& talkers, const Tree& before,
+                  const std::vector<int>& talk, bool areDistinct)
 {
     const double doubtfulHeight = areDistinct ? 0.45 : 0.35;
     int among = leaves.kinship.likelySources;
@@ -241,6 +241,17 @@ void graftTalkers(Leaves& leaves, const Talkers& talkers, const Tree& before, bo
            before.node(before.root() + 1 - among).height > doubtfulHeight) {
         ++among;
     }
+    // The talkers take the place of all sources that were mostly talk.
+    const auto talkSources = [&](int count) {
+        return static_cast<int>(std::ranges::count_if(before.cutInto(count), [&](NodeId source) {
+            double weight = 0;
+            for (const NodeId leaf : before.leaves(source)) {
+                weight += std::ranges::contains(talk, leaf) ? before.node(leaf).weight : 0;
+            }
+            return weight > before.node(source).weight / 2;
+        }));
+    };
+    among -= areDistinct ? std::max(talkSources(among) - 1, 0) : 0;
     const auto host =
         static_cast<NodeId>(std::ranges::find(talkers.ofLeaf, 0) - talkers.ofLeaf.begin());
     for (Index talker = talkers.count() - 1; talker > 0; --talker) {
@@ -269,15 +280,21 @@ Talkers partTalkers(Leaves& leaves, const Recording& recording, const FrameGrid&
                     const Table<ShareCode>& shares, const Progress& progress)
 {
     const Tree tree = leaves.tree();
-    const std::vector<int> talk = leavesOfTalk(leaves, tree);
+    std::vector<int> talk = leavesOfTalk(leaves, tree, 0.3F);
     // The network knows only frames of about the usual length.
     const FrameGrid usual = ComponentSettings().grid(grid.rateHz());
     if (talk.size() < 2 || grid.fftSize() != usual.fftSize() ||
         std::abs(std::log2(grid.hopSeconds() / usual.hopSeconds())) > 0.5) {
         return {};
     }
-    auto [firstShares, voiceprints, levels] =
-        TalkListener(leaves, talk, recording, grid, shares).heard(progress);
+    HeardTalk heard = TalkListener(leaves, talk, recording, grid, shares).heard(progress);
+    // Talkers who speak at once may well have been taken for several sources.
+    if (const std::vector<int> all = leavesOfTalk(leaves, tree, 0);
+        all != talk && overlapOf(heard.voiceprints, heard.levels) > overlapAtOnce) {
+        talk = all;
+        heard = TalkListener(leaves, talk, recording, grid, shares).heard(progress.part(1, 1));
+    }
+    auto& [firstShares, voiceprints, levels] = heard;
     auto [chances, areDistinct] = clusterTalkers(
         voiceprints, levels, std::min(mostLikelySources, static_cast<int>(talk.size())),
         grid.hopSeconds());
@@ -298,7 +315,7 @@ Talkers partTalkers(Leaves& leaves, const Recording& recording, const FrameGrid&
                              std::bind_front(std::ranges::contains, talkers.ofLeaf))) {
         return {};
     }
-    graftTalkers(changed, talkers, tree, areDistinct);
+    graftTalkers(changed, talkers, tree, talk, areDistinct);
     leaves = std::move(changed);
     return talkers;
 }

@@ -58,7 +58,8 @@ const Network& of(Job job)
         for (const char* name :
              {"direct", "context", "count", "pitch", "harmonic", "track", "link", "share",
               "layers_direct", "layers_context", "layers_count", "layers_salience", "layers_link",
-              "pointing_box", "pointing_member", "pointing_mask"}) {
+              "pointing_box", "pointing_member", "pointing_mask", "pointing_suspect",
+              "pointing_intruder"}) {
             all.emplace_back(valuesOf(current(name)));
         }
         return all;

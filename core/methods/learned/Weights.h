@@ -38,10 +38,12 @@ enum class Job {
     LayersCount,
     LayersSalience, ///< The share of its source's energy that such a component holds.
     LayersLink,     ///< The chance that two of them, from different scenes, share a source.
-    // pointing::Judges says what these three answer.
+    // pointing::Judges says what these answer.
     PointingBox,
     PointingMember,
-    PointingMask
+    PointingMask,
+    PointingSuspect,
+    PointingIntruder
 };
 const Network& of(Job job);
 /// The weights of the features in the graph of points, as FeatureScales lists them.

@@ -4,7 +4,7 @@
 #include "core/dsp/Rows.h"
 #include "core/methods/pointing/Catch.h"
 #include "core/methods/pointing/Finder.h"
-#include "core/methods/pointing/Sweep.h"
+#include "core/methods/pointing/Intruder.h"
 
 #include <cmath>
 
@@ -21,18 +21,22 @@ Matrix softCellsIn(const Shape& shape, const FrameGrid& grid, FrameRange frames)
     return cells.rowsIn({1, 1 + frames.size()});
 }
 
-/// Whether the sound that is meant is the voice, or a background that goes on around the shape.
-bool belongs(const Query& query, const Passage& passage, const Matrix& shares)
+/// The frames of a shape, in stretches of at most 20 s. Those that it misses are left out.
+std::vector<FrameRange> partsOf(const Shape& shape, const Fit& fit)
 {
-    const auto isMostly = [&](Kind kind) {
-        return query.shares(0, std::to_underlying(kind)) > 0.7F;
-    };
-    const Matrix during = mapped(rowSums(query.placed(&Place::boxed, passage.frames)),
-                                 [](float cells) { return cells > 0 ? 1.0F : 0.0F; });
-    const Matrix energies = rowSums(times(times(shares, shares), passage.powers));
-    return isMostly(Kind::Voice) ||
-           (isMostly(Kind::Background) &&
-            meanOf(energies, complement(during)) > meanOf(energies, during) / 2);
+    const FrameRange all =
+        fit.grid.framesOver(hullOf(shape).samples).intersection({0, fit.components.frames()});
+    const Index count = all.chunkCount(std::lround(20 / fit.grid.hopSeconds()));
+    std::vector<FrameRange> parts;
+    for (Index part = 0; part < count; ++part) {
+        const FrameRange frames = all.chunk(part, all.chunkCount(count));
+        if (std::ranges::any_of(shape, [&](const Area& box) {
+                return !fit.grid.framesOver(box.samples).intersection(frames).empty();
+            })) {
+            parts.push_back(frames);
+        }
+    }
+    return parts;
 }
 
 /// From the share of each cell that is the sound, and the shape's cover of it.
@@ -52,13 +56,7 @@ DecompositionPtr cutOut(const Analysis& analysis, const Cutout& cutout, const Pr
     const Decomposition& decomposition = *analysis.decomposition;
     const FrameGrid& grid = analysis.grid();
     const Shape lasting{{hullOf(shape).samples, 0, grid.rateHz() / 2.0, {}}};
-    const auto meets = [&](FrameRange frames) {
-        return std::ranges::any_of(isInverse ? lasting : shape, [&](const Area& box) {
-            return !grid.framesOver(box.samples).intersection(frames).empty();
-        });
-    };
-    std::vector<FrameRange> sections = sectionsOf(decomposition);
-    std::erase_if(sections, std::not_fn(meets));
+    const std::vector<FrameRange> parts = partsOf(isInverse ? lasting : shape, decomposition);
     std::vector<Catch> catches;
     const auto take = [&](FrameRange frames, const Matrix& shares, const Matrix& magnitudes) {
         catches.emplace_back(decomposition, frames,
@@ -66,51 +64,49 @@ DecompositionPtr cutOut(const Analysis& analysis, const Cutout& cutout, const Pr
                                     cellsIn(lasting, grid, frames)),
                              magnitudes);
     };
-    const std::array<float, kindCount> plainSound{0, 0, 1};
+    // Only what lies outside the shape is beyond the reach of an amount.
+    const auto takeLikely = [&](FrameRange frames, const Matrix& shares, const Passage& passage) {
+        const FrameRange rows = frames.shifted(-passage.frames.begin);
+        take(frames,
+             mapped(shares.rowsIn(rows),
+                    [](float share) { return std::clamp(share, 1e-4F, 1 - 1e-4F); }),
+             passage.magnitudes.rowsIn(rows));
+    };
+    const auto addParts = [&](auto takeFrom) {
+        for (const FrameRange frames : parts) {
+            progress.report(std::ssize(catches), std::ssize(parts));
+            takeFrom(frames);
+        }
+    };
+    Matrix layers = rowOf(std::array{0.0F, 0.0F, 1.0F});
+    const Recording& recording = analysis.recording();
     if (what == Cutout::What::All) {
         const Bands bands(grid.bins(), bandResolution);
-        for (const FrameRange section : sections) {
-            const FrameRange frames = section.intersection(grid.framesOver(lasting[0].samples));
+        addParts([&](FrameRange frames) {
             take(frames, Matrix(frames.size(), bands.count(), 1),
-                 magnitudeSpectrogram(analysis.recording(), grid, frames.indices(), {bands},
-                                      progress));
-        }
-        return joined(decomposition, catches, nullptr, plainSound);
+                 magnitudeSpectrogram(recording, grid, frames.indices(), {bands}));
+        });
+    } else if (what == Cutout::What::Foreign) {
+        addParts([&](FrameRange frames) {
+            const Passage passage = flanked(recording, grid, grid.samplesUnder(frames));
+            const Matrix boxed = cellsIn(shape, grid, passage.frames);
+            takeLikely(frames,
+                       sumOf(boxed) > 0 ? intruderIn(passage, boxed, Judges::builtIn()) : boxed,
+                       passage);
+        });
+    } else {
+        const Passage near = passageAround(recording, grid, shape);
+        const Matrix affinities = analysis.allAffinities(progress.part(0, 0));
+        const Finder finder(Query({exampleIn(near, shape, false, Judges::builtIn())}, grid),
+                            decomposition, affinities, Judges::builtIn());
+        addParts([&](FrameRange frames) {
+            const Passage passage =
+                near.frames.hull(frames) == near.frames ? near : Passage(recording, grid, frames);
+            takeLikely(frames, finder.sharesIn(passage), passage);
+        });
+        layers = isInverse ? layers : finder.query().shares;
     }
-
-    const Passage near = passageAround(analysis.recording(), grid, shape);
-    progress.report(0.5);
-    const Matrix affinities = analysis.allAffinities(progress.part(0.5, 0.5));
-    const Finder finder(Query({exampleIn(near, shape, false, Judges::builtIn())}, grid),
-                        decomposition, affinities, Judges::builtIn());
-    const Matrix found = finder.sharesIn(near);
-    const bool isSpared = what == Cutout::What::Foreign && belongs(finder.query(), near, found);
-    const auto takeFrom = [&](const Passage& passage, Matrix shares) {
-        if (what == Cutout::What::Foreign) {
-            const Matrix& other = passage.shareOf(Kind::Sound);
-            // A shape may hold a second foreign sound, beside the one that it points at.
-            shares = combined(std::move(shares), other, [=](float meant, float sound) {
-                return isSpared ? sound : std::max(meant, sound * sound);
-            });
-        }
-        // Only what lies outside the shape is beyond the reach of an amount.
-        take(passage.frames,
-             mapped(std::move(shares),
-                    [](float share) { return std::clamp(share, 1e-4F, 1 - 1e-4F); }),
-             passage.magnitudes);
-    };
-    if (near.frames.hull(grid.framesOver(lasting[0].samples)) == near.frames) {
-        takeFrom(near, found);
-        sections.clear();
-    }
-    for (const FrameRange section : sections) {
-        progress.part(0.5, 1).report(std::ssize(catches), std::ssize(sections));
-        const Passage passage(analysis.recording(), grid, section);
-        takeFrom(passage, finder.sharesIn(passage));
-    }
-    return joined(decomposition, catches, nullptr,
-                  what == Cutout::What::Meant && !isInverse ? finder.query().shares.cells()
-                                                            : std::span<const float>(plainSound));
+    return joined(decomposition, catches, nullptr, layers.cells());
 }
 
 } // namespace stemma::pointing

@@ -8,19 +8,6 @@
 namespace stemma::pointing {
 namespace {
 
-/// One column: 1 in the frames that have any.
-Matrix framesWith(const Matrix& plane)
-{
-    return mapped(rowSums(plane), [](float sum) { return sum > 0 ? 1.0F : 0.0F; });
-}
-
-std::vector<Index> indicesOf(const Matrix& marks)
-{
-    std::vector<Index> indices = Range{0, std::ssize(marks.cells())}.indices();
-    std::erase_if(indices, [&](Index index) { return marks.cells()[index] == 0; });
-    return indices;
-}
-
 /// How far each mark lies after the first and before the last, as logarithms. Takes a column.
 Planes distancesToEnds(const Matrix& marks)
 {
@@ -33,7 +20,8 @@ Planes distancesToEnds(const Matrix& marks)
     return distances;
 }
 
-/// The sound that is meant stands out from the flanks, and is seldom the voice or the background.
+} // namespace
+
 Planes boxFeatures(const Passage& passage, const Matrix& boxed)
 {
     const Matrix& levels = passage.magnitudes;
@@ -82,7 +70,13 @@ Planes boxFeatures(const Passage& passage, const Matrix& boxed)
     return planes;
 }
 
-} // namespace
+Matrix withUnheard(Matrix shares, const Passage& passage, const Matrix& boxed)
+{
+    shares = times(std::move(shares), passage.heard);
+    const Matrix unheard = times(complement(passage.shareOf(Kind::Background)), boxed);
+    addScaled(shares.cells(), times(unheard, complement(passage.heard)).cells(), 1);
+    return shares;
+}
 
 SampleRange loudestPart(const Recording& recording, SampleRange samples)
 {
@@ -121,13 +115,17 @@ Example exampleIn(const Recording& recording, const FrameGrid& grid, std::span<c
     return exampleIn(passageAround(recording, grid, boxes), boxes, isAll, judges);
 }
 
+Passage flanked(const Recording& recording, const FrameGrid& grid, SampleRange samples)
+{
+    return {recording, grid,
+            grid.framesOver(samples.widened(std::lround(flankSeconds * grid.rateHz()))
+                                .intersection({0, recording.length()}))};
+}
+
 Passage passageAround(const Recording& recording, const FrameGrid& grid,
                       std::span<const Area> boxes)
 {
-    const SampleRange samples = loudestPart(recording, hullOf(boxes).samples)
-                                    .widened(std::lround(flankSeconds * grid.rateHz()))
-                                    .intersection({0, recording.length()});
-    return {recording, grid, grid.framesOver(samples)};
+    return flanked(recording, grid, loudestPart(recording, hullOf(boxes).samples));
 }
 
 Example exampleIn(const Passage& passage, std::span<const Area> boxes, bool isAll,
@@ -136,12 +134,9 @@ Example exampleIn(const Passage& passage, std::span<const Area> boxes, bool isAl
     const FrameGrid& grid = passage.grid;
     Place place{passage.frames, cellsIn(boxes, grid, passage.frames), {}, passage.powers};
     const std::vector<Index> during = indicesOf(framesWith(place.boxed));
-    place.mask = place.boxed;
-    if (!isAll) {
-        place.mask = times(judges.box(boxFeatures(passage, place.boxed), during), passage.heard);
-        const Matrix unheard = times(complement(passage.shareOf(Kind::Background)), place.boxed);
-        addScaled(place.mask.cells(), times(unheard, complement(passage.heard)).cells(), 1);
-    }
+    place.mask = isAll ? place.boxed
+                       : withUnheard(judges.box(boxFeatures(passage, place.boxed), during), passage,
+                                     place.boxed);
 
     const Matrix sure = times(place.mask, place.mask);
     const Matrix energies = times(sure, passage.powers);

@@ -36,6 +36,14 @@ SampleRange loudestPart(const Recording& recording, SampleRange samples);
 /// 1 in the cells that any of the boxes touches. Their channels are ignored.
 Matrix cellsIn(std::span<const Area> boxes, const FrameGrid& grid, FrameRange frames);
 
+/// These samples, with their flanks.
+Passage flanked(const Recording& recording, const FrameGrid& grid, SampleRange samples);
+/// What the networks are told of the cells in and around a box. The sound that is meant stands out
+/// from the flanks, and is seldom the voice or the background.
+Planes boxFeatures(const Passage& passage, const Matrix& boxed);
+/// Above the bands that the network hears, all in a box that is not background is taken.
+Matrix withUnheard(Matrix shares, const Passage& passage, const Matrix& boxed);
+
 /// Works out which sound is meant by some boxes that lie near each other, unless all that is in
 /// them is meant. Runs on all threads.
 Example exampleIn(const Recording& recording, const FrameGrid& grid, std::span<const Area> boxes,

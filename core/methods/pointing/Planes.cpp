@@ -25,7 +25,9 @@ const Judges& Judges::builtIn()
     static const Judges judges{
         std::bind_front(chancesOf, std::cref(weights::of(Job::PointingBox))),
         std::bind_front(&Network::chances, &weights::of(Job::PointingMember)),
-        std::bind_front(chancesOf, std::cref(weights::of(Job::PointingMask)))};
+        std::bind_front(chancesOf, std::cref(weights::of(Job::PointingMask))),
+        std::bind_front(chancesOf, std::cref(weights::of(Job::PointingSuspect))),
+        std::bind_front(chancesOf, std::cref(weights::of(Job::PointingIntruder)))};
     return judges;
 }
 
@@ -55,6 +57,18 @@ Matrix chancesOf(const Network& network, const Planes& planes, std::span<const I
                           chances.row(frames[number]).begin());
     });
     return chances;
+}
+
+Matrix framesWith(const Matrix& plane)
+{
+    return mapped(rowSums(plane), [](float sum) { return sum > 0 ? 1.0F : 0.0F; });
+}
+
+std::vector<Index> indicesOf(const Matrix& marks)
+{
+    std::vector<Index> indices = Range{0, std::ssize(marks.cells())}.indices();
+    std::erase_if(indices, [&](Index index) { return marks.cells()[index] == 0; });
+    return indices;
 }
 
 Matrix over(Matrix first, const Matrix& second)

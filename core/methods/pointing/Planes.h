@@ -12,15 +12,17 @@ namespace stemma::pointing {
 /// with a single column for every band.
 using Planes = std::vector<Matrix>;
 
-/// The three networks of a search. Fitting puts its own in their place, to see what they are asked.
+/// The networks that find a sound. Fitting puts its own in their place, to see what they are asked.
 struct Judges {
     /// Gives a chance for each cell of the first plane, which is whole. Only these frames are asked
     /// about, and the others get 0.
     using OfCells = std::function<Matrix(const Planes&, std::span<const Index> frames)>;
 
-    OfCells box; ///< The share of a cell that is the sound which a box means.
-    std::function<std::vector<float>(Matrix)> member; ///< The same for a component.
-    OfCells mask;                                     ///< The same for any cell of the recording.
+    OfCells box{}; ///< The share of a cell that is the sound which a box means.
+    std::function<std::vector<float>(Matrix)> member{}; ///< The same for a component.
+    OfCells mask{};                                     ///< The same for any cell of the recording.
+    OfCells suspect{};  ///< The share of a cell in a box that is neither voice nor background.
+    OfCells intruder{}; ///< The same, in the light of that first answer.
 
     static const Judges& builtIn();
 };
@@ -34,6 +36,11 @@ inline Matrix everywhere(double value)
 {
     return {1, 1, static_cast<float>(value)};
 }
+
+/// One column: 1 in the frames that have any.
+Matrix framesWith(const Matrix& plane);
+/// Of the cells that are not 0.
+std::vector<Index> indicesOf(const Matrix& marks);
 
 /// A single row or column of the second is repeated.
 Matrix over(Matrix first, const Matrix& second);

@@ -10,9 +10,14 @@
 namespace stemma {
 namespace {
 
-/// The cosines of two talkers' mean voiceprints that make them distinct, and that make them one.
-constexpr float distinctCosine = 0.45F;
+/// Two talkers whose mean voiceprints have this cosine are one.
 constexpr float sameCosine = 0.8F;
+
+/// The cosine under which they are distinct. A few words stray further from a talker's mean.
+float distinctCosine(double secondsEach)
+{
+    return static_cast<float>(0.6 - 0.8 / secondsEach);
+}
 
 /// A row for each of so many clusters, from the largest, with the sum of its voiceprints.
 Matrix centresOf(const Matrix& sample, int count)
@@ -54,6 +59,16 @@ Matrix withTurns(const Matrix& likelihoods, std::span<const float> levels, Index
 
 } // namespace
 
+float overlapOf(const Matrix& voiceprints, std::span<const float> levels)
+{
+    double under = 0;
+    for (Index voice = 0; voice < voiceprints.rows(); voice += 2) {
+        under += std::min(levels[voice], levels[voice + 1]) *
+                 (1 - dot(voiceprints.row(voice), voiceprints.row(voice + 1)));
+    }
+    return static_cast<float>(under / (sumOf(rowOf(levels)) + 1e-30));
+}
+
 TalkerClusters clusterTalkers(const Matrix& voiceprints, std::span<const float> levels, int most,
                               double hopSeconds)
 {
@@ -66,20 +81,30 @@ TalkerClusters clusterTalkers(const Matrix& voiceprints, std::span<const float> 
     const float leastSize = leastShare * static_cast<float>(sample.rows());
     TalkerClusters found{Matrix(voiceprints.rows(), 1, 1)};
     Matrix centres;
+    // Pauses count for nothing.
+    const double seconds = hopSeconds * std::pow(sumOf(rowOf(levels)), 2) / dot(levels, levels);
+    const float overlap = overlapOf(voiceprints, levels);
     for (int count = 2; count <= std::min<Index>(most, sample.rows()); ++count) {
         const Matrix tried = centresOf(sample, count);
         const float cosine = closestCosine(tried, leastSize);
-        if (cosine < distinctCosine || (count == 2 && cosine < sameCosine)) {
+        // Two who speak at once are two, however alike they sound.
+        const bool isDistinct =
+            cosine < distinctCosine(seconds / count) + (count == 2 ? 5 * overlap : 0);
+        if (isDistinct || (count == 2 && cosine < sameCosine)) {
             centres = tried;
-            found.areDistinct = cosine < distinctCosine;
+            found.areDistinct = isDistinct;
         } else if (count > centres.rows() + 1) {
             break;
         }
     }
     if (centres.rows() > 0) {
-        found.chances = withTurns(mapped(cosines(voiceprints, centres),
-                                         [](float cosine) { return std::exp(sharpness * cosine); }),
-                                  levels, 2 * std::lround(turnSeconds / hopSeconds));
+        const Matrix likelihoods = mapped(cosines(voiceprints, centres), [](float cosine) {
+            return std::exp(sharpness * cosine);
+        });
+        found.chances =
+            overlap > overlapAtOnce
+                ? withUnitSum(likelihoods)
+                : withTurns(likelihoods, levels, 2 * std::lround(turnSeconds / hopSeconds));
     }
     return found;
 }

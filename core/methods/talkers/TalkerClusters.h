@@ -12,6 +12,11 @@ struct TalkerClusters {
     bool areDistinct = false;
 };
 
+/// The share of the talk that is spoken under an unlike voice. One talker has about 0.01 of that,
+/// and two who speak at once have 0.1 to 0.25.
+float overlapOf(const Matrix& voiceprints, std::span<const float> levels);
+constexpr float overlapAtOnce = 0.1F;
+
 /// From the voiceprints of VoicePairs, and how loud each voice is. It gives from two talkers to
 /// `most`, or just one if there is little doubt of that.
 TalkerClusters clusterTalkers(const Matrix& voiceprints, std::span<const float> levels, int most,

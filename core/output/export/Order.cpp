@@ -84,15 +84,40 @@ void requireEventsReplaceable(const Order& order, const Recording& recording)
 
 } // namespace
 
+Document Order::withItsSources(Document document) const
+{
+    std::vector<std::string> names(std::from_range, gainsDb | std::views::keys);
+    names.append_range(only);
+    names.append_range(without);
+    return std::ranges::contains(names, humName) && isKindName(document, std::string(humName))
+               ? withHumApart(std::move(document))
+               : document;
+}
+
 Gains Order::mixOf(const Document& document) const
 {
-    const std::set<SourceId> leftOut = sourcesNamed(document, without);
-    Gains gains = without.empty() ? remixGains(document) : gainsWithout(document, leftOut);
-    for (const auto& [name, decibels] : gainsDb) {
-        const std::set<SourceId> ids = sourcesCalled(document, name);
-        for (auto&& [source, gain] : std::views::zip(document.sources(), gains)) {
-            if (ids.contains(source.id) && !leftOut.contains(source.id)) {
-                gain = std::pow(10.0F, decibels / 20);
+    std::set<SourceId> leftOut = sourcesNamed(document, without);
+    for (const Step* step : document.stack()) {
+        // What was removed by hand never comes back unasked.
+        if (!without.empty() && step->isRepair() &&
+            document.source(step->ownerOf(0))->style.muted) {
+            leftOut.insert(step->ownerOf(0));
+        }
+    }
+    const Gains before = without.empty() ? remixGains(document) : gainsWithout(document, leftOut);
+    Gains gains = before;
+    // A kind's gain leaves what is muted, and gives way to that of any narrower name.
+    for (const bool isKind : {true, false}) {
+        for (const auto& [name, decibels] : gainsDb) {
+            if (isKind != (isKindName(document, name) && name != humName)) {
+                continue;
+            }
+            const std::set<SourceId> ids = sourcesCalled(document, name);
+            for (auto&& [source, was, gain] : std::views::zip(document.sources(), before, gains)) {
+                if (ids.contains(source.id) && !leftOut.contains(source.id) &&
+                    (was > 0 || !isKind)) {
+                    gain = std::pow(10.0F, decibels / 20);
+                }
             }
         }
     }
@@ -107,7 +132,7 @@ std::vector<Output> Order::outputsOf(const Document& document) const
             left.name =
                 std::format("without {:s}", std::views::join_with(without, std::string_view(", ")));
         }
-        return {{left.name, mixOf(document)}};
+        return {{left.name, gainsDb.empty() ? left.gains : mixOf(document)}};
     }
     if (remix) {
         return {remixOutput(mixOf(document))};
@@ -122,8 +147,9 @@ std::vector<Output> Order::outputsOf(const Document& document) const
     return chosen.empty() ? stemOutputs(document) : chosen;
 }
 
-Fulfilment fulfil(const Order& order, const Document& document, const Progress& progress)
+Fulfilment fulfil(const Order& order, const Document& given, const Progress& progress)
 {
+    const Document document = order.withItsSources(given);
     const Index steps =
         (order.stems ? 1 : 0) + (order.needsEvents() ? 1 : 0) + (order.clips ? 1 : 0);
     const ExportOptions& options = order.options;

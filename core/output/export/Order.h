@@ -31,6 +31,8 @@ struct Order {
     bool needsEvents() const { return events || clips; }
     /// Only such an order makes earlier files stale.
     bool isOfAllSources() const { return only.empty() && without.empty() && !remix; }
+    /// Hum that is asked for becomes a source, wherever the cut lies.
+    Document withItsSources(Document document) const;
     /// These two throw SettingsError if a name is no source's.
     Gains mixOf(const Document& document) const;
     std::vector<Output> outputsOf(const Document& document) const;
@@ -45,6 +47,6 @@ struct Fulfilment {
 
 /// No file appears until all are complete. Earlier clips stay, unless a new one has their name.
 /// Throws FileError, SettingsError, or Cancelled.
-Fulfilment fulfil(const Order& order, const Document& document, const Progress& progress = {});
+Fulfilment fulfil(const Order& order, const Document& given, const Progress& progress = {});
 
 } // namespace stemma

@@ -3,6 +3,8 @@
 #include "core/document/project/Project.h"
 #include "core/dsp/Rows.h"
 #include "core/dsp/VectorMath.h"
+#include "core/io/audio/AudioReader.h"
+#include "core/output/export/Order.h"
 #include "core/refine/Separate.h"
 #include "tests/support/Fixtures.h"
 #include "tests/support/Registry.h"
@@ -59,14 +61,26 @@ private slots:
             const AudioBlock truth = humAt(hz);
             // A third of the analysis's bin away from the third harmonic.
             const double besideHz = 3 * hz + 5;
-            const auto hum =
-                Hum::in(*recordingOf(withTone(inNoise(truth), besideHz, 0.02), rateHz));
+            const RecordingPtr take = recordingOf(withTone(inNoise(truth), besideHz, 0.02), rateHz);
+            const auto hum = Hum::in(*take);
             QVERIFY(hum);
-            const AudioBlock found = hum->read({0, length});
+            const AudioBlock found = hum->heardIn(*take, {0, length});
             QCOMPARE_GT(snrDb(found.cells(), truth.cells()), 20.0);
             QCOMPARE_LT(amplitudeAt(found.cells(), besideHz, rateHz), 0.001);
-            QVERIFY(hum->read({1234, 5678}) == found.columnsIn({1234, 5678}));
+            QVERIFY(hum->heardIn(*take, {1234, 5678}) == found.columnsIn({1234, 5678}));
         }
+    }
+
+    void digitalSilenceHasNoHum()
+    {
+        AudioBlock sound = inNoise(humAt(50));
+        const SampleRange gap{30'000, 34'000};
+        std::fill_n(&sound(0, gap.begin), gap.size(), 0.0F);
+        const RecordingPtr take = recordingOf(sound, rateHz);
+        const auto hum = Hum::in(*take);
+        QCOMPARE(largestMagnitude(hum->heardIn(*take, gap).cells()), 0.0F);
+        QCOMPARE(largestMagnitude(hum->heardIn(*take, {gap.end - 3, gap.end}).cells()), 0.0F);
+        QCOMPARE_GT(largestMagnitude(hum->heardIn(*take, gap.widened(200)).cells()), 0.03F);
     }
 
     void noiseAndATelephonesTonesAreNoHum()
@@ -89,6 +103,11 @@ private slots:
         const AudioBlock stem = stemOf(document, *hum.begin(), {0, length});
         QCOMPARE_GT(snrDb(stem.cells(), truth.cells()), 20.0);
         QCOMPARE_LT(sumError(document, {0, rateHz}), sumTolerance);
+
+        const Order lower{.options = {}, .gainsDb = {{"hum", -60}, {"background", -6}}};
+        const Document joined = lower.withItsSources(document.withSourceCount(1));
+        QCOMPARE(joined.sources().size(), 2U);
+        COMPARE_NEAR(lower.mixOf(joined).back(), 0.001F, 1e-6F);
 
         saveProject(document, folder / "take.stemma");
         QVERIFY(stemOf(openProject(folder / "take.stemma"), *hum.begin(), {0, length}) == stem);

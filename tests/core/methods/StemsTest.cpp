@@ -48,6 +48,9 @@ private slots:
         saveProject(finer, folder / "song.stemma");
         QVERIFY(stemOf(openProject(folder / "song.stemma"), 5, part) == stemOf(finer, 5, part));
         std::filesystem::remove(folder / "bird.wav");
+        save(*demo.sounds[2], folder / "bird.wav");
+        QVERIFY(refusalOf([&] { openProject(folder / "song.stemma"); }).contains("not the stem"));
+        std::filesystem::remove(folder / "bird.wav");
         QVERIFY(refusalOf([&] { openProject(folder / "song.stemma"); }).contains("bird.wav"));
     }
 

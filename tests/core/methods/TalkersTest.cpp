@@ -88,7 +88,9 @@ private slots:
             recordingOf(combined(samplesOf(*talkers[0]), samplesOf(*talkers[1]), std::plus()));
         // As if the network of layers had heard nothing but one voice.
         constexpr int count = 12;
-        const Fit fit = decompose(both, {.count = count});
+        ComponentSettings settings;
+        settings.count = count;
+        const Fit fit = decompose(both, settings);
         const Table<ShareCode> shares(fit.components.frames(), CellGrid::bands, codeOf({1, 0, 0}));
         const std::vector layers(count, Kind::Voice);
         Leaves leaves{
@@ -111,7 +113,7 @@ private slots:
 
         const Archive arrays = decomposition->arrays();
         const auto restored = LayeredDecomposition::restore(
-            *decomposition, {.maskExponent = 2},
+            *decomposition, Settings(),
             {[&](const char* name) -> const std::string& { return arrays.at(name); },
              [&](const char* name) { return arrays.contains(name); },
              {},

@@ -147,7 +147,7 @@ private slots:
         const Document document = documentOf(input);
         const Gains gains = gainsWithout(document, {1});
         const auto output = folder / ("clean" + cleanedCopyExtension(*document.recording()));
-        QCOMPARE(saveCleanedCopy(document, gains, output, false), 0);
+        QCOMPARE(saveCleanedCopy(document, gains, output, false).clippedSamples, 0);
         const RecordingPtr cleaned = readRecording(output);
         QCOMPARE(cleaned->origin().format, document.recording()->origin().format);
         QCOMPARE(cleaned->length(), length);
@@ -193,7 +193,7 @@ private slots:
         const Scratch folder;
         save(*recordingOf(AudioBlock(1, length, 0.75F)), folder / "take.wav", SampleFormat::Pcm16);
         const Document document(readRecording(folder / "take.wav"));
-        QCOMPARE(saveCleanedCopy(document, {2}, folder / "loud.wav", false), length);
+        QCOMPARE(saveCleanedCopy(document, {2}, folder / "loud.wav", false).clippedSamples, length);
         QVERIFY(samplesOf(*readRecording(folder / "loud.wav")) ==
                 AudioBlock(1, length, 32767.0F / 32768));
     }

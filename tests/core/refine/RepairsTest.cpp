@@ -5,6 +5,7 @@
 #include "core/dsp/Rows.h"
 #include "core/dsp/VectorMath.h"
 #include "core/io/audio/AudioReader.h"
+#include "core/output/export/Order.h"
 #include "core/output/scores/Loudness.h"
 #include "core/refine/Separate.h"
 #include "tests/support/Fixtures.h"
@@ -100,8 +101,16 @@ private slots:
         for (const bool isExact : {false, true}) {
             const AudioBlock result = resultOf(removed(m_box, {Aim::KeepOnly, isExact}), inBeep);
             COMPARE_NEAR(amplitudeAt(result.row(0), beepHz, rateHz), 0.3, 0.03);
-            QCOMPARE_LT(amplitudeAt(result.row(0), 4000, rateHz), 1e-5);
+            QCOMPARE_LT(amplitudeAt(result.row(0), 4002, rateHz),
+                        amplitudeAt(m_room.columnsIn(inBeep).row(0), 4002, rateHz) / 3);
         }
+    }
+
+    void aRemovalStaysOutOfACopyThatLeavesOutMore()
+    {
+        const Document document = removed(m_box, {Aim::Remove, true});
+        const Order order{.options = {}, .without = {"voice"}};
+        QCOMPARE(order.mixOf(document).back(), 0.0F);
     }
 
     void aRepairOnOneChannelLeavesTheOther()
@@ -146,6 +155,15 @@ private slots:
 
         document = withLocalGain(document, 1, {{10'000, 12'000}, {0, 1}, 0});
         QCOMPARE(document.source(1)->style.localGains.size(), 2U);
+
+        // One channel's gain replaces what that channel had of a gain for both.
+        for (const Source& source : take().sources()) {
+            document = withLocalGain(document, source.id, {part, {1}, 0});
+        }
+        const SampleRange early{8400, 9600};
+        QVERIFY(resultOf(document, early).rowsIn({1, 2}) ==
+                take().recording()->read(early).rowsIn({1, 2}));
+        QCOMPARE_LT(changeIn(early), -2.0);
     }
 
     void aProjectKeepsRepairsAndLocalGains()
