@@ -337,8 +337,10 @@ int main(int argc, char** argv)
     }
     const double rest = millisecondsOf([&] { spinUntil([&] { return ui.session.isAnalysed(); }); });
     std::println("first picture {:.0f} ms, separated {:.0f} ms", shown, shown + rest);
+    std::println("picture in all its detail {:.0f} ms later", millisecondsOf([&] {
+                     spinUntil([&] { return ui.spectrogram.picture().isSettled(); });
+                 }));
 
-    timeViews(ui);
     timeCutMoves(ui);
     timeRemove(ui);
     timeDrags(ui);
@@ -347,8 +349,11 @@ int main(int argc, char** argv)
         Microphone microphone;
         ui.press("Home, Space");
         timeEditsHeard(ui, microphone);
+        ui.press("Space");
+        timeViews(ui);
         return 0;
     }
+    timeViews(ui);
     timePointing(ui);
     timeCancel(ui, rest);
     for (const int components : {60, 300, Settings().components.count}) {

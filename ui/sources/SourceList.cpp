@@ -44,7 +44,8 @@ QLabel* loudnessLabel(const LoudnessMeter& loudness)
     label->setObjectName("loudness");
     label->setContentsMargins(14, 2, 12, 0);
     label->setToolTip(
-        SourceList::tr("The loudness of the whole recording, and of the result (EBU R 128)"));
+        SourceList::tr("The loudness of the whole recording, and of the result (EBU R 128).\n"
+                       "Beyond five minutes, the result's is estimated from excerpts."));
     QObject::connect(&loudness, &LoudnessMeter::changed, label, [label, &loudness] {
         const auto number = [](std::optional<double> lufs) {
             return lufs ? Words::decibels(*lufs).section(' ', 0, 0) : QStringLiteral("…");

@@ -131,7 +131,7 @@ void SpectrogramPicture::request()
     // A new view comes first as it can be had at once, and then in all its detail.
     const std::chrono::milliseconds patience{refines ? 20 : 0};
     const auto make = [order = *m_wanted, patience, caches = m_caches,
-                       references = m_referenceCaches,
+                       known = refines ? m_ready.shares : nullptr, references = m_referenceCaches,
                        document = m_workspace.session.document()](const Progress&) {
         Ready ready{order, {}, true, nullptr};
         const auto pictureOf = [&](const std::shared_ptr<LevelCache>& cache) {
@@ -141,7 +141,8 @@ void SpectrogramPicture::request()
         };
         std::ranges::transform(caches, std::back_inserter(ready.lanes), pictureOf);
         if (!order.ideal && !order.overlay) {
-            ready.shares = std::make_shared<ComponentShares>(document, order.viewport);
+            ready.shares =
+                known ? known : std::make_shared<ComponentShares>(document, order.viewport);
             return ready;
         }
         std::vector<Levels> levels;

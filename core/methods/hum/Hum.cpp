@@ -52,7 +52,11 @@ RecordingPtr Hum::takenFrom(const Recording& recording, const Progress& progress
         1, recording.rateHz(), m_channels, {0, recording.length()}, [&](SampleRange range) {
             return std::vector{difference(recording.read(range), heardIn(recording, range))};
         }};
-    return rest.record(progress, recording.path()).front();
+    // The recording has had the memory that samples may take, so a long one's copy lies on disk.
+    const auto copy = std::make_shared<Recording>(
+        recording.rateHz(), m_channels, Origin{recording.path()}, Recording::memoryBudget() / 8);
+    rest.stream([&](int, const AudioBlock& block) { copy->append(block); }, progress);
+    return copy;
 }
 
 Factors Hum::factorsOn(const FrameGrid& grid, Index frames) const
