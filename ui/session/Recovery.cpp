@@ -13,7 +13,12 @@
 namespace stemma {
 namespace {
 
-constexpr int delayMilliseconds = 3000;
+/// The copy of an hour takes seconds to write, and should not do so after each edit.
+int delayMilliseconds(const Session& session)
+{
+    const double minutes = session.isOpen() ? session.recording().seconds() / 60 : 0;
+    return static_cast<int>(1000 * std::clamp(minutes, 3.0, 120.0));
+}
 
 QDir folder()
 {
@@ -58,7 +63,7 @@ Recovery::Recovery(Session& session) : m_session(session)
     const auto schedule = [this] {
         // Not restarted by later edits, or steady work would never be saved.
         if (!m_timer.isActive()) {
-            m_timer.start(delayMilliseconds);
+            m_timer.start(delayMilliseconds(m_session));
         }
     };
     connect(&session.history(), &History::changed, this, schedule);

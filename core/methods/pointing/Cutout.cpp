@@ -88,7 +88,8 @@ DecompositionPtr cutOut(const Analysis& analysis, const Cutout& cutout, const Pr
         });
     } else if (what == Cutout::What::Foreign) {
         addParts([&](FrameRange frames) {
-            const Passage passage = flanked(recording, grid, grid.samplesUnder(frames));
+            // The flanks are context enough, and the user is waiting.
+            const Passage passage = flanked(recording, grid, grid.samplesUnder(frames), 0);
             const Matrix boxed = cellsIn(shape, grid, passage.frames);
             takeLikely(frames,
                        sumOf(boxed) > 0 ? intruderIn(passage, boxed, Judges::builtIn()) : boxed,

@@ -115,11 +115,13 @@ Example exampleIn(const Recording& recording, const FrameGrid& grid, std::span<c
     return exampleIn(passageAround(recording, grid, boxes), boxes, isAll, judges);
 }
 
-Passage flanked(const Recording& recording, const FrameGrid& grid, SampleRange samples)
+Passage flanked(const Recording& recording, const FrameGrid& grid, SampleRange samples,
+                Index contextSeconds)
 {
     return {recording, grid,
             grid.framesOver(samples.widened(std::lround(flankSeconds * grid.rateHz()))
-                                .intersection({0, recording.length()}))};
+                                .intersection({0, recording.length()})),
+            contextSeconds};
 }
 
 Passage passageAround(const Recording& recording, const FrameGrid& grid,

@@ -37,7 +37,8 @@ SampleRange loudestPart(const Recording& recording, SampleRange samples);
 Matrix cellsIn(std::span<const Area> boxes, const FrameGrid& grid, FrameRange frames);
 
 /// These samples, with their flanks.
-Passage flanked(const Recording& recording, const FrameGrid& grid, SampleRange samples);
+Passage flanked(const Recording& recording, const FrameGrid& grid, SampleRange samples,
+                Index contextSeconds = Passage::usualContextSeconds);
 /// What the networks are told of the cells in and around a box. The sound that is meant stands out
 /// from the flanks, and is seldom the voice or the background.
 Planes boxFeatures(const Passage& passage, const Matrix& boxed);

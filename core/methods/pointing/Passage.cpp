@@ -25,7 +25,8 @@ Matrix magnitudesToSearch(const Recording& recording, const FrameGrid& grid, Fra
 
 } // namespace
 
-Passage::Passage(const Recording& recording, const FrameGrid& frameGrid, FrameRange range)
+Passage::Passage(const Recording& recording, const FrameGrid& frameGrid, FrameRange range,
+                 Index contextSeconds)
     : grid(frameGrid), frames(range), bands(grid.bins(), bandResolution),
       magnitudes(magnitudesToSearch(recording, grid, frames, bands)),
       usual(transposed(quantiles(transposed(magnitudes), std::array{0.5}))),
@@ -33,8 +34,6 @@ Passage::Passage(const Recording& recording, const FrameGrid& frameGrid, FrameRa
 {
     powers = over(times(magnitudes, magnitudes), bands.sum(Matrix(1, grid.bins(), 1)));
 
-    // The network could use 5 s on either side, but gains next to nothing from the last three.
-    constexpr Index contextSeconds = 2;
     const SampleRange samples = grid.samplesUnder(frames)
                                     .widened(contextSeconds * grid.rateHz())
                                     .intersection({0, recording.length()});

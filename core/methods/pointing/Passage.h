@@ -17,8 +17,12 @@ constexpr int bandResolution = 96;
 /// row for each of its frames.
 class Passage {
 public:
+    /// The network could use 5 s on either side, but gains next to nothing from the last three.
+    static constexpr Index usualContextSeconds = 2;
+
     /// Runs on all threads.
-    Passage(const Recording& recording, const FrameGrid& frameGrid, FrameRange range);
+    Passage(const Recording& recording, const FrameGrid& frameGrid, FrameRange range,
+            Index contextSeconds = usualContextSeconds);
 
     FrameGrid grid;
     FrameRange frames;
