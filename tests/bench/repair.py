@@ -2,7 +2,8 @@
 """Mix a take on a boom and a lavalier, have the real window clean it, and score the copy.
 
 On the boom, the background lies 8 dB under the voice and the hum 15 dB under, and a bark and a ring
-are as loud as the voice while they last. The lavalier has 6 dB less of all but the voice and the hum.
+are as loud as the voice while they last. The lavalier has 6 dB less of all but the voice
+and the hum.
 """
 
 import argparse

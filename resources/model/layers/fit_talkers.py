@@ -26,7 +26,7 @@ def main() -> None:
     def attempt(talk: Talk) -> Tensor:
         return loss_of(talk, *network(talk.magnitudes))
 
-    @torch.no_grad()
+    @torch.no_grad()  # type: ignore[misc]
     def report() -> str:
         answers = [(talk, *network(talk.magnitudes)) for talk in checks]
         loss = torch.stack([loss_of(*each) for each in answers]).mean()

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from scipy import signal
 from torch import Tensor
 
@@ -37,7 +38,7 @@ def read_speech(corpora: list[Path], classes: Path) -> list[Clip]:
             for kind, group, path in listed(corpora, classes) if "speech" in kind]
 
 
-def spectrum_of(wave: np.ndarray, divisor: int) -> Tensor:
+def spectrum_of(wave: NDArray[np.float32], divisor: int) -> Tensor:
     samples = torch.from_numpy(signal.resample_poly(wave, 20, divisor)).float().to(DEVICE)
     spectrum = torch.stft(samples, WINDOW, HOP, window=torch.hann_window(WINDOW, device=DEVICE),
                           pad_mode="constant", return_complex=True)[:BINS].T
