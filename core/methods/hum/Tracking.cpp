@@ -88,7 +88,8 @@ std::vector<double> driftsOf(const Harmonics& harmonics, Index count)
     constexpr float stepHz = 0.02F;
     constexpr float stepCost = 0.3F;
     const Index moments = Range{0, harmonics.rows()}.chunkCount(hop);
-    const auto hzOf = [](Index drift) { return stepHz * static_cast<float>(drift - drifts / 2); };
+    constexpr Index steady = drifts / 2;
+    const auto hzOf = [](Index drift) { return stepHz * static_cast<float>(drift - steady); };
     Matrix scores(moments, drifts);
     for (Index column = 0; column < harmonics.columns(); ++column) {
         const Matrix trust = trustIn(courseOf(harmonics, column));

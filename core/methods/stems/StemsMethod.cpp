@@ -7,6 +7,7 @@
 #include "core/methods/nmf/Refit.h"
 
 #include <functional>
+#include <ranges>
 #include <set>
 
 namespace stemma {

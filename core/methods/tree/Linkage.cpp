@@ -140,7 +140,7 @@ std::vector<Merge> mergesOf(Distances distances, std::span<const double> weights
     }
     const auto isOf = [&](int stem) { return [&, stem](int slot) { return stems[slot] == stem; }; };
     // Side by side while they are small, so that each merge has its own height.
-    merger.mergeDownTo(2 * grafts.front().amongClusters + 2 * std::ssize(grafts), any, stems);
+    merger.mergeDownTo(2 * (grafts.front().amongClusters + std::ssize(grafts)), any, stems);
     for (int number = 1; number <= std::ssize(grafts); ++number) {
         merger.mergeDownTo(1, isOf(number), {});
     }

@@ -17,13 +17,13 @@ class VideoTest : public QObject {
     /// A pip after one second, in each of so many sound tracks, beside a picture with frames out of
     /// order.
     static std::filesystem::path videoOf(const Encodings& files, const std::string& name,
-                                         const QString& sound, int tracks = 1)
+                                         const QString& coding, int tracks = 1)
     {
         return files.make(
             name, "-f lavfi -i testsrc=s=64x48:r=30000/1001:d=2 -f lavfi -i "
                   "aevalsrc=0.5*sin(6000*t)*exp(-400*abs(t-1)):s=48000:d=2:c=stereo -map 0" +
                       QString(" -map 1").repeated(tracks) +
-                      " -c:v mpeg4 -bf 2 -timecode 10:20:30;04 " + sound);
+                      " -c:v mpeg4 -bf 2 -timecode 10:20:30;04 " + coding);
     }
 
     static QByteArray hashesOf(const Encodings& files, const std::filesystem::path& video,
@@ -51,7 +51,7 @@ private slots:
     void aCleanedVideoKeepsItsPictureItsTimecodeAndItsSync_data()
     {
         QTest::addColumn<QString>("extension");
-        QTest::addColumn<QString>("sound");
+        QTest::addColumn<QString>("coding");
         QTest::addColumn<bool>("isLossy");
         QTest::newRow("MOV") << ".mov" << "-c:a pcm_s24le" << false;
         QTest::newRow("MP4") << ".mp4" << "-c:a aac" << true;
@@ -62,11 +62,11 @@ private slots:
     void aCleanedVideoKeepsItsPictureItsTimecodeAndItsSync()
     {
         QFETCH(const QString, extension);
-        QFETCH(const QString, sound);
+        QFETCH(const QString, coding);
         QFETCH(const bool, isLossy);
         const Encodings files;
         const RecordingPtr take =
-            readRecording(videoOf(files, "take" + extension.toStdString(), sound));
+            readRecording(videoOf(files, "take" + extension.toStdString(), coding));
         const std::filesystem::path path =
             files / ("cleaned" + cleanedCopyExtensions(*take).front());
         const CleanedCopy saved = saveCleanedCopy(Document(take), {0.5}, path, false);

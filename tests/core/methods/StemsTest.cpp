@@ -9,6 +9,8 @@
 #include "tests/support/Registry.h"
 #include "tests/support/Stems.h"
 
+#include <ranges>
+
 using namespace stemma;
 using namespace stemma::test;
 
