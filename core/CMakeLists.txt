@@ -30,6 +30,6 @@ target_compile_definitions(stemma-core PRIVATE
     "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)"
 )
 target_link_libraries(stemma-core
-    PRIVATE hwy::hwy TBB::tbb PkgConfig::stemma_libraries ${CMAKE_DL_LIBS}
+    PRIVATE hwy::hwy TBB::tbb PkgConfig::stemma_libraries csv ${CMAKE_DL_LIBS}
         "$<BUILD_INTERFACE:Eigen3::Eigen;nlohmann_json::nlohmann_json;Spectra::Spectra>"
 )

@@ -96,6 +96,8 @@ void addWhatToWrite(CLI::App& command, Outputs& outputs)
     limitToNumbers(0, 1,
                    command.add_option("--event-threshold", outputs.order.eventThreshold,
                                       "The least score of an event, from 0 to 1"));
+    addAmount(command, "--join", outputs.order.songGapSeconds,
+              "Join events into songs, across pauses of up to so many seconds");
     addFile(
         command, "--cleaned-copy", outputs.cleanedCopy,
         "Write the mix in the recording's own format, with its metadata. With a video's extension, "
@@ -219,9 +221,11 @@ void addExport(CLI::App& app, ExportCommand& exporting)
 void addLearn(CLI::App& app, LearnCommand& learn)
 {
     CLI::App& command = *app.add_subcommand("learn", "Save a sound, to look for it elsewhere");
-    command.add_option("example", learn.examples, "Recordings of the sound")
-        ->type_name("FILE")
-        ->required();
+    command
+        .add_option("example", learn.examples,
+                    "Recordings of the sound, or a saved sound to teach. With --table, the "
+                    "recordings or folders that it is of")
+        ->type_name("FILE");
     addFile(command, "-o,--output", learn.output, "NAME.sound; its stems are called NAME")
         ->required();
     command.add_flag("--overwrite", learn.overwrite, "Replace a file that exists");
@@ -229,6 +233,15 @@ void addLearn(CLI::App& app, LearnCommand& learn)
     addAmount(command, "--end", learn.box.endSeconds, "It ends at this second");
     addAmount(command, "--low", learn.box.lowHz, "It lies above this frequency, in Hz");
     addAmount(command, "--high", learn.box.highHz, "It lies below this frequency, in Hz");
+    CLI::Option* table = addFile(
+        command, "--table", learn.table,
+        "Examples and counter-examples: a Raven table, Audacity labels or a reviewed events.csv");
+    for (const char* other : {"--start", "--end", "--low", "--high"}) {
+        table->excludes(other);
+    }
+    command.add_option("--label", learn.label, "The table's name for the sound; NAME by default")
+        ->type_name("TEXT")
+        ->needs(table);
     command.callback([&learn] { learn.run(); });
 }
 

@@ -3,27 +3,86 @@
 #include "app/cli/Outputs.h"
 #include "core/document/SavedSound.h"
 #include "core/io/files/FileNames.h"
+#include "core/output/survey/TableReader.h"
+#include "core/output/survey/Teaching.h"
 #include "core/refine/pointing/Learning.h"
 
 #include <format>
+#include <ranges>
 
 namespace stemma::cli {
+namespace {
+
+using Paths = std::vector<std::filesystem::path>;
+
+std::vector<Example> boxedIn(const Paths& recordings, const AreaRequest& box, ProgressLine& line)
+{
+    std::vector<Example> boxed;
+    for (const std::filesystem::path& path : recordings) {
+        const RecordingPtr recording = line.read(path);
+        // A band that a time-expanded file cannot hold is meant in real hertz.
+        AreaRequest own = box;
+        if (box.lowHz.value_or(0) >= recording->rateHz() / 2.0) {
+            const int expansion =
+                FieldNotes::of(recording->origin(), recording->rateHz()).expansion;
+            const auto slowed = [expansion](double hz) { return hz / expansion; };
+            own.lowHz = box.lowHz.transform(slowed);
+            own.highHz = box.highHz.transform(slowed);
+        }
+        try {
+            boxed.push_back({recording, own.of(*recording)});
+        } catch (const SettingsError& error) {
+            throw SettingsError(std::format("{}: {}", path.string(), error.what()));
+        }
+    }
+    return boxed;
+}
+
+SavedSound taughtByTable(SavedSound sound, const LearnCommand& command, const Paths& recordings,
+                         ProgressLine& line)
+{
+    const Catalogue table = readTable(command.table, recordings, line.stage("Reading"));
+    std::vector<Find> teachers =
+        teachersInTable(table, command.label.empty() ? sound.name : command.label);
+    if (sound.takes.empty() && std::ranges::all_of(teachers, &Find::isCounterExample)) {
+        const std::set labels(std::from_range,
+                              table.finds | std::views::transform(&Find::shownName));
+        throw FileError(
+            command.table,
+            labels.size() <= 1
+                ? "has no row that is an example"
+                : std::format("has no example with that name. Choose one with --label: {:n}",
+                              labels | std::views::take(20)));
+    }
+    return taughtBy(std::move(sound), table.files, teachers, line.stage("Learning"));
+}
+
+} // namespace
 
 void LearnCommand::run() const
 {
     requireSoundName(output);
     ProgressLine line;
-    std::vector<Example> boxed;
-    for (const std::string& path : examples) {
-        requireReplaceable(output, path, overwrite);
-        const RecordingPtr recording = line.read(path);
-        try {
-            boxed.push_back({recording, box.of(*recording)});
-        } catch (const SettingsError& error) {
-            throw SettingsError(std::format("{}: {}", path, error.what()));
+    SavedSound sound;
+    std::vector<std::filesystem::path> recordings;
+    for (const std::filesystem::path path : examples) {
+        if (path.extension() == soundExtension) {
+            SavedSound earlier = openSound(path);
+            sound.takes.append_range(earlier.takes);
+            sound.counterExamples.append_range(earlier.counterExamples);
+        } else {
+            requireReplaceable(output, path, overwrite);
+            recordings.push_back(path);
         }
     }
-    const SavedSound sound = learnSound(output.stem().string(), boxed, line.stage("Learning"));
+    if (recordings.empty() && table.empty()) {
+        throw SettingsError("learn needs a recording of the sound, or a --table");
+    }
+    requireReplaceable(output, table, overwrite);
+    sound.name = output.stem().string();
+    sound = table.empty()
+                ? taught(std::move(sound), boxedIn(recordings, box, line), line.stage("Learning"))
+                : taughtByTable(std::move(sound), *this, recordings, line);
     makeFolder(std::filesystem::absolute(output).parent_path());
     saveSound(sound, output);
     line.clear();

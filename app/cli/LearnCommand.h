@@ -10,6 +10,9 @@ struct LearnCommand {
     std::filesystem::path output;
     bool overwrite = false;
 
+    std::filesystem::path table;
+    std::string label; ///< In the table.
+
     void run() const;
 };
 

@@ -6,9 +6,11 @@
 #include "core/io/audio/Stems.h"
 #include "core/io/files/FileNames.h"
 #include "core/io/files/Json.h"
+#include "core/output/batch/Lookout.h"
 #include "core/refine/hints/HintsFile.h"
 
 #include <chrono>
+#include <format>
 
 namespace stemma::cli {
 namespace {
@@ -72,6 +74,20 @@ void SeparateCommand::run() const
         const ExportOptions& options = order.options;
         requireReplaceable(pathsOf({stemName({.id = 1})}, *recording, options).front(), input,
                            options.overwrite);
+    }
+    const Lookout lookout(recipe.sounds);
+    for (const std::string& obstacle : lookout.obstaclesIn(*recording)) {
+        line.warn(std::format("{}: {}", input.string(), obstacle));
+    }
+    if (lookout.suffices(outputs.order) && !json && hints.empty() && outputs.project.empty() &&
+        outputs.matrices.empty()) {
+        const Fulfilment written = fulfil(outputs.order, recording,
+                                          lookout.find(*recording, recipe.area.of(*recording),
+                                                       line.stage("Searching"), outputs.order.only),
+                                          line.stage("Writing"));
+        line.clear();
+        printPaths(written.paths);
+        return;
     }
     const auto corrections =
         hints.empty() ? std::nullopt : std::optional(HintsFile(hints, *recording));

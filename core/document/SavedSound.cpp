@@ -3,10 +3,12 @@
 #include "core/document/Names.h"
 #include "core/io/files/Json.h"
 #include "core/io/files/Npy.h"
+#include "core/io/metadata/Stamps.h"
 #include "core/methods/Settings.h"
 
 #include <cmath>
 #include <format>
+#include <ranges>
 
 namespace stemma {
 namespace {
@@ -18,16 +20,23 @@ constexpr const char* spectraName = "spectra.npy";
 constexpr double mostHz = 1e9;
 constexpr float loudest = 1e15F;
 
-std::string takeName(std::size_t number)
+/// The two lists of takes: the key of each, what its files are called, and where it is kept.
+constexpr std::array takeLists{
+    std::tuple{"examples", "example", &SavedSound::takes},
+    std::tuple{"counter_examples", "counter-example", &SavedSound::counterExamples}};
+
+std::string takeName(const char* kind, std::size_t number)
 {
-    return std::format("example-{}.npy", number + 1);
+    return std::format("{}-{}.npy", kind, number + 1);
 }
 
 SavedSound::Take takeFrom(const Json& json, const std::string& samples)
 {
     constexpr int longestSeconds = 20;
     const int rateHz = field(json, "rate_hz", 1, 4'000'000);
-    const auto length = field<Index>(json, "samples", 1, Index{longestSeconds} * rateHz);
+    const auto length =
+        field<Index>(json, "samples", 1,
+                     std::max(Index{longestSeconds} * rateHz, SavedSound::samplesOfSlowTake));
     const auto start = field<Index>(json, "start", 0, length - 1);
     const double lowHz = field(json, "low_hz", 0.0, mostHz);
     SavedSound::Take take{rateHz,
@@ -36,7 +45,9 @@ SavedSound::Take takeFrom(const Json& json, const std::string& samples)
                            lowHz,
                            field(json, "high_hz", lowHz, mostHz),
                            {0}},
-                          field<bool>(json, "alone")};
+                          field<bool>(json, "alone"),
+                          field<bool>(json, "drawn"),
+                          field(json, "expansion", 1, mostExpansion)};
     require(std::ranges::all_of(take.samples.cells(),
                                 [](float sample) { return std::abs(sample) < loudest; }),
             "a sample is absurd");
@@ -59,6 +70,31 @@ pointing::Spectra spectraFrom(const Json& manifest, const std::string& magnitude
 
 } // namespace
 
+RecordingPtr SavedSound::Take::recording() const
+{
+    auto whole = std::make_shared<Recording>(rateHz, 1);
+    whole->append(samples);
+    return whole;
+}
+
+std::vector<SavedSound> joinedByName(const std::vector<SavedSound>& sounds)
+{
+    std::map<std::string, SavedSound> named;
+    for (const SavedSound& sound : sounds) {
+        SavedSound& all = named.try_emplace(sound.name, sound.name).first->second;
+        for (const auto list : takeLists | std::views::elements<2>) {
+            (all.*list).append_range(
+                sound.*list | std::views::take(SavedSound::mostTakes - std::ssize(all.*list)));
+        }
+    }
+    for (const SavedSound& sound : sounds) {
+        if (sound.takes.empty()) {
+            named.erase(sound.name);
+        }
+    }
+    return {std::from_range, named | std::views::values};
+}
+
 SavedSound soundIn(const Archive& archive, const std::string& folder,
                    const std::filesystem::path& path)
 {
@@ -70,28 +106,35 @@ SavedSound soundIn(const Archive& archive, const std::string& folder,
         sound.spectra = spectraFrom(manifest, fileIn(archive, folder + spectraName));
         return sound;
     }
-    const auto listed = field<std::vector<Json>>(manifest, "examples");
-    require(!listed.empty() && std::ssize(listed) <= SavedSound::mostTakes,
-            "it has no examples, or too many");
-    for (const Json& json : listed) {
-        sound.takes.push_back(
-            takeFrom(json, fileIn(archive, folder + takeName(sound.takes.size()))));
+    for (const auto& [key, kind, list] : takeLists) {
+        const auto listed = field<std::vector<Json>>(manifest, key);
+        require(std::ssize(listed) <= SavedSound::mostTakes, "it has too many examples");
+        for (const Json& json : listed) {
+            const std::string name = folder + takeName(kind, (sound.*list).size());
+            (sound.*list).push_back(takeFrom(json, fileIn(archive, name)));
+        }
     }
+    require(!sound.takes.empty(), "it has no examples");
     return sound;
 }
 
 void addSound(const SavedSound& sound, const std::string& folder, Archive& archive)
 {
     Json manifest{{"format", formatName}, {"version", formatVersion}, {"name", sound.name}};
-    for (const auto& [rateHz, samples, box, isAlone] : sound.takes) {
-        archive[folder + takeName(manifest["examples"].size())] = toNpy(samples);
-        manifest["examples"].push_back({{"rate_hz", rateHz},
-                                        {"samples", samples.columns()},
-                                        {"start", box.samples.begin},
-                                        {"end", box.samples.end},
-                                        {"low_hz", box.lowHz},
-                                        {"high_hz", box.highHz},
-                                        {"alone", isAlone}});
+    for (const auto& [key, kind, list] : takeLists) {
+        Json& listed = manifest[key] = Json::array();
+        for (const SavedSound::Take& take : sound.*list) {
+            archive[folder + takeName(kind, listed.size())] = toNpy(take.samples);
+            listed.push_back({{"rate_hz", take.rateHz},
+                              {"samples", take.samples.columns()},
+                              {"start", take.box.samples.begin},
+                              {"end", take.box.samples.end},
+                              {"low_hz", take.box.lowHz},
+                              {"high_hz", take.box.highHz},
+                              {"alone", take.isAlone},
+                              {"drawn", take.isDrawn},
+                              {"expansion", take.expansion}});
+        }
     }
     if (const auto& spectra = sound.spectra) {
         manifest.update({{"bin_width_hz", spectra->binWidthHz},

@@ -145,6 +145,7 @@ extern "C" bool stemmaStep(const char* name, const TableView* views, Index count
         steps.merge(layerSteps());
         steps.merge(pointSteps());
         steps.merge(pointingSteps());
+        steps.merge(callSteps());
         Tables inputs;
         for (const TableView& input : std::span(views, count)) {
             inputs.emplace_back(input.rows, input.columns);

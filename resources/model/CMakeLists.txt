@@ -18,7 +18,8 @@ file(CONFIGURE OUTPUT Weights.inc CONTENT
 target_include_directories(stemma-core PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 # What fit.py loads, so that it fits on the very features that the programs compute.
-add_library(stemma-fitting MODULE Bridge.cpp LayerSteps.cpp PointingSteps.cpp PointSteps.cpp)
+add_library(stemma-fitting MODULE
+    Bridge.cpp CallSteps.cpp LayerSteps.cpp PointingSteps.cpp PointSteps.cpp)
 stemma_compile_by_folder(stemma-fitting)
 set_target_properties(stemma-fitting PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 target_link_libraries(stemma-fitting PRIVATE Stemma::core)

@@ -72,5 +72,7 @@ Steps layerSteps();
 Steps pointSteps();
 /// Those that find a sound which is pointed at.
 Steps pointingSteps();
+/// Those that find calls.
+Steps callSteps();
 
 } // namespace stemma

@@ -110,7 +110,7 @@ void draw(const Stages& at)
         600};
     const Levels levels =
         LevelCache(at.recording, at.recording->peak()).picture(viewport, std::chrono::hours(1));
-    Colouring colouring{90, std::nullopt, {}};
+    Colouring colouring{{90}, std::nullopt, {}};
     for (const int source : Grouping(at.document->steps()[0]).groupOfLeaf) {
         colouring.inks.push_back({0xFF404040U + static_cast<Pixel>(source)});
     }

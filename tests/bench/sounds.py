@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Print how well saved sounds are found: in mixtures of clips, and as calls in field recordings.
+"""Print how well saved sounds are separated: from mixtures of clips, and from field recordings.
 
 A sound is learned from one half of a clip, and the other half is mixed with one or two clips of
 other classes. It is also looked for in those others alone. A call is the loudest part of a clip.
@@ -11,20 +11,18 @@ from pathlib import Path
 
 import numpy as np
 import soundfile
-from scipy import fft, signal
+from scipy import signal
 
 from mono import Random, Sound, at_level, loudest_start, read_mono, si_sdr
-from program import Program, add_program_option, event_rows
+from program import Program, add_program_option
 
 RATE = 44100
 SECONDS = 4
 LEVELS_DB = [-10, -5, 0, 5]
 SDR_LIMITS_DB = (-20, 40)  # so that a silent or a perfect stem cannot rule the mean
 CALL_SECONDS = 0.8
-CALL_DB = -10
 FIELD_SECONDS = 30
 SCENE_SECONDS = 15
-TOLERANCE_SECONDS = 0.1
 
 
 def read(path: Path) -> Sound:
@@ -56,12 +54,6 @@ class Finder:
 
     def extract(self, mixture: Sound) -> Sound:
         return self.stems(mixture, "--sounds", self.sound, "--only", "wanted")[0]
-
-    def events(self, mixture: Sound) -> list[tuple[float, float]]:
-        self.run("separate", mixture, "-o", self.folder, "--sounds", self.sound,
-                 "--only", "wanted", "--write", "events")
-        return [(float(row["Begin Time (s)"]), float(row["End Time (s)"]))
-                for row in event_rows(self.folder)]
 
 
 def score_of(stem: Sound, truth: Sound) -> float:
@@ -151,51 +143,10 @@ def call_of(clip: Sound) -> Sound:
     return call
 
 
-def learn_boxed(finder: Finder, call: Sound, field: Sound) -> None:
-    """From a box around the call, as loud as the field recording that it is in."""
-    noisy = at_level(field[:6 * RATE])
-    noisy[3 * RATE:][:len(call)] += at_level(call)
-    power = np.cumsum(abs(fft.rfft(call)) ** 2)
-    low, high = np.searchsorted(power, power[-1] * np.array([0.02, 0.98])) * RATE / len(call)
-    finder.learn(noisy, "--start", 3, "--end", 3 + len(call) / RATE,
-                 "--low", 0.8 * low, "--high", 1.2 * high)
-
-
-def measure_calls(finder: Finder, calls: list[Path], paths: list[Path], random: Random) -> None:
-    """Each call is learned in one field recording, and looked for in all the others."""
-    fields = [at_level(read(path)[:FIELD_SECONDS * RATE]) for path in paths]
-    totals = np.zeros((len(fields), 5))
-    for number, path in enumerate(calls):
-        call, home = call_of(read(path)), number % len(fields)
-        learn_boxed(finder, call, fields[home])
-        for place, field in enumerate(fields):
-            if place == home:
-                continue
-            mixture, spans = field.copy(), []
-            for slot in np.arange(0.5, len(field) / RATE - 4, 5):
-                # No bird repeats itself exactly.
-                varied = signal.resample_poly(call, int(random.integers(97, 104)), 100)
-                start = slot + random.uniform(0, 3)
-                mixture[int(start * RATE):][:len(varied)] += at_level(varied, CALL_DB)
-                spans.append((start - TOLERANCE_SECONDS, start + len(varied) / RATE))
-            events = finder.events(mixture)
-            hits = sum(any(start <= sum(event) / 2 <= end for event in events)
-                       for start, end in spans)
-            strays = sum(all(not start <= sum(event) / 2 <= end for start, end in spans)
-                         for event in events)
-            totals[place] += [hits, len(spans), strays, len(finder.events(field)), len(field)]
-    for name, (hits, count, strays, false, samples) in zip(
-            [*(path.stem for path in paths), "all"], [*totals, totals.sum(axis=0)]):
-        print(f"{name}: recall {hits / count:.2f} of {count:.0f} calls, {strays:.0f} other events; "
-              f"absent: {false:.0f} events in {samples / RATE:.0f} s, "
-              f"{false * 3600 * RATE / samples:.0f} an hour")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clips", type=Path, help="holds one folder per class of sound")
     parser.add_argument("field", type=Path, nargs="?", help="holds two or more field recordings")
-    parser.add_argument("--calls", default="bird", help="the class of the calls, if any")
     add_program_option(parser)
     parser.add_argument("--cases", type=int, default=96, help="mixtures; a multiple of 8")
     parser.add_argument("--scenes", type=int, default=35, help="how many, over field recordings")
@@ -209,9 +160,6 @@ def main() -> None:
         if options.field and options.scenes:
             measure_scenes(finder, options.clips, sorted(options.field.iterdir()), options.scenes,
                            np.random.default_rng(options.seed))
-        if options.field and options.calls:
-            measure_calls(finder, sorted((options.clips / options.calls).iterdir()),
-                          sorted(options.field.iterdir()), np.random.default_rng(options.seed))
 
 
 if __name__ == "__main__":

@@ -4,8 +4,8 @@ cmake_minimum_required(VERSION 4.4)
 # A file may include headers from its own group and from those before it.
 set(without_qt
     core/base core/io core/dsp core/methods core/document core/refine core/output core app/cli)
-set(order ${without_qt} ui/session ui/style ui/controls ui/spectrogram ui/tree ui/sources ui/steps
-    ui/dialogs ui/window app/window)
+set(order ${without_qt} ui/session ui/style ui/controls ui/spectrogram ui/tree ui/review ui/sources
+    ui/steps ui/dialogs ui/window app/window)
 
 file(GLOB_RECURSE files RELATIVE ${ROOT}
     ${ROOT}/app/*.h ${ROOT}/app/*.cpp ${ROOT}/core/*.h ${ROOT}/core/*.cpp ${ROOT}/ui/*.h ${ROOT}/ui/*.cpp)

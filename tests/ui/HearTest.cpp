@@ -2,6 +2,7 @@
 #include "tests/support/Fixtures.h"
 #include "tests/support/Registry.h"
 #include "tests/support/SoundServer.h"
+#include "tests/support/Sweeps.h"
 #include "tests/support/WindowDriver.h"
 
 #include <QMenu>
@@ -126,6 +127,34 @@ private slots:
             ui.choose(qPrintable(QString("speed%1").arg(divisor)));
             QCOMPARE_GT(levelAt(microphone.listen(2), highHz / divisor), 0.1);
         }
+    }
+
+    void batsAreHeardAtTheirOwnPaceAndAFindIsHeardByItself()
+    {
+        constexpr int rateHz = 192'000;
+        const Scratch folder;
+        save(*recordingOf(sweepsIn(8, rateHz, {{{8, 45'000, 45'000}, 0}}, 0.001F), rateHz),
+             folder / "bat.wav");
+        saveBytes("3\t3.2\tbat\n\\\t40000\t50000\n", folder / "bat.txt");
+        Microphone microphone;
+        WindowDriver ui;
+        ui.open(folder / "bat.wav");
+        ui.choose("shiftDown");
+        ui.workspace.player.seek(Index{2} * rateHz);
+        ui.press("Space");
+        QCOMPARE_GT(amplitudeAt(microphone.listen(1), 4500, Microphone::rateHz), 0.05);
+        QCOMPARE_GT(ui.workspace.player.positionSeconds(), 3);
+        ui.press("Space");
+        ui.choose("speed1");
+
+        const Index position = ui.workspace.player.position();
+        ui.expectFileDialog(textOf(folder / "bat.txt"));
+        ui.choose("openTable");
+        ui.settle();
+        ui.press("Space");
+        waitUntil([&] { return ui.workspace.player.isPlaying(); });
+        QCOMPARE_GT(amplitudeAt(microphone.listen(1), 4500, Microphone::rateHz), 0.05);
+        QCOMPARE(ui.workspace.player.position(), position);
     }
 
     void theLoopKeepsToTheSelectionAndWithoutItPlaybackEnds()

@@ -82,6 +82,7 @@ Commands::Commands(Workspace& workspace, QWidget& window) : m_window(window)
     connect(&workspace.session, &Session::recordingGrew, this, &Commands::refresh);
     connect(&workspace.player, &Player::stateChanged, this, &Commands::refresh);
     connect(&workspace.events, &EventTrack::changed, this, &Commands::refresh);
+    connect(&workspace.review, &Review::changed, this, &Commands::refresh);
     connect(&workspace.view, &View::lookChanged, this, &Commands::refresh);
     connect(&workspace.references, &References::tracksChanged, this, &Commands::refresh);
     connect(&workspace.session.history(), &History::changed, this, &Commands::refresh);

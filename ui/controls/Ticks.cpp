@@ -34,13 +34,16 @@ Ticks timeTicks(Span seconds, double pixels, const std::optional<Clock>& clock)
     return ticks;
 }
 
-Ticks frequencyTicks(const FrequencyAxis& axis, Span heights, double pixels, double spacing)
+Ticks frequencyTicks(const View& view, Span heights, double pixels, double spacing)
 {
+    const FrequencyAxis axis = view.axis();
+    const auto realHzAt = [&](double height) { return axis.hzAt(height) * view.expansion(); };
+    const double kneeHz = axis.kneeHz() * view.expansion();
     const double gap = heights.size() * spacing / std::max(pixels, 1.0);
-    const Span hz{axis.hzAt(heights.low), axis.hzAt(heights.high)};
+    const Span hz{realHzAt(heights.low), realHzAt(heights.high)};
     Ticks ticks;
     const auto offer = [&](double frequency) {
-        const double height = axis.heightOf(frequency);
+        const double height = axis.heightOf(frequency / view.expansion());
         const auto above = std::as_const(ticks).lowerBound(height - gap);
         if (height > heights.low + gap / 5 && height < heights.high - gap / 5 &&
             (above == ticks.cend() || above.key() > height + gap)) {
@@ -48,9 +51,9 @@ Ticks frequencyTicks(const FrequencyAxis& axis, Span heights, double pixels, dou
         }
     };
     // Over several octaves, the roundest numbers get the first pick of the room.
-    if (axis.logarithmic && hz.high + axis.kneeHz() > 8 * (hz.low + axis.kneeHz())) {
+    if (axis.logarithmic && hz.high + kneeHz > 8 * (hz.low + kneeHz)) {
         for (const double digit : {1, 5, 2}) {
-            for (int power = 6; std::pow(10, power) > axis.kneeHz() / 5; --power) {
+            for (int power = 6; std::pow(10, power) > kneeHz / 5; --power) {
                 offer(digit * std::pow(10, power));
             }
         }
@@ -58,7 +61,7 @@ Ticks frequencyTicks(const FrequencyAxis& axis, Span heights, double pixels, dou
     }
     // Labels have three digits, which limits how fine a step they can tell apart.
     const double least =
-        std::max({1.0, hz.high - axis.hzAt(heights.high - 1.4 * gap), hz.high / 150});
+        std::max({1.0, hz.high - realHzAt(heights.high - 1.4 * gap), hz.high / 150});
     const double decade = std::pow(10, std::floor(std::log10(least)));
     static constexpr std::array digits{1.0, 2.0, 5.0, 10.0};
     const double step =

@@ -8,7 +8,8 @@ namespace stemma {
 /// they are round by that.
 Ticks timeTicks(Span seconds, double pixels, const std::optional<Clock>& clock = {});
 
-/// Round frequencies, by their height on the axis, at least `spacing` pixels apart.
-Ticks frequencyTicks(const FrequencyAxis& axis, Span heights, double pixels, double spacing);
+/// Round frequencies in real hertz, by their height on the view's axis, at least `spacing` pixels
+/// apart.
+Ticks frequencyTicks(const View& view, Span heights, double pixels, double spacing);
 
 } // namespace stemma

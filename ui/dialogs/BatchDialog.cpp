@@ -1,5 +1,6 @@
 #include "ui/dialogs/BatchDialog.h"
 
+#include "core/io/files/FileNames.h"
 #include "ui/controls/Controls.h"
 #include "ui/dialogs/Choosers.h"
 #include "ui/dialogs/OutputFields.h"
@@ -14,6 +15,7 @@
 #include <QFormLayout>
 #include <QHeaderView>
 #include <QLabel>
+#include <QLineEdit>
 #include <QMimeData>
 #include <QPainter>
 #include <QPushButton>
@@ -60,7 +62,8 @@ QWidget* tableOf(BatchRun& run)
 
 BatchDialog::BatchDialog(Workspace& workspace, QWidget* parent)
     : QDialog(parent), m_workspace(workspace), m_content(new QComboBox), m_existing(new QComboBox),
-      m_status(quietLabel({})), m_start(new QPushButton)
+      m_status(quietLabel({})), m_start(new QPushButton),
+      m_review(new QPushButton(tr("&Review the Finds")))
 {
     setWindowTitle(tr("Separate Many Recordings"));
     setAcceptDrops(true);
@@ -68,6 +71,9 @@ BatchDialog::BatchDialog(Workspace& workspace, QWidget* parent)
     m_status->setWordWrap(true);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
     buttons->addButton(m_start, QDialogButtonBox::ActionRole);
+    buttons->addButton(m_review, QDialogButtonBox::AcceptRole);
+    m_review->setObjectName("review");
+    connect(buttons, &QDialogButtonBox::accepted, this, &BatchDialog::accept);
     auto* foot = new QHBoxLayout;
     foot->addWidget(m_status, 1);
     foot->addWidget(buttons);
@@ -107,6 +113,38 @@ void BatchDialog::add(const QStringList& paths)
     }
     m_error.clear();
     m_run.add(paths, m_output->typedFolder());
+}
+
+void BatchDialog::lookFor(const SavedSound& sound, const QString& folder)
+{
+    setWindowTitle(tr("Find in a Folder"));
+    m_sounds = {sound};
+    m_content->setCurrentIndex(OnlyEvents);
+    // Those of an earlier search are out of date. Their verdicts stay.
+    m_existing->setCurrentIndex(Replace);
+    auto* name = new QLineEdit;
+    name->setObjectName("soundName");
+    m_form->removeRow(0);
+    m_form->insertRow(0, tr("&Name of the call"), name);
+    const auto folderFor = [folder](const std::string& text) {
+        return QDir::cleanPath(folder) + " " + toText(pathsFor({text}, {}, "").front());
+    };
+    connect(name, &QLineEdit::textChanged, this, [=, this](const QString& text) {
+        const bool follows = m_output->typedFolder() == folderFor(m_sounds.front().name);
+        m_sounds.front().name =
+            (text.simplified().isEmpty() ? tr("call") : text.simplified()).toStdString();
+        if (follows) {
+            m_output->setFolder(folderFor(m_sounds.front().name));
+        }
+    });
+    m_output->setFolder(folderFor(sound.name));
+    name->setText(QString::fromStdString(sound.name));
+    name->selectAll();
+    // The fields are off while the folder is listed.
+    connect(
+        &m_run, &BatchRun::modelReset, name, [name] { name->setFocus(); },
+        static_cast<Qt::ConnectionType>(Qt::QueuedConnection | Qt::SingleShotConnection));
+    add({folder});
 }
 
 void BatchDialog::reject()
@@ -183,7 +221,7 @@ QWidget* BatchDialog::makeSoundChooser()
 QWidget* BatchDialog::makeChoices()
 {
     auto* choices = new QWidget;
-    auto* form = new QFormLayout(choices);
+    auto* form = m_form = new QFormLayout(choices);
     form->setContentsMargins(0, 0, 0, 0);
     m_content->setObjectName("content");
     m_content->addItems({tr("One file for each source"), tr("Those, and tables of events"),
@@ -210,6 +248,7 @@ void BatchDialog::start()
     }
     order.options.overwrite = m_existing->currentIndex() == Replace;
     m_error.clear();
+    m_results = order.needsEvents() ? toText(order.options.folder) : QString();
     m_run.start({{m_workspace.analyser.chosenSettings(), {}, m_sounds},
                  order,
                  m_existing->currentIndex() == Skip});
@@ -221,6 +260,12 @@ void BatchDialog::showState()
     const bool empty = m_run.rowCount() == 0;
     m_start->setText(busy ? tr("&Stop") : tr("&Start"));
     m_start->setEnabled(busy || (!empty && !m_output->typedFolder().isEmpty()));
+    const bool hasFinds = !busy && !m_results.isEmpty() && m_error.isEmpty();
+    m_review->setVisible(hasFinds);
+    (hasFinds ? m_review : m_start)->setDefault(true);
+    if (hasFinds && (focusWidget() == m_start || focusWidget() == nullptr)) {
+        m_review->setFocus();
+    }
     for (QWidget* widget : m_idleOnly) {
         widget->setEnabled(!busy);
     }

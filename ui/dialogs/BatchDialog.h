@@ -6,6 +6,7 @@
 #include <QDialog>
 
 class QComboBox;
+class QFormLayout;
 class QLabel;
 
 namespace stemma {
@@ -21,6 +22,10 @@ public:
 
     BatchRun& run() { return m_run; }
     void add(const QStringList& paths);
+    /// Makes it a search of one folder, for a sound that the user can name.
+    void lookFor(const SavedSound& sound, const QString& folder);
+    /// The dialog is accepted when the user wants to review what is in this folder.
+    const QString& results() const { return m_results; }
     void reject() override;
 
 protected:
@@ -41,6 +46,9 @@ private:
     OutputFields* m_output = nullptr;
     QLabel* m_status;
     QPushButton* m_start;
+    QPushButton* m_review;
+    QFormLayout* m_form = nullptr;
+    QString m_results;
     QList<QWidget*> m_idleOnly;
     std::vector<SavedSound> m_sounds;
     QString m_error;

@@ -2,6 +2,8 @@
 
 #include "core/document/Mixdown.h"
 #include "core/dsp/Rows.h"
+#include "core/dsp/Shifting.h"
+#include "core/io/metadata/FieldNotes.h"
 
 namespace stemma {
 
@@ -20,7 +22,12 @@ Tracks HeardMix::tracks(bool isWorthKeeping) const
         }
         return blocks;
     };
-    return all;
+    if (!isShiftedDown) {
+        return all;
+    }
+    constexpr int divisor = 10;
+    all.rateHz *= FieldNotes::of(document.recording()->origin(), all.rateHz).expansion;
+    return shiftedDown(all, divisor);
 }
 
 } // namespace stemma

@@ -19,6 +19,8 @@ struct HeardMix {
     Kind kind = Kind::Stems;
     /// If there are any, only these channels are played, in the middle.
     std::set<int> soloedChannels{};
+    /// Whether ultrasound is brought down into hearing, at its real pace.
+    bool isShiftedDown = false;
 
     /// One track, with all channels. Playback is worth keeping in the cache.
     Tracks tracks(bool isWorthKeeping = false) const;

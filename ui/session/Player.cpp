@@ -1,5 +1,6 @@
 #include "ui/session/Player.h"
 
+#include "core/io/metadata/FieldNotes.h"
 #include "ui/session/SoundOutput.h"
 
 #include <QMediaDevices>
@@ -102,6 +103,23 @@ void Player::checkDevice()
 
 void Player::play()
 {
+    if (m_clip) {
+        pause();
+    }
+    start();
+}
+
+void Player::playClip(const RecordingPtr& clip, double lowestHz)
+{
+    constexpr double highestHeardHz = 15000;
+    pause();
+    m_clip = clip;
+    m_clipSpeed = lowestHz * m_speed > highestHeardHz ? 0.1 : m_speed;
+    start();
+}
+
+void Player::start()
+{
     if (device().isNull()) {
         pause();
         emit m_session.noticed(
@@ -113,7 +131,7 @@ void Player::play()
         return;
     }
     if (!std::exchange(m_playing, true)) {
-        seek(m_cue.range.contains(m_position) ? m_position : m_cue.range.begin);
+        moveTo(m_clip || m_cue.range.contains(m_position) ? m_position : m_cue.range.begin);
     }
     keepOutputOpen();
     m_outputCheck.start();
@@ -122,8 +140,12 @@ void Player::play()
 
 void Player::keepOutputOpen()
 {
-    const int rateHz =
-        std::max(1, static_cast<int>(std::lround(m_session.recording().rateHz() * m_speed)));
+    const Recording& recording = m_clip ? *m_clip : m_session.recording();
+    const double speed = m_isShiftedDown
+                             ? FieldNotes::of(recording.origin(), recording.rateHz()).expansion
+                         : m_clip ? m_clipSpeed
+                                  : m_speed;
+    const int rateHz = std::max(1, static_cast<int>(std::lround(recording.rateHz() * speed)));
     QMetaObject::invokeMethod(
         m_output, [sound = m_output, output = device(), rateHz] { sound->start(output, rateHz); });
 }
@@ -131,6 +153,7 @@ void Player::keepOutputOpen()
 void Player::pause()
 {
     m_playing = false;
+    m_clip = nullptr;
     m_outputCheck.stop();
     m_level = 0;
     updateCue();
@@ -140,8 +163,16 @@ void Player::pause()
 
 void Player::seek(Index sample)
 {
+    if (m_clip) {
+        pause();
+    }
+    moveTo(sample);
+}
+
+void Player::moveTo(Index sample)
+{
     m_position = std::clamp<Index>(sample, 0, m_session.recording().length());
-    m_cue.seekSample = m_position;
+    m_cue.seekSample = m_clip ? 0 : m_position;
     ++m_cue.seek;
     updateCue();
     emit moved();
@@ -149,7 +180,7 @@ void Player::seek(Index sample)
 
 void Player::setLooping(bool loop)
 {
-    m_cue.loop = loop;
+    m_isLooping = loop;
     updateCue();
     emit stateChanged();
 }
@@ -157,8 +188,22 @@ void Player::setLooping(bool loop)
 void Player::setSpeed(double speed)
 {
     m_speed = speed;
+    m_isShiftedDown = false;
+    followPace();
+}
+
+void Player::shiftDown()
+{
+    m_speed = 1;
+    m_isShiftedDown = true;
+    followPace();
+}
+
+void Player::followPace()
+{
+    updateCue();
     if (m_playing) {
-        play();
+        start();
     }
     emit stateChanged();
 }
@@ -173,7 +218,7 @@ void Player::chooseDevice(const QByteArray& id)
 void Player::followDevice()
 {
     if (m_playing) {
-        play();
+        start();
     }
     emit devicesChanged();
 }
@@ -183,8 +228,12 @@ void Player::updateCue()
     if (!m_session.isOpen()) {
         return;
     }
-    m_cue.heardMix = m_playing ? std::make_shared<const HeardMix>(m_focus.heardMix()) : nullptr;
-    m_cue.range = m_focus.area().value_or(Area::wholeOf(m_session.recording())).samples;
+    HeardMix mix = m_clip ? HeardMix{Document(m_clip), {1}} : m_focus.heardMix();
+    mix.isShiftedDown = m_isShiftedDown;
+    m_cue.heardMix = m_playing ? std::make_shared<const HeardMix>(std::move(mix)) : nullptr;
+    m_cue.range = m_clip ? SampleRange{0, m_clip->length()}
+                         : m_focus.area().value_or(Area::wholeOf(m_session.recording())).samples;
+    m_cue.loop = m_isLooping && !m_clip;
     m_stream.setCue(m_cue);
 }
 
@@ -193,10 +242,11 @@ void Player::follow(qint64 position, int seek, bool sounding, float peak)
     if (!m_playing || seek != m_cue.seek) {
         return;
     }
-    m_position = position;
     m_level = peak;
+    if (!m_clip) {
+        m_position = sounding ? position : m_cue.range.begin;
+    }
     if (!sounding) {
-        m_position = m_cue.range.begin;
         pause();
     }
     emit moved();

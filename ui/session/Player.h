@@ -26,8 +26,9 @@ public:
     /// In samples of the recording.
     Index position() const { return m_position; }
     double positionSeconds() const;
-    bool isLooping() const { return m_cue.loop; }
+    bool isLooping() const { return m_isLooping; }
     double speed() const { return m_speed; }
+    bool isShiftedDown() const { return m_isShiftedDown; }
     /// The peak of what is being heard. Full scale is 1.
     float level() const { return m_level; }
 
@@ -42,11 +43,16 @@ public:
     const QByteArray& chosenDevice() const { return m_chosenDevice; }
 
     void play();
+    /// Plays other sound once, and leaves the position as it is. If the call in it lies wholly
+    /// above hearing, it is slowed down.
+    void playClip(const RecordingPtr& clip, double lowestHz);
     void pause();
     void seek(Index sample);
     void setLooping(bool loop);
     /// As on tape: half the speed is an octave down.
     void setSpeed(double speed);
+    /// A tenth of each frequency, at the real pace. Setting a speed ends that.
+    void shiftDown();
     void chooseDevice(const QByteArray& id);
 
 signals:
@@ -55,7 +61,10 @@ signals:
     void devicesChanged();
 
 private:
+    void start();
+    void moveTo(Index sample);
     void updateCue();
+    void followPace();
     void followDevice();
     void keepOutputOpen();
     void follow(qint64 position, int seek, bool sounding, float peak);
@@ -71,8 +80,12 @@ private:
     QTimer m_outputCheck;
     QByteArray m_chosenDevice;
     bool m_playing = false;
+    bool m_isLooping = false;
     Index m_position = 0;
     double m_speed = 1;
+    bool m_isShiftedDown = false;
+    RecordingPtr m_clip;
+    double m_clipSpeed = 1;
     float m_level = 0;
 };
 

@@ -1,5 +1,6 @@
 #include "ui/session/View.h"
 
+#include "core/io/metadata/FieldNotes.h"
 #include <QSettings>
 
 namespace stemma {
@@ -38,7 +39,10 @@ View::View(Session& session, const Focus& focus) : m_session(session)
     connect(&session, &Session::opened, this, [this] {
         const Recording& recording = m_session.recording();
         const auto& metadata = recording.origin().metadata;
+        const FieldNotes notes = FieldNotes::of(recording.origin(), recording.rateHz());
         m_clock = metadata ? Clock::of(*metadata, recording.rateHz()) : std::nullopt;
+        m_clock = m_clock ? m_clock : notes.clock();
+        m_expansion = notes.expansion;
         m_shownWhole = wholeTime();
         show(wholeTime(), {});
     });

@@ -33,8 +33,8 @@ enum class Picture {
 };
 enum class Tool { TimeRange, Box, Lasso, Paint, Pan, HintBox, Brush, Eraser };
 
-/// How the spectrogram is drawn. All but the picture and the tool are remembered from one run to
-/// the next.
+/// How the spectrogram is drawn. All but the picture, the tool and the review are remembered from
+/// one run to the next.
 struct Look {
     Picture picture = Picture::BySource;
     ColourMap map = ColourMap::Ember;
@@ -44,6 +44,7 @@ struct Look {
     bool hasLanes = true;
     bool showsClock = true;
     bool showsTree = true;
+    bool showsReview = false; ///< In place of the tree.
 };
 
 /// Which part of the recording the plots show, and how.
@@ -71,6 +72,8 @@ public:
     /// None if the file has none, or if the user wants times from its start.
     std::optional<Clock> clock() const { return m_look.showsClock ? m_clock : std::nullopt; }
     bool offersClock() const { return m_clock.has_value(); }
+    /// How many times higher the real frequencies are than the file's.
+    int expansion() const { return m_expansion; }
     const Look& look() const { return m_look; }
 
     void show(Span time, Span heights);
@@ -100,6 +103,7 @@ private:
     Span m_heights;
     Look m_look;
     std::optional<Clock> m_clock;
+    int m_expansion = 1;
     Listening m_listening = Listening::Result;
 };
 

@@ -2,10 +2,13 @@
 
 #include "core/document/Document.h"
 #include "core/io/audio/Area.h"
-#include "core/io/metadata/Clock.h"
+#include "core/io/metadata/FieldNotes.h"
 
 #include <QCoreApplication>
+#include <QDateTime>
 #include <QFile>
+#include <QLocale>
+#include <QTimeZone>
 
 namespace stemma {
 
@@ -24,9 +27,16 @@ public:
     static QString time(const std::optional<Clock>& clock, double seconds, int decimals = 1);
     /// The name of its track, or else its side or its number.
     static QString channel(const Recording& recording, int channel);
+    /// It shows as the recorder's clock did, whatever this computer's time zone is.
+    static QDateTime dateTimeOf(LocalTime time)
+    {
+        const auto since = std::chrono::floor<std::chrono::milliseconds>(time.time_since_epoch());
+        return QDateTime::fromMSecsSinceEpoch(since.count(), QTimeZone::utc());
+    }
     static QString frequency(double hz);
     /// With its sign.
     static QString decibels(double db, int decimals = 1);
+    static QString score(double score) { return QLocale().toString(score, 'f', 2); }
     static QString share(double fraction);
     static QString area(const Area& area, const Recording& recording);
     /// Rate, channels and length.

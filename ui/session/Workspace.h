@@ -9,6 +9,7 @@
 #include "ui/session/References.h"
 #include "ui/session/Saver.h"
 #include "ui/session/SourceEdits.h"
+#include "ui/session/Surveyor.h"
 #include "ui/session/View.h"
 
 namespace stemma {
@@ -25,6 +26,8 @@ struct Workspace {
     View view{session, focus};
     Player player{session, focus};
     EventTrack events{session, focus, view, player};
+    Review review{session, events};
+    Surveyor surveyor{session, focus, view, player, review};
     LoudnessMeter loudness{session, analyser};
     References references{session};
     Saver saver{session, analyser};
@@ -33,8 +36,8 @@ struct Workspace {
     /// Those whose jobs the user waits for and can cancel, the most pressing first.
     QList<Worker*> workers()
     {
-        return {&opener.worker(), &saver.worker(), &references.reader(), &analyser.worker(),
-                &events.worker()};
+        return {&opener.worker(),   &saver.worker(),    &references.reader(),
+                &analyser.worker(), &surveyor.worker(), &events.worker()};
     }
 };
 

@@ -77,7 +77,7 @@ QRectF SpectrogramMarks::boxOf(const Area& area) const
            QRectF(lane()).adjusted(-2, -2, 2, 2);
 }
 
-void SpectrogramMarks::paintLegend(QPainter& painter, const Ramp& ramp) const
+void SpectrogramMarks::paintLegend(QPainter& painter, const Ramp& ramp, Exposure exposure) const
 {
     const QRect area = m_plot.area();
     const QImage colours(reinterpret_cast<const uchar*>(ramp.data()), 1,
@@ -85,7 +85,7 @@ void SpectrogramMarks::paintLegend(QPainter& painter, const Ramp& ramp) const
     const QRect bar(area.right() + 8, area.top(), 7, area.height());
     painter.drawImage(bar, colours.mirrored());
 
-    const int rangeDb = m_workspace.view.look().rangeDb;
+    const auto [rangeDb, topDb] = exposure;
     const int stepDb = 20 * bar.height() / rangeDb > 26 ? 20 : 40;
     const int lineHeight = painter.fontMetrics().height();
     painter.setPen(Theme::colours().quietText);
@@ -93,7 +93,7 @@ void SpectrogramMarks::paintLegend(QPainter& painter, const Ramp& ramp) const
         const int top = bar.top() + db * (bar.height() - lineHeight) / rangeDb;
         painter.drawText(QRect(bar.right() + 5, top, m_plot.width() - bar.right(), lineHeight),
                          Qt::AlignVCenter,
-                         db == 0 ? Words::decibels(0, 0) : QString("−%1").arg(db));
+                         db == 0 ? Words::decibels(topDb, 0) : QString("−%1").arg(db - topDb));
     }
 }
 
@@ -146,35 +146,60 @@ void SpectrogramMarks::paintLocalGains(QPainter& painter, std::optional<int> cha
     }
 }
 
-void SpectrogramMarks::paintEvents(QPainter& painter, std::optional<int> channel) const
+void SpectrogramMarks::paintEvent(QPainter& painter, const Event& event, const QColor& colour,
+                                  const QString& text, double& labelled) const
 {
     const FrequencyAxis axis = m_workspace.view.axis();
     const QRectF area = lane();
-    const QSizeF labelSize = painter.fontMetrics().size(0, "0.00") + QSize(4, 0);
-    // Where each source's last label ends, so that its labels do not run into each other.
-    std::map<SourceId, double> labelled;
+    const QRectF whole(
+        QPointF(m_plot.xPixel(event.startSeconds), m_plot.yPixel(axis.heightOf(event.highHz))),
+        QPointF(m_plot.xPixel(event.endSeconds), m_plot.yPixel(axis.heightOf(event.lowHz))));
+    const QRectF box = whole.adjusted(0, -3, 0, 3) & area.adjusted(-3, -3, 3, 3);
+    if (box.isEmpty()) {
+        return;
+    }
+    const bool isCurrent = colour == Qt::white;
     painter.setBrush(Qt::NoBrush);
+    painter.setPen(QPen(colour, isCurrent ? 2 : 1));
+    painter.drawRect(box.toRect());
+    const QSizeF size = painter.fontMetrics().size(Qt::TextSingleLine, text) + QSize(4, 0);
+    const QRectF label(QPointF(box.left(), std::max(area.top(), box.top() - size.height())), size);
+    if (isCurrent || (box.width() >= 6 && label.left() > labelled)) {
+        labelled = label.right();
+        painter.fillRect(label.toRect(), colour);
+        painter.setPen(Theme::textOn(colour));
+        painter.drawText(label, Qt::AlignCenter | Qt::TextSingleLine, text);
+    }
+}
+
+void SpectrogramMarks::paintEvents(QPainter& painter, std::optional<int> channel) const
+{
+    std::map<SourceId, double> labelled;
     for (const Event& event : m_workspace.events.events()) {
-        const QRectF whole(
-            QPointF(m_plot.xPixel(event.startSeconds), m_plot.yPixel(axis.heightOf(event.highHz))),
-            QPointF(m_plot.xPixel(event.endSeconds), m_plot.yPixel(axis.heightOf(event.lowHz))));
-        const QRectF box = whole.adjusted(0, -3, 0, 3) & area.adjusted(-3, -3, 3, 3);
-        if (box.isEmpty() || channel.value_or(event.channel) != event.channel) {
-            continue;
-        }
-        const bool current = event == m_workspace.events.current();
-        const QColor colour =
-            current ? Qt::white
+        if (channel.value_or(event.channel) == event.channel) {
+            const QColor colour =
+                event == m_workspace.events.current()
+                    ? Qt::white
                     : Theme::colourOf(*m_workspace.session.document().source(event.source));
-        painter.setPen(QPen(colour, current ? 2 : 1));
-        painter.drawRect(box.toRect());
-        const QRectF label(
-            QPointF(box.left(), std::max(area.top(), box.top() - labelSize.height())), labelSize);
-        if (current || (box.width() >= 6 && label.left() > labelled[event.source])) {
-            labelled[event.source] = label.right();
-            painter.fillRect(label.toRect(), colour);
-            painter.setPen(Theme::textOn(colour));
-            painter.drawText(label, Qt::AlignCenter, QLocale().toString(event.score, 'f', 2));
+            paintEvent(painter, event, colour, Words::score(event.score), labelled[event.source]);
+        }
+    }
+    const Review& review = m_workspace.review;
+    if (!m_workspace.view.look().showsReview) {
+        return;
+    }
+    const std::vector<char>& isOpen = m_workspace.surveyor.openFiles();
+    for (const Find& find : review.catalogue().finds) {
+        const bool isCurrent = review.count() > 0 && &find == &review.current();
+        if (isOpen[find.file] != 0 && channel.value_or(find.event.channel) == find.event.channel &&
+            (isCurrent || find.verdict == Verdict::Accepted || review.counts(find))) {
+            const bool needsName =
+                review.names().size() > 1 || !find.label.empty() || !find.event.print;
+            paintEvent(painter, find.event,
+                       isCurrent ? Qt::white : Theme::colourOfVerdict(find.verdict),
+                       needsName ? QString::fromStdString(find.shownName()).left(30)
+                                 : Words::score(find.event.score),
+                       labelled[0]);
         }
     }
 }

@@ -28,13 +28,14 @@ public:
     QRectF boxOf(const Area& area) const;
 
     /// On the right of the axes.
-    void paintLegend(QPainter& painter, const Ramp& ramp) const;
+    void paintLegend(QPainter& painter, const Ramp& ramp, Exposure exposure) const;
     /// Hatched in the source's colour, and crossed where it is said to be silent. A repair gets
     /// just an outline.
     void paintHints(QPainter& painter, std::optional<int> channel) const;
     /// A bracket along the top for each, with its source and its decibels.
     void paintLocalGains(QPainter& painter, std::optional<int> channel) const;
     /// A box round each event in view, in its source's colour, with its score where there is room.
+    /// While the review shows, its finds get those too.
     void paintEvents(QPainter& painter, std::optional<int> channel) const;
     /// Nothing while one region covers everything.
     void paintRegions(QPainter& painter, std::optional<int> channel) const;
@@ -44,6 +45,9 @@ public:
     void paintPlayhead(QPainter& painter, double seconds) const;
 
 private:
+    /// Its label is left out if it would start before `labelled`, which is where the last one ends.
+    void paintEvent(QPainter& painter, const Event& event, const QColor& colour,
+                    const QString& text, double& labelled) const;
     QPainterPath outlineOf(const Shape& shape) const;
 
     const Plot& m_plot;

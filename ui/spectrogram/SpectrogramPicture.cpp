@@ -97,6 +97,15 @@ Ramp SpectrogramPicture::ramp() const
                                                      : rampThrough(Theme::colourOf({}).rgb());
 }
 
+Exposure SpectrogramPicture::exposure() const
+{
+    constexpr double longSeconds = 300;
+    const Exposure chosen{m_workspace.view.look().rangeDb};
+    const Viewport& shown = m_ready.order.viewport;
+    const bool isLong = shown.endSample - shown.firstSample > longSeconds * 2 * shown.axis.topHz;
+    return isLong ? chosen.fittedTo(m_ready.lanes) : chosen;
+}
+
 void SpectrogramPicture::renewCache()
 {
     const RecordingPtr recording = m_workspace.session.document().recording();
@@ -212,7 +221,7 @@ SpectrogramPicture::Order SpectrogramPicture::orderFor(const Viewport& viewport)
 Colouring SpectrogramPicture::colouring() const
 {
     const Look& look = m_workspace.view.look();
-    Colouring colouring{look.rangeDb, look.map, {}};
+    Colouring colouring{exposure(), look.map, {}};
     if (overlay()) {
         colouring.map.reset();
         for (const QRgb colour : Theme::overlayColours) {

@@ -26,6 +26,7 @@ public:
     bool isSettled() const { return !m_worker.isBusy() && !m_result.isBusy() && m_ready.shares; }
     /// The colours that stand for levels now.
     Ramp ramp() const;
+    Exposure exposure() const;
 
 signals:
     void changed();

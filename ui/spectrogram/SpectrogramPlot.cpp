@@ -24,6 +24,8 @@ SpectrogramPlot::SpectrogramPlot(Workspace& workspace)
     connect(&workspace.view, &View::moved, this, changed);
     connect(&workspace.view, &View::lookChanged, this, changed);
     connect(&workspace.session, &Session::documentChanged, this, changed);
+    connect(&workspace.review, &Review::changed, this, changed);
+    connect(&workspace.review, &Review::currentChanged, this, changed);
     connect(&workspace.events, &EventTrack::changed, this, changed);
     connect(&workspace.focus, &Focus::stepChanged, this, changed);
     connect(&workspace.focus, &Focus::areaChanged, this, changed);
@@ -56,7 +58,7 @@ void SpectrogramPlot::layOut()
     const QRect lane = m_marks.lane();
     // The axis is the top lane's, and runs on under that.
     const double perPixel = view.heights().size() / lane.height();
-    const Ticks own = frequencyTicks(view.axis(), view.heights(), lane.height(), 22);
+    const Ticks own = frequencyTicks(view, view.heights(), lane.height(), 22);
     Ticks all;
     for (int number = 0; number < view.lanes(); ++number) {
         for (const auto& [height, text] : own.asKeyValueRange()) {
@@ -85,7 +87,7 @@ void SpectrogramPlot::paintContent(QPainter& painter)
         return;
     }
     const QImage& image = m_picture.image();
-    m_marks.paintLegend(painter, m_picture.ramp());
+    m_marks.paintLegend(painter, m_picture.ramp(), m_picture.exposure());
     m_marks.inEachLane(painter, [&](std::optional<int> channel) {
         painter.fillRect(m_marks.lane(), Qt::black);
         if (!image.isNull()) {
@@ -343,7 +345,7 @@ QString SpectrogramPlot::describe(QPointF pointer) const
 {
     const QPointF point = inTopLane(pointer);
     QStringList parts{Words::time(m_workspace.view.clock(), xAt(point.x()), 3),
-                      Words::frequency(hzAt(point.y()))};
+                      Words::frequency(hzAt(point.y()) * m_workspace.view.expansion())};
     const Table<Level>& cells = m_picture.levels(laneAt(pointer) % m_picture.lanes()).cells;
     const QPoint cell = ((point - area().topLeft()) * devicePixelRatioF()).toPoint();
     if (Range{0, cells.rows()}.contains(cell.x()) && Range{0, cells.columns()}.contains(cell.y())) {

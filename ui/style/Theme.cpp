@@ -159,6 +159,12 @@ QColor Theme::colourOf(const Source& source)
     return source.id == restId ? QColor(restColour) : palette.at((source.id - 1) % palette.size());
 }
 
+QColor Theme::colourOfVerdict(Verdict verdict)
+{
+    static constexpr std::array<QRgb, 3> colours{0xFF8FC7FF, 0xFF3DD68C, 0xFFFF7A66};
+    return colours.at(std::to_underlying(verdict));
+}
+
 QIcon Theme::swatchOf(const Source& source)
 {
     QPixmap swatch(12, 12);

@@ -10,6 +10,8 @@ class QDBusVariant;
 
 namespace stemma {
 
+enum class Verdict;
+
 struct Colours {
     bool dark;
     QColor window; ///< Between the panels.
@@ -42,6 +44,7 @@ public:
 
     /// For black backgrounds, such as the spectrogram's.
     static QColor colourOf(const Source& source);
+    static QColor colourOfVerdict(Verdict verdict);
     static QIcon swatchOf(const Source& source);
     /// For each of OverlayShares's parts.
     static constexpr std::array<QRgb, 4> overlayColours{0xFF70757D, 0xFFFF7043, 0xFFF0E442,

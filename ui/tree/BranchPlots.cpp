@@ -94,8 +94,7 @@ SpectrumPlot::SpectrumPlot(Workspace& workspace) : BranchPlot(tr("Spectrum"), wo
 void SpectrumPlot::layOut()
 {
     const bool empty = workspace().focus.step() == nullptr;
-    setAxes({}, empty ? Ticks() : frequencyTicks(workspace().view.axis(), {}, area().width(), 56),
-            {}, {});
+    setAxes({}, empty ? Ticks() : frequencyTicks(workspace().view, {}, area().width(), 56), {}, {});
 }
 
 std::vector<double> SpectrumPlot::curveOf(const Region& region, const std::vector<NodeId>& leaves,

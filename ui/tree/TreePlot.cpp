@@ -126,9 +126,8 @@ void TreePlot::layOut()
             ticks.insert(TreeDrawing::levelOf(height), QLocale().toString(height));
         }
         const Span bases = TreeDrawing::basisHeights;
-        const Ticks frequencies =
-            frequencyTicks(m_workspace.view.axis(), {},
-                           area().height() * bases.size() / TreeDrawing::heights.size(), 20);
+        const Ticks frequencies = frequencyTicks(
+            m_workspace.view, {}, area().height() * bases.size() / TreeDrawing::heights.size(), 20);
         for (auto tick = frequencies.begin(); tick != frequencies.end(); ++tick) {
             ticks.insert(bases.low + tick.key() * bases.size(), tick.value());
         }

@@ -41,6 +41,8 @@ Files::Files(Workspace& workspace, QWidget& window) : m_workspace(workspace), m_
             [this] { remember(m_workspace.session.projectPath()); });
     connect(&workspace.opener, &Opener::recordingNeeded, this, &Files::askForRecording,
             Qt::QueuedConnection);
+    connect(&workspace.surveyor, &Surveyor::recordingWanted, this, &Files::open,
+            Qt::QueuedConnection);
     connect(&workspace.opener, &Opener::workInTheWay, this, &Files::settleUnsavedWork,
             Qt::QueuedConnection);
     connect(
@@ -115,8 +117,9 @@ void Files::lookForSounds()
     Session& session = m_workspace.session;
     try {
         if (const std::vector<SavedSound> sounds = Choosers::sounds(m_window); !sounds.empty()) {
-            m_workspace.analyser.lookFor(
-                sounds, m_workspace.focus.area().value_or(Area::wholeOf(session.recording())));
+            const Area area = m_workspace.focus.area().value_or(Area::wholeOf(session.recording()));
+            m_workspace.analyser.lookFor(sounds, area);
+            m_workspace.surveyor.findInRecording(sounds, area);
         }
     } catch (const FileError& error) {
         session.reportError(QString::fromUtf8(error.what()));
@@ -127,7 +130,9 @@ void Files::separateMany(const QStringList& paths)
 {
     BatchDialog dialog(m_workspace, &m_window);
     dialog.add(paths);
-    dialog.exec();
+    if (dialog.exec() == QDialog::Accepted) {
+        review(dialog.results());
+    }
 }
 
 void Files::loadReferences()

@@ -23,6 +23,9 @@ public:
     void startFromStems();
     void lookForSounds();
     void separateMany(const QStringList& paths = {});
+    void findInFolder(const SavedSound& sound);
+    void openResults();
+    void openTable();
     void loadReferences();
     /// Offers back the newest work that a crash left behind, if there is any.
     void offerRecovery();
@@ -33,6 +36,8 @@ public:
     void exportSound();
     void saveCleanedCopy();
     void saveSound();
+    void saveTaughtSound();
+    void saveTable();
     void exportMatrices();
     void savePicture(Plot& plot);
 
@@ -40,6 +45,7 @@ public:
     void settleUnsavedWork(const std::function<void()>& then);
 
 private:
+    void review(const QString& results);
     void remember(const QString& path);
     void openTracks(const QString& path, const std::vector<SoundTrack>& tracks);
     void askForRecording(const QString& project, const QString& reason);

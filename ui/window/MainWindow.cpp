@@ -4,6 +4,8 @@
 #include "ui/controls/NoticeBar.h"
 #include "ui/dialogs/Choosers.h"
 #include "ui/dialogs/Question.h"
+#include "ui/review/FindGrid.h"
+#include "ui/review/ReviewPlots.h"
 #include "ui/session/Words.h"
 #include "ui/sources/ReferencesPanel.h"
 #include "ui/sources/SourceList.h"
@@ -91,7 +93,9 @@ Menus::Targets MainWindow::makeTargets()
     Theme::instance();
     return {new SpectrogramPlot(m_workspace), new TreePlot(m_workspace),
             new OverviewPlot(m_workspace),    new SpectrumPlot(m_workspace),
-            new ActivationPlot(m_workspace),  new SourceList(m_workspace)};
+            new ActivationPlot(m_workspace),  new SourceList(m_workspace),
+            new FindGrid(m_workspace),        new PrecisionPlot(m_workspace),
+            new HoursPlot(m_workspace.review)};
 }
 
 QWidget* MainWindow::makeEditor()
@@ -113,15 +117,40 @@ QWidget* MainWindow::makeEditor()
     QWidget* tree = panels.tree(m_targets.tree);
     QWidget* lower = split("columns", Qt::Horizontal, tree,
                            panels.branch(m_targets.spectrum, m_targets.activation), {7400, 2600});
-    const auto fold = [tree, &view = m_workspace.view] {
+    QWidget* review = split("review", Qt::Horizontal, panels.review(m_targets.finds),
+                            panels.figures(m_targets.precision, m_targets.hours), {7400, 2600});
+    review->hide();
+    auto* either = new QWidget;
+    auto* column = new QVBoxLayout(either);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->addWidget(lower);
+    column->addWidget(review);
+    const auto follow = [=, this] {
         constexpr int headerHeight = 40;
-        tree->setMaximumHeight(view.look().showsTree ? QWIDGETSIZE_MAX : headerHeight);
+        const Look& look = m_workspace.view.look();
+        either->setMaximumHeight(look.showsTree || look.showsReview ? QWIDGETSIZE_MAX
+                                                                    : headerHeight);
+        if (look.showsReview == review->isHidden()) {
+            lower->setVisible(!look.showsReview);
+            review->setVisible(look.showsReview);
+            focusLowerPanel();
+        }
     };
-    connect(&m_workspace.view, &View::lookChanged, lower, fold);
-    fold();
+    connect(&m_workspace.view, &View::lookChanged, either, follow);
+    connect(&m_workspace.review, &Review::replaced, review, [this, review] {
+        if (review->isVisible()) {
+            focusLowerPanel();
+        }
+    });
+    follow();
     return split("rows", Qt::Vertical,
-                 panels.spectrogram(m_targets.spectrogram, m_targets.overview), lower,
+                 panels.spectrogram(m_targets.spectrogram, m_targets.overview), either,
                  {5300, 4700});
+}
+
+void MainWindow::focusLowerPanel() const
+{
+    m_workspace.view.look().showsReview ? m_targets.finds->setFocus() : m_targets.tree->setFocus();
 }
 
 void MainWindow::addDocks()
@@ -156,6 +185,7 @@ void MainWindow::addStatusBar()
     for (const Plot* plot : m_targets.plots()) {
         connect(plot, &Plot::pointedAt, readout, &QLabel::setText);
     }
+    connect(m_targets.finds, &FindGrid::pointedAt, readout, &QLabel::setText);
     statusBar()->setSizeGripEnabled(false);
     statusBar()->addWidget(readout, 1);
     statusBar()->addPermanentWidget(new JobStatus(m_workspace));
@@ -166,7 +196,7 @@ void MainWindow::showEditor()
     m_notices->hide();
     const bool isFirst = m_pages->currentIndex() != editorPage;
     m_pages->setCurrentIndex(editorPage);
-    m_targets.tree->setFocus();
+    focusLowerPanel();
     if (!isFirst) {
         return;
     }

@@ -31,6 +31,7 @@ protected:
 private:
     Menus::Targets makeTargets();
     QWidget* makeEditor();
+    void focusLowerPanel() const;
     void addDocks();
     void addStatusBar();
     void showEditor();

@@ -14,7 +14,7 @@ namespace stemma {
 
 QList<Plot*> Menus::Targets::plots() const
 {
-    return {spectrogram, tree, overview, spectrum, activation};
+    return {spectrogram, tree, overview, spectrum, activation, precision, hours};
 }
 
 Menus::Menus(QMainWindow& window, Workspace& workspace, Commands& commands, Files& files,
@@ -27,6 +27,7 @@ Menus::Menus(QMainWindow& window, Workspace& workspace, Commands& commands, File
     addTreeMenu();
     addSourceMenu();
     addHintMenu();
+    addReviewMenu(files);
     addPlayMenu();
     addViewMenu();
     addHelpMenu();

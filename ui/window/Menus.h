@@ -7,6 +7,7 @@ class QMainWindow;
 namespace stemma {
 
 class Files;
+class FindGrid;
 class Plot;
 class SourceList;
 class SpectrogramPlot;
@@ -26,6 +27,9 @@ public:
         Plot* spectrum;
         Plot* activation;
         SourceList* sources;
+        FindGrid* finds;
+        Plot* precision;
+        Plot* hours;
 
         QList<Plot*> plots() const;
     };
@@ -47,6 +51,9 @@ private:
     /// It lists the sources when it opens.
     QMenu* addSourceList(QMenu* parent, const char* name, const QString& title,
                          const std::function<void(SourceId)>& choose);
+    void addReviewMenu(Files& files);
+    void addVerdictCommands(QMenu* menu);
+    void findSelected();
     void addHintMenu();
     void addTreeMenu();
     void addPlayMenu();
@@ -65,6 +72,9 @@ private:
     const Command::Condition m_isWhole = [this] { return m_workspace.session.isWhole(); };
     const Command::Condition m_isAnalysed = [this] { return m_workspace.session.isAnalysed(); };
     const Command::Condition m_hasArea = [this] { return m_workspace.focus.area().has_value(); };
+    const Command::Condition m_hasExample = [this] {
+        return m_isWhole() && (m_hasArea() || !m_workspace.focus.components().empty());
+    };
     const Command::Condition m_hasSources = [this] {
         return m_isAnalysed() && !m_workspace.focus.sources().empty();
     };

@@ -82,8 +82,13 @@ void Menus::addPlayMenu()
         m_commands
             .add(speeds, QString("speed%1").arg(divisor), text,
                  [&player, speed] { player.setSpeed(speed); })
-            .checkedWhen([&player, speed] { return player.speed() == speed; });
+            .checkedWhen(
+                [&player, speed] { return player.speed() == speed && !player.isShiftedDown(); });
     }
+    m_commands
+        .add(speeds, "shiftDown", tr("&Bats, at Their Own Pace"), [&player] { player.shiftDown(); })
+        .tip(tr("Divide every frequency by ten, and leave the pace as it is"))
+        .checkedWhen([&player] { return player.isShiftedDown(); });
     addChannelMenu(menu);
     addDeviceMenu(menu);
     menu->addSeparator();

@@ -56,6 +56,30 @@ QString describeSelection(const Workspace& workspace)
                : PlotPanels::tr("%1 parts").arg(focus.components().size());
 }
 
+QString describeReview(const Review& review)
+{
+    const std::vector<Find>& finds = review.catalogue().finds;
+    const auto counted = std::ranges::count_if(
+        finds, [&](const Find& find) { return review.counts(find) && find.name == review.name(); });
+    const QString what =
+        review.names().size() == 1 && !review.name().empty()
+            ? PlotPanels::tr("%1 in %2").arg(QString::fromStdString(review.name()), review.title())
+            : review.title();
+    return review.count() == 0 ? QString()
+                               : PlotPanels::tr("%L1 taken for real, %L2 judged")
+                                         .arg(counted)
+                                         .arg(review.judged().size()) +
+                                     "  ·  " + what;
+}
+
+QString keyCapOf(const QKeySequence& key)
+{
+    const std::map<int, QString> signs{{Qt::Key_Return, "↵"}, {Qt::Key_Backspace, "⌫"}};
+    const auto sign = signs.find(key[0].key());
+    return "[" + (sign != signs.end() ? sign->second : key.toString(QKeySequence::NativeText)) +
+           "]";
+}
+
 } // namespace
 
 QWidget* PlotPanels::spectrogram(SpectrogramPlot* plot, QWidget* overview) const
@@ -66,7 +90,13 @@ QWidget* PlotPanels::spectrogram(SpectrogramPlot* plot, QWidget* overview) const
     }
     panel.header->addSpacing(12);
     panel.header->addWidget(m_commands.button("events", Qt::ToolButtonTextOnly));
-    panel.header->addWidget(thresholdBox());
+    QDoubleSpinBox* threshold = thresholdBox();
+    threshold->setObjectName("eventThreshold");
+    threshold->hide();
+    QObject::connect(
+        &m_workspace.events, &EventTrack::changed, threshold,
+        [threshold, &track = m_workspace.events] { threshold->setVisible(track.isShown()); });
+    panel.header->addWidget(threshold);
     panel.header->addStretch();
     for (const char* name : {"bySource", "showOriginal", "showResult", "showRemoved"}) {
         panel.header->addWidget(m_commands.button(name, Qt::ToolButtonTextOnly));
@@ -77,23 +107,36 @@ QWidget* PlotPanels::spectrogram(SpectrogramPlot* plot, QWidget* overview) const
     panel.header->addWidget(rangeBox());
 
     plot->attachToSelection(new SelectionActions(m_commands));
-    m_commands.offerIn(plot, {"remove",     "keep", "moveTo",     "localGain",
-                              "separate",   "find", "",           "zoomSelection",
-                              "zoomWhole",  "",     "alone",      "without",
-                              "assign",     "",     "hintMostly", "hintAlone",
-                              "hintSilent", "",     "maps",       "spectrogramPicture"});
+    m_commands.offerIn(plot, {"remove",
+                              "keep",
+                              "moveTo",
+                              "localGain",
+                              "separate",
+                              "find",
+                              "findInFolder",
+                              "",
+                              "zoomSelection",
+                              "zoomWhole",
+                              "",
+                              "alone",
+                              "without",
+                              "assign",
+                              "",
+                              "hintMostly",
+                              "hintAlone",
+                              "hintSilent",
+                              "",
+                              "maps",
+                              "spectrogramPicture"});
     m_commands.offerIn(overview, {"overviewPicture"});
     return panel.frame;
 }
 
 QWidget* PlotPanels::tree(QWidget* plot) const
 {
-    const Panel panel(
-        tr("Tree of sounds"),
-        tr("Each column is one part of the sound: its pitches, under a bar for its energy.\n"
-           "Parts that belong together join low in the tree. Each branch under the cut is a "
-           "source."),
-        {plot});
+    const Panel panel({}, {}, {plot});
+    panel.title->hide();
+    panel.header->insertLayout(0, tabs());
     panel.header->insertWidget(0, withRole(m_commands.button("showTree"), "fold"));
     panel.header->setContentsMargins(6, 4, 8, 4);
     const QWidgetList controls{m_commands.button("wholeTree"), quietLabel(tr("Cut at") + " "),
@@ -130,6 +173,119 @@ QWidget* PlotPanels::branch(QWidget* spectrum, QWidget* activation) const
     return panel.frame;
 }
 
+QWidget* PlotPanels::review(QWidget* grid) const
+{
+    const Panel panel({}, {}, {grid});
+    panel.title->hide();
+    // The tabs stay where they are beside the tree, which has a button before them.
+    panel.header->setContentsMargins(36, 4, 8, 4);
+    panel.header->insertLayout(0, tabs());
+    panel.header->addWidget(nameBox());
+    QLabel* summary = quietLabel({});
+    summary->setObjectName("reviewSummary");
+    summary->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    summary->setIndent(6);
+    QObject::connect(
+        &m_workspace.review, &Review::changed, summary,
+        [summary, &review = m_workspace.review] { summary->setText(describeReview(review)); });
+    panel.header->addWidget(summary, 1);
+    panel.header->addWidget(m_commands.button("doubtfulFirst", Qt::ToolButtonTextOnly));
+    panel.header->addSpacing(8);
+    panel.header->addWidget(quietLabel(tr("Threshold") + " "));
+    panel.header->addWidget(thresholdBox());
+
+    const QStringList verdicts{"hearFind",    "hearFindAlone",   "acceptFind", "rejectFind",
+                               "relabelFind", "takeBackVerdict", "showFind"};
+    auto* foot = new QHBoxLayout;
+    foot->setContentsMargins(8, 4, 8, 0);
+    foot->setSpacing(2);
+    for (const QString& name : verdicts) {
+        const QAction* action = m_commands[name];
+        auto* button = withRole(
+            new QPushButton(action->iconText() + "  " + keyCapOf(action->shortcut())), "key");
+        button->setFocusPolicy(Qt::NoFocus);
+        button->setToolTip(action->toolTip());
+        button->setEnabled(false);
+        QObject::connect(action, &QAction::enabledChanged, button, &QWidget::setEnabled);
+        QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);
+        foot->addWidget(button);
+    }
+    foot->addStretch();
+    static_cast<QBoxLayout*>(panel.frame->layout())->addLayout(foot);
+    m_commands.offerIn(grid, verdicts + QStringList{"", "searchAgain", "saveTaught", "saveTable"});
+    return panel.frame;
+}
+
+QWidget* PlotPanels::figures(QWidget* precision, QWidget* hours) const
+{
+    const Panel panel({}, {}, {precision, hours});
+    panel.title->hide();
+    panel.header->setContentsMargins(0, 4, 6, 0);
+    for (const char* name : {"saveTaught", "saveTable"}) {
+        panel.header->addWidget(m_commands.button(name, Qt::ToolButtonTextOnly), 0, Qt::AlignRight);
+    }
+    panel.header->insertStretch(0, 1);
+    m_commands.offerIn(precision, {"precisionPicture"});
+    m_commands.offerIn(hours, {"hoursPicture"});
+    return panel.frame;
+}
+
+QLayout* PlotPanels::tabs() const
+{
+    View& view = m_workspace.view;
+    auto* row = new QHBoxLayout;
+    const auto add = [&](bool isReview, const QString& text, const QString& tip) {
+        auto* tab = withRole(new QToolButton, "tab");
+        tab->setText(text);
+        tab->setToolTip(tip);
+        tab->setCheckable(true);
+        tab->setChecked(!isReview);
+        tab->setMinimumHeight(28);
+        tab->setFocusPolicy(Qt::NoFocus);
+        QObject::connect(tab, &QToolButton::clicked, &view,
+                         [&view, isReview] { view.set(&Look::showsReview, isReview); });
+        QObject::connect(&view, &View::lookChanged, tab,
+                         [=, &view] { tab->setChecked(view.look().showsReview == isReview); });
+        row->addWidget(tab);
+        return tab;
+    };
+    add(false, tr("Tree of sounds"),
+        tr("Each column is one part of the sound: its pitches, under a bar for its energy.\n"
+           "Parts that belong together join low in the tree. Each branch under the cut is a "
+           "source."));
+    QToolButton* tab = add(true, tr("Review"), tr("The finds of a search, to check one by one"));
+    QObject::connect(&m_workspace.review, &Review::replaced, tab,
+                     [tab, &review = m_workspace.review] {
+                         tab->setText(review.count() > 0 ? tr("Review (%L1)").arg(review.count())
+                                                         : tr("Review"));
+                     });
+    return row;
+}
+
+QWidget* PlotPanels::nameBox() const
+{
+    Review& review = m_workspace.review;
+    auto* box = new QComboBox;
+    box->setObjectName("reviewedName");
+    box->setAccessibleName(tr("Sound to review"));
+    box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    box->setMaximumWidth(220);
+    box->setFocusPolicy(Qt::TabFocus);
+    box->hide();
+    QObject::connect(&review, &Review::replaced, box, [box, &review] {
+        box->clear();
+        for (const std::string& name : review.names()) {
+            box->addItem(name.empty() ? tr("No label") : QString::fromStdString(name));
+        }
+        box->setCurrentIndex(static_cast<int>(std::ranges::find(review.names(), review.name()) -
+                                              review.names().begin()));
+        box->setVisible(box->count() > 1);
+    });
+    QObject::connect(box, &QComboBox::activated, &review,
+                     [&review](int index) { review.chooseName(review.names().at(index)); });
+    return box;
+}
+
 void PlotPanels::foldWithTree(QWidget* widget) const
 {
     const View& view = m_workspace.view;
@@ -157,11 +313,10 @@ QWidget* PlotPanels::rangeBox() const
     return box;
 }
 
-QWidget* PlotPanels::thresholdBox() const
+QDoubleSpinBox* PlotPanels::thresholdBox() const
 {
     auto* box = new QDoubleSpinBox;
     EventTrack& track = m_workspace.events;
-    box->setObjectName("eventThreshold");
     box->setAccessibleName(tr("Least score of an event"));
     box->setToolTip(
         tr("The least score of an event. Lower finds fainter ones, and more false ones."));
@@ -169,11 +324,10 @@ QWidget* PlotPanels::thresholdBox() const
     box->setSingleStep(0.05);
     box->setPrefix("≥ ");
     box->setValue(track.threshold());
-    box->hide();
     typeThenReturnFocus(box);
     QObject::connect(box, &QDoubleSpinBox::valueChanged, &track, &EventTrack::setThreshold);
     QObject::connect(&track, &EventTrack::changed, box,
-                     [box, &track] { box->setVisible(track.isShown()); });
+                     [box, &track] { box->setValue(track.threshold()); });
     return box;
 }
 

@@ -2,6 +2,9 @@
 
 #include "ui/controls/Commands.h"
 
+class QDoubleSpinBox;
+class QLayout;
+
 namespace stemma {
 
 class SpectrogramPlot;
@@ -19,11 +22,16 @@ public:
     QWidget* spectrogram(SpectrogramPlot* plot, QWidget* overview) const;
     QWidget* tree(QWidget* plot) const;
     QWidget* branch(QWidget* spectrum, QWidget* activation) const;
+    QWidget* review(QWidget* grid) const;
+    QWidget* figures(QWidget* precision, QWidget* hours) const;
 
 private:
     void foldWithTree(QWidget* widget) const;
     QWidget* rangeBox() const;
-    QWidget* thresholdBox() const;
+    /// Those that choose between the tree and the review.
+    QLayout* tabs() const;
+    QWidget* nameBox() const;
+    QDoubleSpinBox* thresholdBox() const;
     QWidget* stepLabel() const;
     QWidget* cutBox() const;
 

@@ -92,14 +92,11 @@ void Menus::addRepairMenu()
         .keys({tr("Ctrl+Return")})
         .tip(tr("Separate what is not muted in this part, and leave all else as it is"))
         .enabledWhen(m_hasArea);
-    m_commands
-        .add(menu, "find", tr("&Find More Like This"), [&analyser] { analyser.findSelected(); })
+    m_commands.add(menu, "find", tr("&Find More Like This"), [this] { findSelected(); })
         .keys({tr("Ctrl+F")})
-        .tip(tr("Make a source of the selected sound, wherever it occurs"))
-        .enabledWhen([this, &focus] {
-            return m_isAnalysed() && (m_hasArea() || !focus.components().empty());
-        });
-
+        .tip(tr("Make a source of the selected sound, wherever it occurs, and list its calls for "
+                "review"))
+        .enabledWhen(m_hasExample);
     menu->addSeparator();
     for (const auto& [name, text, key, change] :
          {std::tuple{"takeMore", tr("Take M&ore"), tr("}"), 0.5F},

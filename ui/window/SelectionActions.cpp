@@ -46,6 +46,7 @@ SelectionActions::SelectionActions(const Commands& commands)
     add("localGain", tr("Gain"));
     add("separate", tr("Separate closer"));
     add("find", tr("Find more like this"));
+    add("findInFolder", tr("In a folder…"));
     qApp->installEventFilter(this);
 }
 

@@ -35,7 +35,9 @@ TransportBar::TransportBar(Workspace& workspace, const Commands& commands, QMenu
     withRole(speed, "menu");
     speed->setPopupMode(QToolButton::InstantPopup);
     const auto showSpeed = [this, speed] {
-        speed->setText(tr("%L1×").arg(m_workspace.player.speed()));
+        speed->setText(m_workspace.player.isShiftedDown()
+                           ? tr("Bats")
+                           : tr("%L1×").arg(m_workspace.player.speed()));
     };
     connect(&workspace.player, &Player::stateChanged, this, showSpeed);
     showSpeed();

@@ -9,6 +9,7 @@
 #include <cctype>
 #include <cmath>
 #include <format>
+#include <ranges>
 
 namespace stemma {
 namespace {
@@ -230,6 +231,48 @@ std::shared_ptr<Recording> readRecording(const std::filesystem::path& path,
             std::format("{} samples were NaN or infinite, and became silence", nonFinite));
     }
     return recording;
+}
+
+RecordingPtr readHeader(const std::filesystem::path& path)
+{
+    const OpenFile file = OpenFile::toRead(path);
+    const Decoder::Header header = decoderOf(file)->header();
+    requireWithinLimits(header, 0);
+    return std::make_shared<Recording>(header.rateHz, header.channels, header.origin, 0);
+}
+
+std::vector<Cutting> readCuttings(const std::filesystem::path& path,
+                                  std::span<const SampleRange> parts, const Progress& progress)
+{
+    const OpenFile file = OpenFile::toRead(path);
+    const std::unique_ptr<Decoder> decoder = decoderOf(file);
+    const Decoder::Header& header = decoder->header();
+    requireWithinLimits(header, 0);
+    std::vector<std::pair<SampleRange, std::shared_ptr<Recording>>> open;
+    std::vector<Cutting> cuttings;
+    for (const SampleRange part : parts) {
+        open.emplace_back(
+            part, std::make_shared<Recording>(header.rateHz, header.channels, header.origin));
+        cuttings.push_back({open.back().second, std::max<Index>(part.begin, 0)});
+    }
+    for (Index position = 0; !open.empty();) {
+        progress.report(std::ssize(parts) - std::ssize(open), std::ssize(parts));
+        const Index wanted = std::ranges::min(open | std::views::keys, {}, &Range::begin).begin;
+        position = wanted > position && decoder->skipTo(wanted) ? wanted : position;
+        const std::span<float> samples = decoder->next();
+        silenceNonFinite(samples);
+        const SampleRange read{position, position + std::ssize(samples) / header.channels};
+        for (const auto& [part, recording] : open) {
+            if (const Range own = part.intersection(read).shifted(-position); !own.empty()) {
+                recording->append(
+                    samples.subspan(own.begin * header.channels, own.size() * header.channels));
+            }
+        }
+        position = read.end;
+        std::erase_if(open,
+                      [&](const auto& each) { return read.empty() || each.first.end <= position; });
+    }
+    return cuttings;
 }
 
 } // namespace stemma

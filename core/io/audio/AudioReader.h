@@ -49,4 +49,18 @@ std::shared_ptr<Recording> readRecording(const std::filesystem::path& path,
                                          const ReadingWatcher& watcher = {},
                                          const std::vector<int>& tracks = {});
 
+/// What a file says of itself, with none of its samples. Throws FileError.
+RecordingPtr readHeader(const std::filesystem::path& path);
+
+/// A part of a file, as a recording of its own. It is empty if it lies past the file's end.
+struct Cutting {
+    RecordingPtr recording;
+    Index offset = 0; ///< The file's sample with which it starts.
+};
+
+/// Reads the file once, and no more of it than it has to. Throws FileError, or Cancelled.
+std::vector<Cutting> readCuttings(const std::filesystem::path& path,
+                                  std::span<const SampleRange> parts,
+                                  const Progress& progress = {});
+
 } // namespace stemma

@@ -33,6 +33,8 @@ public:
     /// The next samples, interleaved and valid until the next call. None at the end.
     /// Throws FileError.
     virtual std::span<float> next() = 0;
+    /// Goes on at a later sample, and says whether it could. ending() then means nothing.
+    virtual bool skipTo(Index /*sample*/) { return false; }
     virtual Ending ending() const = 0;
 
 protected:

@@ -156,6 +156,12 @@ public:
         return std::span(m_buffer).first(count - count % m_header.channels);
     }
 
+    bool skipTo(Index sample) override
+    {
+        return m_header.origin.isPatchable && sample < m_header.likelyLength &&
+               sf_seek(m_sound.get(), sample, SEEK_SET) == sample;
+    }
+
     Ending ending() const override
     {
         Ending ending = m_ending;

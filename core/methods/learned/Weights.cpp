@@ -55,11 +55,26 @@ const Network& of(Job job)
 {
     static const auto networks = [] {
         std::vector<Network> all;
-        for (const char* name :
-             {"direct", "context", "count", "pitch", "harmonic", "track", "link", "share",
-              "layers_direct", "layers_context", "layers_count", "layers_salience", "layers_link",
-              "pointing_box", "pointing_member", "pointing_mask", "pointing_suspect",
-              "pointing_intruder"}) {
+        for (const char* name : {"direct",
+                                 "context",
+                                 "count",
+                                 "pitch",
+                                 "harmonic",
+                                 "track",
+                                 "link",
+                                 "share",
+                                 "layers_direct",
+                                 "layers_context",
+                                 "layers_count",
+                                 "layers_salience",
+                                 "layers_link",
+                                 "pointing_box",
+                                 "pointing_member",
+                                 "pointing_mask",
+                                 "pointing_suspect",
+                                 "pointing_intruder",
+                                 "calls_likeness",
+                                 "calls_verdict"}) {
             all.emplace_back(valuesOf(current(name)));
         }
         return all;

@@ -43,7 +43,9 @@ enum class Job {
     PointingMember,
     PointingMask,
     PointingSuspect,
-    PointingIntruder
+    PointingIntruder,
+    CallsLikeness, ///< From a calls::Likeness, the chance that the two are of one kind.
+    CallsVerdict   ///< The same from a calls::Testimony.
 };
 const Network& of(Job job);
 /// The weights of the features in the graph of points, as FeatureScales lists them.

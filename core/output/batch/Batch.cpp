@@ -3,9 +3,10 @@
 #include "core/base/Memory.h"
 #include "core/base/Parallel.h"
 #include "core/io/audio/AudioReader.h"
-#include "core/io/files/AtomicFile.h"
 #include "core/io/files/FileNames.h"
+#include "core/output/batch/Lookout.h"
 #include "core/output/batch/ResultFolder.h"
+#include "core/output/survey/Results.h"
 
 #include <xxhash.h>
 
@@ -13,7 +14,6 @@
 #include <format>
 #include <fstream>
 #include <future>
-#include <map>
 
 namespace stemma {
 namespace {
@@ -109,7 +109,7 @@ int laneCount()
     return static_cast<int>(std::clamp<Index>(availableMemory() / bytesPerLane, 1, threadCount()));
 }
 
-BatchOutcome process(const Batch& batch, const BatchInput& input, Turn turn,
+BatchOutcome process(const Batch& batch, const Lookout& lookout, const BatchInput& input, Turn turn,
                      const Progress& progress)
 {
     requireFile(input.path);
@@ -125,7 +125,6 @@ BatchOutcome process(const Batch& batch, const BatchInput& input, Turn turn,
     if (isFinished(batch, input)) {
         return {Status::Skipped};
     }
-    const Document document = separate(recording, batch.recipe, progress.part(0.05, 0.7));
     Order order = batch.order;
     order.options.folder = folder.draft();
     // Asking for events must not cost an earlier run's stems, nor leave them out of step.
@@ -133,18 +132,36 @@ BatchOutcome process(const Batch& batch, const BatchInput& input, Turn turn,
     order.stems = order.stems || earlier.hasStems;
     order.events = order.needsEvents() || earlier.hasEvents;
     order.clips = order.clips || earlier.hasClips;
-    const Fulfilment written = fulfil(order, document, progress.part(0.7, 1));
+    const Progress analysing = progress.part(0.05, 0.7);
+    const Progress writing = progress.part(0.7, 1);
+    const auto document = lookout.suffices(order)
+                              ? std::nullopt
+                              : std::optional(separate(recording, batch.recipe, analysing));
+    const Fulfilment written =
+        document ? fulfil(order, *document, writing)
+                 : fulfil(order, recording,
+                          lookout.find(*recording, batch.recipe.area.of(*recording), analysing,
+                                       order.only),
+                          writing);
 
-    Record record{
-        signatureOf(input.path), {}, written.events, order.stems, order.events, order.clips};
+    Record record{signatureOf(input.path),
+                  {},
+                  written.events,
+                  order.stems,
+                  order.events,
+                  order.clips,
+                  listingOf(*recording),
+                  written.finds};
     for (const fs::path& path : written.paths) {
         record.files.push_back(path.lexically_relative(folder.draft()).generic_string());
     }
     folder.publish(record, input.path);
 
     BatchOutcome outcome{Status::Done, recording->warnings(),
-                         document.steps().front().sourceCount(),
+                         document ? document->steps().front().sourceCount()
+                                  : static_cast<int>(order.only.size()),
                          static_cast<int>(written.events.size())};
+    outcome.messages.append_range(lookout.obstaclesIn(*recording));
     if (written.stems.gain < 1) {
         outcome.messages.push_back(gainWarning(written.stems.gain));
     }
@@ -155,15 +172,15 @@ BatchOutcome process(const Batch& batch, const BatchInput& input, Turn turn,
 }
 
 /// Empty if it has to be tried again, alone.
-std::optional<BatchOutcome> attempt(const Batch& batch, const BatchInput& input, Turn turn,
-                                    const Progress& progress)
+std::optional<BatchOutcome> attempt(const Batch& batch, const Lookout& lookout,
+                                    const BatchInput& input, Turn turn, const Progress& progress)
 {
     const auto failure = [](const FileError& error) {
         return BatchOutcome{Status::Failed, {error.what()}};
     };
     try {
         progress.report(0);
-        return process(batch, input, turn, progress);
+        return process(batch, lookout, input, turn, progress);
     } catch (const Cancelled&) {
         throw;
     } catch (const NeedsATurnAlone&) {
@@ -178,51 +195,16 @@ std::optional<BatchOutcome> attempt(const Batch& batch, const BatchInput& input,
     }
 }
 
-/// From every record in the output folder, so that it covers earlier runs and other processes.
-void gatherEvents(const fs::path& output)
-{
-    const FileLock lock(output / ".stemma-events.lock");
-    std::map<std::string, std::string> rows;
-    for (fs::recursive_directory_iterator entry(output,
-                                                fs::directory_options::skip_permission_denied);
-         entry != end(entry); ++entry) {
-        std::error_code error;
-        const bool isDraft = entry->path().filename().string().starts_with(".stemma-");
-        const auto record =
-            !isDraft && entry->is_directory(error) ? Record::in(entry->path()) : std::nullopt;
-        if (record) {
-            const std::string name = entry->path().lexically_relative(output).generic_string();
-            rows[name] = csvRows(name, record->events);
-        }
-        if (record || isDraft) {
-            entry.disable_recursion_pending();
-        }
-    }
-    AtomicFile csv(output / Batch::csvName);
-    csv.write(csvHeader);
-    for (const auto& file : rows) {
-        csv.write(file.second);
-    }
-    csv.commit();
-}
-
-bool hasOwnCsv(const fs::path& output)
-{
-    std::string line;
-    std::getline(std::ifstream(output / Batch::csvName), line);
-    return line + '\n' == csvHeader;
-}
-
 } // namespace
 
 void Batch::run(const std::vector<BatchInput>& inputs, const Watcher& watcher) const
 {
     makeFolder(order.options.folder);
-    // The list of events is rewritten by every run, but a table of the user's own is not.
-    if (order.needsEvents() && fs::exists(order.options.folder / csvName) &&
-        !hasOwnCsv(order.options.folder)) {
-        requireReplaceable(order.options.folder / csvName, {}, order.options.overwrite);
+    if (order.needsEvents()) {
+        requireTablesReplaceable(order.options.folder, order.options.overwrite);
+        keepSounds(recipe.sounds, order.options.folder);
     }
+    const Lookout lookout(recipe.sounds);
     requireDiskSpace(*this, inputs);
 
     // Not std::vector<bool>, whose elements threads cannot set apart.
@@ -235,7 +217,7 @@ void Batch::run(const std::vector<BatchInput>& inputs, const Watcher& watcher) c
                     continue;
                 }
                 if (const auto outcome =
-                        attempt(*this, inputs[index], turn, watcher.progressOf(index))) {
+                        attempt(*this, lookout, inputs[index], turn, watcher.progressOf(index))) {
                     finished[index] = 1;
                     watcher.finished(index, *outcome);
                 }
@@ -245,8 +227,8 @@ void Batch::run(const std::vector<BatchInput>& inputs, const Watcher& watcher) c
         std::ranges::generate(lanes, [&] { return std::async(std::launch::async, work); });
         std::ranges::for_each(lanes, &std::future<void>::get);
     }
-    if (order.needsEvents() || hasOwnCsv(order.options.folder)) {
-        gatherEvents(order.options.folder);
+    if (order.needsEvents() || hasOwnTables(order.options.folder)) {
+        gatherTables(order.options.folder);
     }
 }
 

@@ -23,8 +23,6 @@ struct BatchOutcome {
 /// The same separation of many recordings, each into a folder of its own. Several processes can
 /// share one output folder.
 struct Batch {
-    static constexpr const char* csvName = "events.csv";
-
     Recipe recipe;
     Order order;
     bool skipExisting = false;

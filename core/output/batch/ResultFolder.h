@@ -15,10 +15,17 @@ struct Record {
     bool hasStems = false;
     bool hasEvents = false;
     bool hasClips = false;
+    ListedFile recording{}; ///< With no name.
+    NamedEvents finds{};    ///< As a Fulfilment has them.
 
-    /// Empty if the folder has no sound record.
+    /// Empty if the folder has no sound record. Its finds have no prints.
     static std::optional<Record> in(const std::filesystem::path& folder);
+    /// Gives them those, if the folder still has them.
+    void readPrints(const std::filesystem::path& folder);
 };
+
+/// The names of the finished folders at any depth of an output folder, sorted.
+std::vector<std::string> resultsIn(const std::filesystem::path& output);
 
 /// One recording's results. They are made in a hidden folder, which a lock keeps to one worker and
 /// which the next attempt clears if that one was killed. A folder with a record is complete.

@@ -4,6 +4,7 @@
 #include "core/dsp/VectorMath.h"
 
 #include <numbers>
+#include <ranges>
 
 namespace stemma {
 namespace {
@@ -52,6 +53,30 @@ Ramp rampOf(ColourMap map)
     return ramp;
 }
 
+Exposure Exposure::fittedTo(std::span<const Levels> pictures) const
+{
+    // A sample is enough. The stride is prime, so that it meets every row.
+    constexpr std::size_t stride = 37;
+    std::vector<Level> levels;
+    for (const Levels& picture : pictures) {
+        levels.append_range(picture.cells.cells() | std::views::stride(stride));
+    }
+    std::erase(levels, 0);
+    if (levels.empty()) {
+        return *this;
+    }
+    const auto decibelsAt = [&](double fraction) {
+        const auto place =
+            levels.begin() + std::lround(fraction * static_cast<double>(levels.size() - 1));
+        std::ranges::nth_element(levels, place);
+        return (*place - topLevel) / levelsPerDb;
+    };
+    // In steps of 5 dB, so that the colours hold still while the view moves a little.
+    const int top = std::min((decibelsAt(0.995) + 10) / 5 * 5, 0);
+    const int held = std::clamp((top - decibelsAt(0.25) + 15) / 5 * 5, 35, 90);
+    return {rangeDb * held / 90, top};
+}
+
 Ramp rampThrough(Pixel colour)
 {
     Ramp ramp;
@@ -72,10 +97,12 @@ void colour(const Levels& levels, const Shares& shares, const Colouring& colouri
     for (const Ink& ink : colouring.inks) {
         groupOfPart.push_back(placeIn(inks, ink));
     }
-    const float perDb = 1 / static_cast<float>(colouring.rangeDb);
-    const auto brightnessOf = [perLevel = perDb / levelsPerDb](float level) {
-        return 1 + perLevel * (level - topLevel);
-    };
+    const float perDb = 1 / static_cast<float>(colouring.exposure.rangeDb);
+    const auto brightnessOf =
+        [perLevel = perDb / levelsPerDb,
+         top = static_cast<float>(topLevel + colouring.exposure.topDb * levelsPerDb)](float level) {
+            return 1 + perLevel * std::min(level - top, 0.0F);
+        };
     const Range columns{0, levels.viewport.columns};
     const Index rows = paddedRows(levels.viewport.rows);
     parallelFor(columns.chunkCount(stripColumns), [&](Index number) {

@@ -27,9 +27,21 @@ struct Ink {
     bool operator==(const Ink&) const = default;
 };
 
-struct Colouring {
-    /// How far under the top level black is.
+/// Which levels the colours stand for.
+struct Exposure {
+    /// How far under the brightest black is.
     int rangeDb = 80;
+    /// The brightest, relative to the top level.
+    int topDb = 0;
+
+    /// Narrowed to what these pictures hold, without their few loudest cells. Over a long time,
+    /// one knock on the microphone would otherwise leave all else dark.
+    Exposure fittedTo(std::span<const Levels> pictures) const;
+    bool operator==(const Exposure&) const = default;
+};
+
+struct Colouring {
+    Exposure exposure;
     /// If there is a map, it replaces the inks' colours.
     std::optional<ColourMap> map;
     /// One for each part of the shares.

@@ -3,7 +3,9 @@
 #include "core/base/Parallel.h"
 #include "core/document/StackRenderer.h"
 #include "core/dsp/Magnitudes.h"
+#include "core/io/metadata/FieldNotes.h"
 #include "core/output/events/Swells.h"
+#include "core/refine/calls/Detector.h"
 
 #include <cmath>
 #include <ranges>
@@ -98,7 +100,7 @@ double scoreOf(const Activity& activity, Index source, const Swell& swell, float
     const double clearDb =
         std::min({static_cast<double>(swell.prominenceDb), 35 + 10 * std::log10(own / all),
                   40 + 10 * std::log10(peak / loudest)});
-    return std::round(100 * std::clamp(clearDb / fullScoreDb, 0.0, 1.0)) / 100;
+    return scoreAsShown(std::clamp(clearDb / fullScoreDb, 0.0, 1.0));
 }
 
 /// Among the recording's, the channel in which one of the region's sources is loudest in a frame.
@@ -179,6 +181,28 @@ void addEvents(const Document& document, const Step& step, Events& events, const
 
 } // namespace
 
+Area Event::areaIn(const Recording& recording) const
+{
+    const Index first = std::llround(startSeconds * recording.rateHz());
+    return {{first, std::max<Index>(std::llround(endSeconds * recording.rateHz()), first + 1)},
+            lowHz,
+            highHz,
+            Area::wholeOf(recording).channels};
+}
+
+Events findCalls(const Detector& detector, const Recording& recording, const Area& area,
+                 const Progress& progress)
+{
+    const int expansion = FieldNotes::of(recording.origin(), recording.rateHz()).expansion;
+    Events events;
+    for (const auto& [extent, score, channel, print] : detector.find(recording, area, progress)) {
+        events.push_back({0, extent.startSeconds * expansion, extent.endSeconds * expansion,
+                          extent.lowHz / expansion, extent.highHz / expansion, scoreAsShown(score),
+                          channel, std::make_shared<const calls::Print>(print)});
+    }
+    return events;
+}
+
 Events findEvents(const Document& document, const Progress& progress)
 {
     Events events;
@@ -193,7 +217,17 @@ Events findEvents(const Document& document, const Progress& progress)
             return !step->isBeside && !step->search && step->intake.takes(event.source) &&
                    area.holds({samples, event.lowHz, event.highHz, {event.channel}});
         });
-        addEvents(document, *step, events, progress.step(number, std::ssize(stack)));
+        const Progress part = progress.step(number, std::ssize(stack));
+        if (const auto sounds = joinedByName(step->analysed->sounds);
+            step->search && !sounds.empty()) {
+            for (Event& event : findCalls(Detector(sounds.front()), *document.recording(),
+                                          step->search->within, part)) {
+                event.source = step->ownerOf(0);
+                events.push_back(std::move(event));
+            }
+        } else {
+            addEvents(document, *step, events, part);
+        }
     }
     std::ranges::stable_sort(events, {}, &Event::startSeconds);
     return events;

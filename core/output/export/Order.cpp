@@ -5,6 +5,7 @@
 #include "core/io/files/FileNames.h"
 #include "core/output/export/OwnFiles.h"
 #include "core/output/export/PendingFiles.h"
+#include "core/refine/calls/Isolation.h"
 
 #include <cmath>
 #include <format>
@@ -29,8 +30,7 @@ NamedEvents eventsOf(const Order& order, const Document& document, const Progres
     const Recording& recording = *document.recording();
     const SampleRange range = order.options.range.value_or(SampleRange{0, recording.length()});
     NamedEvents events;
-    for (const Event& event :
-         scoringAtLeast(findEvents(document, progress), order.eventThreshold)) {
+    for (const Event& event : findEvents(document, progress)) {
         if ((only.empty() || only.contains(event.source)) && !leftOut.contains(event.source) &&
             range.contains(std::llround(event.startSeconds * recording.rateHz()))) {
             events.push_back({stemName(*document.source(event.source)), event});
@@ -45,9 +45,9 @@ OwnFiles::Paths addClips(PendingFiles& pending, ExportOptions options, const Doc
     constexpr double marginSeconds = 0.1;
     const Recording& recording = *document.recording();
     std::vector<std::string> names;
-    for (const auto& [name, event] : events) {
+    for (const NamedEvent& named : events) {
         // The time comes first, so that clips sort by it.
-        names.push_back(std::format("{:09.3f}s {}", event.startSeconds, name));
+        names.push_back(std::format("{:09.3f}s {}", named.event.startSeconds, named.name));
     }
     options.folder /= clipFolderName;
     const auto paths = pathsFor(names, options.folder, "");
@@ -59,7 +59,9 @@ OwnFiles::Paths addClips(PendingFiles& pending, ExportOptions options, const Doc
              std::llround((event.endSeconds + marginSeconds) * recording.rateHz())});
         clips.append_range(
             pending
-                .addTracks(tracksOf(document, {gainsOfOnly(document, {event.source})}),
+                .addTracks(event.print
+                               ? callAlone(document.recording(), event.areaIn(recording))
+                               : tracksOf(document, {gainsOfOnly(document, {event.source})}),
                            {paths[number].filename().string()}, recording, options,
                            progress.step(number, std::ssize(paths)))
                 .paths);
@@ -80,6 +82,60 @@ void requireEventsReplaceable(const Order& order, const Recording& recording)
                                !std::filesystem::is_empty(clips, error)) {
         throw FileExists(clips);
     }
+}
+
+/// `find` gives the events at any score.
+Fulfilment fulfilWith(const Order& order, const Document& document,
+                      const std::function<NamedEvents(const Progress&)>& find,
+                      const Progress& progress)
+{
+    const Index steps =
+        (order.stems ? 1 : 0) + (order.needsEvents() ? 1 : 0) + (order.clips ? 1 : 0);
+    const ExportOptions& options = order.options;
+    if (order.needsEvents()) {
+        requireEventsReplaceable(order, *document.recording());
+    }
+    Fulfilment result;
+    PendingFiles pending;
+    Index step = 0;
+    const std::vector<Output> outputs =
+        order.stems ? order.outputsOf(document) : std::vector<Output>();
+    if (order.stems) {
+        result.stems =
+            pending.addTracks(tracksOfOutputs(document, outputs), namesOf(outputs),
+                              *document.recording(), options, progress.step(step++, steps));
+        result.paths = result.stems.paths;
+    }
+    OwnFiles::Paths clips;
+    if (order.needsEvents()) {
+        result.events = result.finds = find(progress.step(step++, steps));
+        std::erase_if(result.finds, [](const NamedEvent& named) { return !named.event.print; });
+        std::erase_if(result.events, [&](const NamedEvent& named) {
+            return named.event.score < order.eventThreshold;
+        });
+        if (order.songGapSeconds) {
+            result.events = joinedIntoSongs(result.events, *order.songGapSeconds);
+        }
+        if (order.clips) {
+            clips = addClips(pending, options, document, result.events, progress.step(step, steps));
+            result.paths.append_range(clips);
+        }
+        for (const auto& [name, text] :
+             {std::pair{eventTableNames[0], audacityLabels(result.events)},
+              {eventTableNames[1], ravenSelections(result.events)}}) {
+            pending.addText(result.paths.emplace_back(options.folder / name), text);
+        }
+    }
+    pending.commit();
+
+    if (order.stems && order.without.empty() && !order.remix) {
+        OwnFiles(options.folder)
+            .update(result.stems.paths, order.isOfAllSources()
+                                            ? staleStems(document, outputs, options)
+                                            : OwnFiles::Paths());
+    }
+    OwnFiles(options.folder / clipFolderName).update(clips, {});
+    return result;
 }
 
 } // namespace
@@ -150,46 +206,14 @@ std::vector<Output> Order::outputsOf(const Document& document) const
 Fulfilment fulfil(const Order& order, const Document& given, const Progress& progress)
 {
     const Document document = order.withItsSources(given);
-    const Index steps =
-        (order.stems ? 1 : 0) + (order.needsEvents() ? 1 : 0) + (order.clips ? 1 : 0);
-    const ExportOptions& options = order.options;
-    if (order.needsEvents()) {
-        requireEventsReplaceable(order, *document.recording());
-    }
-    Fulfilment result;
-    PendingFiles pending;
-    Index step = 0;
-    const std::vector<Output> outputs =
-        order.stems ? order.outputsOf(document) : std::vector<Output>();
-    if (order.stems) {
-        result.stems =
-            pending.addTracks(tracksOfOutputs(document, outputs), namesOf(outputs),
-                              *document.recording(), options, progress.step(step++, steps));
-        result.paths = result.stems.paths;
-    }
-    OwnFiles::Paths clips;
-    if (order.needsEvents()) {
-        result.events = eventsOf(order, document, progress.step(step++, steps));
-        if (order.clips) {
-            clips = addClips(pending, options, document, result.events, progress.step(step, steps));
-            result.paths.append_range(clips);
-        }
-        for (const auto& [name, text] :
-             {std::pair{eventTableNames[0], audacityLabels(result.events)},
-              {eventTableNames[1], ravenSelections(result.events)}}) {
-            pending.addText(result.paths.emplace_back(options.folder / name), text);
-        }
-    }
-    pending.commit();
+    return fulfilWith(order, document, std::bind_front(eventsOf, order, document), progress);
+}
 
-    if (order.stems && order.without.empty() && !order.remix) {
-        OwnFiles(options.folder)
-            .update(result.stems.paths, order.isOfAllSources()
-                                            ? staleStems(document, outputs, options)
-                                            : OwnFiles::Paths());
-    }
-    OwnFiles(options.folder / clipFolderName).update(clips, {});
-    return result;
+Fulfilment fulfil(const Order& order, const RecordingPtr& recording, NamedEvents finds,
+                  const Progress& progress)
+{
+    return fulfilWith(
+        order, Document(recording), [&](const Progress&) { return std::move(finds); }, progress);
 }
 
 } // namespace stemma

@@ -27,6 +27,9 @@ struct Order {
     bool remix = false;
     /// In decibels, for names of sources or kinds. They replace the gains of the mix.
     std::vector<std::pair<std::string, float>> gainsDb = {};
+    /// If there is one, events with no longer a pause between them are joined, as the syllables of
+    /// a song.
+    std::optional<double> songGapSeconds = {};
 
     bool needsEvents() const { return events || clips; }
     /// Only such an order makes earlier files stale.
@@ -41,6 +44,9 @@ struct Order {
 struct Fulfilment {
     ExportResult stems;
     NamedEvents events;
+    /// Those of saved sounds, also under the threshold, and none joined. A review goes through
+    /// these.
+    NamedEvents finds;
     /// Stems, tables and clips.
     std::vector<std::filesystem::path> paths;
 };
@@ -48,5 +54,8 @@ struct Fulfilment {
 /// No file appears until all are complete. Earlier clips stay, unless a new one has their name.
 /// Throws FileError, SettingsError, or Cancelled.
 Fulfilment fulfil(const Order& order, const Document& given, const Progress& progress = {});
+/// The same for an order without stems, from finds that were made with no analysis.
+Fulfilment fulfil(const Order& order, const RecordingPtr& recording, NamedEvents finds,
+                  const Progress& progress = {});
 
 } // namespace stemma

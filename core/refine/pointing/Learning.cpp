@@ -6,6 +6,7 @@
 #include "core/dsp/Rows.h"
 #include "core/dsp/Thinning.h"
 #include "core/dsp/VectorMath.h"
+#include "core/io/metadata/FieldNotes.h"
 #include "core/methods/pointing/Examples.h"
 
 #include <cmath>
@@ -16,27 +17,41 @@ namespace stemma {
 namespace {
 
 /// Channels could cancel if they were added, so it takes the loudest inside the box.
-SavedSound::Take takeOf(const AudioBlock& block, int rateHz, const Area& box, bool isAlone)
+SavedSound::Take takeOf(const AudioBlock& block, const Recording& recording, const Area& box)
 {
     const AudioBlock inside = block.columnsIn(box.samples);
     const Index loudest = std::ranges::max(Range{0, block.rows()}.indices(), {}, [&](Index row) {
         return dot(inside.row(row), inside.row(row));
     });
-    return {rateHz,
-            block.rowsIn({loudest, loudest + 1}),
-            {box.samples, box.lowHz, box.highHz, {0}},
-            isAlone};
+    return {.rateHz = recording.rateHz(),
+            .samples = block.rowsIn({loudest, loudest + 1}),
+            .box = {box.samples, box.lowHz, box.highHz, {0}},
+            .expansion = FieldNotes::of(recording.origin(), recording.rateHz()).expansion};
 }
 
-SavedSound soundFrom(const std::string& name, std::vector<SavedSound::Take> takes)
+std::vector<SavedSound::Take> soundingAmong(std::vector<SavedSound::Take> takes)
 {
     std::erase_if(takes, [](const SavedSound::Take& take) {
         return largestMagnitude(take.samples.columnsIn(take.box.samples).cells()) < 1e-12F;
     });
-    if (takes.empty()) {
-        throw SettingsError(std::format("there is only silence to learn \"{}\" from", name));
+    return takes;
+}
+
+SavedSound withExamplesChecked(SavedSound sound)
+{
+    for (std::vector<SavedSound::Take>* takes : {&sound.takes, &sound.counterExamples}) {
+        *takes = soundingAmong(std::move(*takes));
+        if (std::ssize(*takes) > SavedSound::mostTakes) {
+            // The first sets the scale of a search, so it stays.
+            SavedSound::Take first = takes->front();
+            *takes = thinned(*takes, SavedSound::mostTakes);
+            takes->front() = std::move(first);
+        }
     }
-    return {name, thinned(takes, SavedSound::mostTakes)};
+    if (sound.takes.empty()) {
+        throw SettingsError(std::format("there is only silence to learn \"{}\" from", sound.name));
+    }
+    return sound;
 }
 
 /// How loud a source is in each second of the recording, as far as its components tell.
@@ -71,23 +86,42 @@ std::vector<float> courseOf(const Document& document, const Source& source)
 
 } // namespace
 
+Index flankOf(Index boxSamples, int rateHz)
+{
+    // A short call needs less, and a slow one at a low rate can have more.
+    const Index usual = std::lround(pointing::flankSeconds * rateHz);
+    return std::min(40 * boxSamples,
+                    std::max(usual, std::min(2 * boxSamples, SavedSound::samplesOfSlowTake / 3)));
+}
+
+SavedSound taught(SavedSound sound, const std::vector<Example>& examples, const Progress& progress)
+{
+    sound.spectra.reset();
+    for (const auto& [number, example] : std::views::enumerate(examples)) {
+        progress.report(number, std::ssize(examples));
+        const Recording& recording = *example.recording;
+        Area box = example.area.within(recording);
+        const bool isDrawn = box.samples.size() < recording.length();
+        if (box.samples.size() > SavedSound::samplesOfSlowTake / 3) {
+            box.samples = pointing::loudestPart(recording, box.samples);
+        }
+        Area kept = Area::wholeOf(recording);
+        kept.samples = kept.samples.intersection(
+            box.samples.widened(flankOf(box.samples.size(), recording.rateHz())));
+        kept.channels = box.channels;
+        box.samples = box.samples.shifted(-kept.samples.begin);
+        SavedSound::Take take =
+            takeOf(AreaReader{recording, kept}.read(kept.samples), recording, box);
+        take.isDrawn = isDrawn;
+        (example.isCounterExample ? sound.counterExamples : sound.takes).push_back(std::move(take));
+    }
+    return withExamplesChecked(std::move(sound));
+}
+
 SavedSound learnSound(const std::string& name, const std::vector<Example>& examples,
                       const Progress& progress)
 {
-    std::vector<SavedSound::Take> takes;
-    for (const auto& [recording, asked] : examples) {
-        progress.report(std::ssize(takes), std::ssize(examples));
-        Area box = asked.within(*recording);
-        box.samples = pointing::loudestPart(*recording, box.samples);
-        Area kept = Area::wholeOf(*recording);
-        kept.samples = kept.samples.intersection(
-            box.samples.widened(std::lround(pointing::flankSeconds * recording->rateHz())));
-        kept.channels = box.channels;
-        box.samples = box.samples.shifted(-kept.samples.begin);
-        takes.push_back(takeOf(AreaReader{*recording, kept}.read(kept.samples), recording->rateHz(),
-                               box, false));
-    }
-    return soundFrom(name, std::move(takes));
+    return taught({name}, examples, progress);
 }
 
 SavedSound soundOf(const Document& document, SourceId id, const Progress& progress)
@@ -113,10 +147,11 @@ SavedSound soundOf(const Document& document, SourceId id, const Progress& progre
         const SampleRange samples =
             Range{seconds.begin * rate, seconds.end * rate}.intersection({0, recording.length()});
         takes.push_back(takeOf(renderSources(document, {gainsOfOnly(document, {id})}, samples)[0],
-                               recording.rateHz(),
-                               {{0, samples.size()}, 0, recording.rateHz() / 2.0, {}}, true));
+                               recording, {{0, samples.size()}, 0, recording.rateHz() / 2.0, {}}));
+        takes.back().isAlone = true;
+        takes.back().isDrawn = false;
     }
-    return soundFrom(stemName(*source), std::move(takes));
+    return withExamplesChecked({stemName(*source), std::move(takes)});
 }
 
 void saveSourceAsSound(const Document& document, SourceId id, const std::filesystem::path& path,

@@ -15,6 +15,9 @@ namespace {
 
 using pointing::Sought;
 
+/// Each takes a pass of the large network.
+constexpr Index mostExamples = 12;
+
 /// The boxes of some hints in a region's samples, grouped where they follow each other closely, as
 /// those of one stroke do.
 std::vector<std::vector<Area>> gesturesOf(const Hints& hints, HintKind kind, const Region& region)
@@ -44,12 +47,11 @@ std::vector<std::vector<Area>> gesturesOf(const Hints& hints, HintKind kind, con
 std::vector<pointing::Example> examplesOf(const SavedSound& sound, const Progress& progress)
 {
     std::vector<pointing::Example> examples;
-    for (const auto& [rateHz, samples, box, isAlone] : sound.takes) {
+    for (const SavedSound::Take& take : thinned(sound.takes, mostExamples)) {
         progress.report(0);
-        Recording recording(rateHz, 1);
-        recording.append(samples);
-        examples.push_back(pointing::exampleIn(recording, ComponentSettings().grid(rateHz),
-                                               {&box, 1}, isAlone, pointing::Judges::builtIn()));
+        examples.push_back(
+            pointing::exampleIn(*take.recording(), ComponentSettings().grid(take.rateHz),
+                                {&take.box, 1}, take.isAlone, pointing::Judges::builtIn()));
         examples.back().place.reset();
     }
     if (sound.spectra) {
@@ -65,7 +67,7 @@ Sought soughtBy(const Step& step, const Region& host, const Progress& progress)
     sought.within.samples = sought.within.samples.shifted(-host.offset);
     for (const HintKind kind : {HintKind::Mostly, HintKind::Alone, HintKind::Silent}) {
         const auto gestures = gesturesOf(step.correction.hints, kind, host);
-        for (const std::vector<Area>& boxes : thinned(gestures, SavedSound::mostTakes)) {
+        for (const std::vector<Area>& boxes : thinned(gestures, mostExamples)) {
             progress.report(0);
             pointing::Example example =
                 pointing::exampleIn(analysis.recording(), analysis.grid(), boxes,

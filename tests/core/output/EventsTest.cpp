@@ -77,8 +77,8 @@ private slots:
         QVERIFY(ravenSelections(events).ends_with(
             "Score\n1\tSpectrogram 1\t1\t1.500\t2.250\t300.0\t4000.0\t'=1+1 \"Vögel\", 鳥 "
             "\t0.75\n"));
-        QCOMPARE(csvRows("@a.wav", events),
-                 "\"'@a.wav\",\"'=1+1 \"\"Vögel\"\", 鳥 \",1.500,2.250,300.0,4000.0,0.75\r\n");
+        QCOMPARE(csvRows({"@a.wav"}, events),
+                 "\"'@a.wav\",\"'=1+1 \"\"Vögel\"\", 鳥 \",1.500,2.250,300.0,4000.0,0.75,,,,,\r\n");
     }
 
     void aRavenTableNamesTheChannelThatHasTheSound()
