@@ -38,21 +38,24 @@ std::vector<Example> boxedIn(const Paths& recordings, const AreaRequest& box, Pr
     return boxed;
 }
 
-SavedSound taughtByTable(SavedSound sound, const LearnCommand& command, const Paths& recordings,
-                         ProgressLine& line)
+/// `names` are those that the sound has had, with the new one first.
+SavedSound taughtByTable(SavedSound sound, const std::vector<std::string>& names,
+                         const LearnCommand& command, const Paths& recordings, ProgressLine& line)
 {
     const Catalogue table = readTable(command.table, recordings, line.stage("Reading"));
-    std::vector<Find> teachers =
-        teachersInTable(table, command.label.empty() ? sound.name : command.label);
-    if (sound.takes.empty() && std::ranges::all_of(teachers, &Find::isCounterExample)) {
+    const bool isNew = sound.takes.empty();
+    const auto label = command.label.empty() ? labelMeantIn(table, names, isNew)
+                                             : labelMeantIn(table, {&command.label, 1}, false);
+    if (!label && !table.finds.empty()) {
         const std::set labels(std::from_range,
                               table.finds | std::views::transform(&Find::shownName));
-        throw FileError(
-            command.table,
-            labels.size() <= 1
-                ? "has no row that is an example"
-                : std::format("has no example with that name. Choose one with --label: {:n}",
-                              labels | std::views::take(20)));
+        throw FileError(command.table,
+                        std::format("has no row with that name. Choose one with --label: {:n}",
+                                    labels | std::views::take(20)));
+    }
+    const std::vector<Find> teachers = teachersInTable(table, label.value_or(""));
+    if (isNew ? std::ranges::all_of(teachers, &Find::isCounterExample) : teachers.empty()) {
+        throw FileError(command.table, "has no row that is an example");
     }
     return taughtBy(std::move(sound), table.files, teachers, line.stage("Learning"));
 }
@@ -63,11 +66,13 @@ void LearnCommand::run() const
 {
     requireSoundName(output);
     ProgressLine line;
-    SavedSound sound;
+    SavedSound sound{output.stem().string()};
+    std::vector names{sound.name};
     std::vector<std::filesystem::path> recordings;
     for (const std::filesystem::path path : examples) {
         if (path.extension() == soundExtension) {
             SavedSound earlier = openSound(path);
+            names.push_back(earlier.name);
             sound.takes.append_range(earlier.takes);
             sound.counterExamples.append_range(earlier.counterExamples);
         } else {
@@ -79,10 +84,9 @@ void LearnCommand::run() const
         throw SettingsError("learn needs a recording of the sound, or a --table");
     }
     requireReplaceable(output, table, overwrite);
-    sound.name = output.stem().string();
     sound = table.empty()
                 ? taught(std::move(sound), boxedIn(recordings, box, line), line.stage("Learning"))
-                : taughtByTable(std::move(sound), *this, recordings, line);
+                : taughtByTable(std::move(sound), names, *this, recordings, line);
     makeFolder(std::filesystem::absolute(output).parent_path());
     saveSound(sound, output);
     line.clear();

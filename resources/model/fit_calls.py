@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bridge import Core
 from call_cases import FAMILIES, CaseMaker
-from clips import Floats, Random
+from clips import Floats, Random, one_of
 from lessons import Lesson, joined
 from network import fit_and_save
 from options import parse_realistic_options
@@ -19,14 +20,18 @@ from work import kept, on_all_cores
 THRESHOLD = 0.6
 HELD_OUT_SEED = 1_000_000
 UNSURE = -1
+STRANGERS = 12
+MOST_UNJUDGED = 30
+LENS_BYTES, SIDE = 12, 32  # of a calls::Print
+LEAST_RICH_CELLS = 200  # seconds times hertz
 
 
 class Searched(NamedTuple):
     """A case after the cheap pass."""
 
     family: str
-    example: np.ndarray  # type: ignore[type-arg]
-    prints: np.ndarray  # type: ignore[type-arg]
+    example: NDArray[np.uint8]
+    prints: NDArray[np.uint8]
     truths: Floats  # 1 for a call, 0 for anything else, or UNSURE
     call_count: int
     seconds: float
@@ -54,6 +59,26 @@ def searched(maker: CaseMaker, core: Core, seed: int) -> Searched:
                     truths[is_sure], count, len(case.scene) / case.rate)
 
 
+def with_strangers(cases: list[Searched]) -> list[Searched]:
+    """A real chorus has many songs of one size, and a print does not show its own scale. So the
+    calls of other cases make hard counter-examples. Simple calls would be too alike for that."""
+    seconds, low, high = np.array([case.example[0, :LENS_BYTES].view("<f4") for case in cases]).T
+    sizes = np.log([seconds * (high - low), np.log(1.1 / (low / high + 0.1)) ** 2]).T
+    is_rich = np.array([case.family != "bats" and case.truths.sum() > 0 for case in cases])
+    is_rich &= sizes[:, 0] > np.log(LEAST_RICH_CELLS)
+    random = np.random.default_rng(0)
+    joined_cases = list(cases)
+    for number in np.flatnonzero(is_rich):
+        nearest = np.argsort(np.where(is_rich, abs(sizes - sizes[number]).sum(axis=1), np.inf))
+        strangers = [one_of(random, list(cases[other].prints[cases[other].truths == 1]))
+                     for other in random.choice(nearest[1:40], STRANGERS, replace=False)]
+        case = cases[number]
+        joined_cases[number] = case._replace(
+            prints=np.vstack([case.prints, *strangers]),
+            truths=np.pad(case.truths, (0, STRANGERS)))
+    return joined_cases
+
+
 def likeness_lesson(core: Core, case: Searched, random: Random) -> Iterator[Lesson]:
     """Any call that was accepted can be an example too."""
     if len(case.truths) > 0:
@@ -71,13 +96,36 @@ def first_scores(core: Core, likeness: Floats, case: Searched) -> Floats:
     return core.step("chances", likeness, features)[0].ravel()
 
 
+def with_cousins(case: Searched, random: Random) -> Searched:
+    """Half of its calls become those of a species that calls a little higher or lower. Only
+    verdicts can tell such a one apart."""
+    _, low, high = case.example[0, :LENS_BYTES].view("<f4")
+    span = np.log(1.1 / (low / high + 0.1))
+    row_height = (span + 2 * np.clip(0.3 * span, 0.13, 0.35)) / SIDE
+    rows = int(np.ceil(random.uniform(0.03, 0.12) / row_height)) * random.choice([-1, 1])
+    cousins = case.prints[case.truths == 1].copy()
+    # The levels of each moment, and then the background.
+    columns = cousins[:, LENS_BYTES:][:, :SIDE * (SIDE + 1)]
+    shifted = columns.reshape(-1, SIDE + 1, SIDE)[..., (np.arange(SIDE) - rows).clip(0, SIDE - 1)]
+    columns[:] = shifted.reshape(columns.shape)
+    is_cousin = random.random(len(cousins)) < 0.5
+    prints, truths = case.prints.copy(), case.truths.copy()
+    changed = np.flatnonzero(truths == 1)[is_cousin]
+    prints[changed], truths[changed] = cousins[is_cousin], 0
+    return case._replace(prints=prints, truths=truths)
+
+
 def verdict_lesson(core: Core, likeness: Floats, case: Searched, random: Random,
                    verdicts: int | None = None) -> Lesson:
     """After verdicts on some of the better finds. The rest are the lesson."""
+    if verdicts is None and random.random() < 0.25:
+        case = with_cousins(case, random)
     scores = first_scores(core, likeness, case)
     count = min(verdicts or int(random.integers(1, 13)), len(scores) // 2)
-    judged = np.argsort(-(scores + 0.02) * random.exponential(size=len(scores)))[:count]
-    others = np.setdiff1d(np.arange(len(scores)), judged)
+    # The best come first, or else the doubtful ones. What is far from both is seldom seen.
+    appeal = scores + 0.02 if random.random() < 0.5 else scores * (1 - scores) + 0.005
+    order = np.argsort(-appeal * random.exponential(size=len(scores)))
+    judged, others = order[:count], order[count:][:MOST_UNJUDGED]
     features, = core.step("testimony features", likeness,
                           np.vstack([case.example, case.prints[judged]]),
                           np.append(0, 1 - case.truths[judged]), case.prints[others])
@@ -111,9 +159,9 @@ def main() -> None:
     def cases(first_seed: int, count: int) -> list[Searched]:
         maker = CaseMaker(options.clips, options.rooms, options.corpus, first_seed > 0)
         work: Path = options.work
-        return on_all_cores(
+        return with_strangers(on_all_cores(
             lambda seed, _: kept(work / f"{seed}.pickle", partial(searched, maker, core, seed)),
-            range(first_seed, first_seed + count))
+            range(first_seed, first_seed + count)))
 
     held_out = cases(HELD_OUT_SEED, 450)
     fitted = cases(0, options.mixtures)
@@ -121,7 +169,7 @@ def main() -> None:
     likeness = fit_and_save(options.output, "calls_likeness",
                             joined(lesson for some in lessons for lesson in some), (64, 32), 12, 0.05)
     lesson = joined(on_all_cores(partial(verdict_lesson, core, likeness),
-                                 2 * [case for case in fitted if len(case.truths) > 1]))
+                                 [case for case in fitted if len(case.truths) > 1]))
     verdict = fit_and_save(options.output, "calls_verdict", lesson, (32, 16), 10, 0.02)
     report(core, likeness, verdict, held_out)
 

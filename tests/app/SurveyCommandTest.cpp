@@ -48,14 +48,16 @@ private slots:
         for (const int row : {1, 2, 3, 4}) {
             table[row].replace(",,\r", row % 2 == 1 ? ",yes,\r" : ",No,\r");
         }
-        saveBytes(table.join('\n').replace(',', ';').replace("0.", "0,"),
+        saveBytes("\xEF\xBB\xBF" +
+                      table.join('\n').replace(',', ';').replace('.', ',').replace(",wav", ".wav"),
                   folder / "out/events.csv");
         QCOMPARE(run("learn wren.sound --table out/events.csv -o wren.sound").status, 1);
-        QCOMPARE(run("learn wren.sound --table out/events.csv -o wren.sound --overwrite").status,
-                 0);
-        QCOMPARE(openSound(folder / "wren.sound").counterExamples.size(), 2U);
-
-        QCOMPARE(run(search).status, 0);
+        for (int round = 0; round < 2; ++round) {
+            QCOMPARE(
+                run("learn wren.sound --table out/events.csv -o wren.sound --overwrite").status, 0);
+            QCOMPARE(openSound(folder / "wren.sound").counterExamples.size(), 2U);
+            QCOMPARE(run(search).status, 0);
+        }
         const QByteArray again = rows().join('\n');
         QCOMPARE(again.count("accepted"), 2);
         QCOMPARE(again.count("rejected"), 2);
@@ -66,6 +68,38 @@ private slots:
                      .status,
                  0);
         QCOMPARE(bytesOf(folder / "songs/events.labels.txt").count("wren"), 1);
+    }
+
+    void whatIsTypedIntoABatchsTablesIsNeverLost()
+    {
+        const Scratch folder;
+        save(*recordingOf(sweepsIn(5, 16000, {{whistle, 1}, {whistle, 1.5}, {whistle, 4}})),
+             folder / "card/a.wav");
+        saveSound(soundLike(whistle, 16000), folder / "call.sound");
+        const auto search = [&](const QString& options) {
+            return runIn(folder, STEMMA_CLI,
+                         "separate card -o out --sounds call.sound --only call --write events " +
+                             options);
+        };
+        const auto table = [&] { return bytesOf(folder / "out/events.csv"); };
+        const auto type = [&](const QByteArray& was, const QByteArray& is) {
+            QByteArray text = table();
+            saveBytes(text.replace(text.indexOf(was), was.size(), is), folder / "out/events.csv");
+        };
+        QCOMPARE(search("--join 1").status, 0);
+        QCOMPARE(table().count("call"), 2);
+        type(",,\r", ",maybe,\r");
+        QVERIFY(search("--skip-existing").errors.contains("\"maybe\", which would be lost"));
+        type("maybe", "no");
+        QCOMPARE(search("--overwrite").status, 0);
+        QCOMPARE(table().count("rejected"), 2);
+
+        type("rejected", "yes");
+        saveBytes("Selection\tNotes\n", folder / "out/events.selections.txt");
+        QCOMPARE(search("--skip-existing").status, 0);
+        QCOMPARE(table().count("accepted"), 1);
+        QCOMPARE(table().count("rejected"), 1);
+        QCOMPARE(bytesOf(folder / "out/events.selections.txt"), "Selection\tNotes\n");
     }
 
     void aTableWithoutItsRecordingOrItsLabelSaysSo()

@@ -80,7 +80,9 @@ private slots:
             waitUntil([&] { return pictures.of(0) != nullptr; });
             QCOMPARE(std::ranges::max(pictures.of(0)->picture.levels.cells()), 255);
 
-            ui.press("Y, Y, End, N, Left, N, Left, Y, Backspace, Home, Right, Right");
+            ui.press("Y, Y, End, N");
+            ui.press("Left, N, Left, Y");
+            ui.press("Backspace, Home, Right, Right");
             waitForRanks(ui);
             QCOMPARE(review.judged().size(), 4U);
             for (const Index row : Range{0, review.count()}.indices()) {

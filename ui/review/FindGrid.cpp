@@ -238,8 +238,9 @@ void FindGrid::paintTile(QPainter& painter, Index row, const QList<QRgb>& colour
     const FindPictures::Outcome* outcome = m_pictures.of(row);
     QPainterPath outline;
     outline.addRoundedRect(frame, radius, radius);
-    painter.fillPath(outline, theme.control);
-    if (outcome != nullptr && outcome->failure.isEmpty()) {
+    const bool hasPicture = outcome != nullptr && outcome->failure.isEmpty();
+    painter.fillPath(outline, hasPicture ? Qt::black : theme.control);
+    if (hasPicture) {
         const auto& [levels, side, top] = outcome->picture;
         const auto width = static_cast<int>(levels.columns());
         QImage image(levels.cells().data(), width, static_cast<int>(levels.rows()), width,

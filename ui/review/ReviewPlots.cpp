@@ -15,7 +15,7 @@ using std::chrono::days;
 using std::chrono::hours;
 
 constexpr Index thresholdSteps = 20;
-constexpr QMargins plotMargins(54, 22, 14, 22);
+constexpr QMargins plotMargins(54, 22, 20, 22);
 
 /// Since 1970. The plot has the first at the top.
 double dayOf(HourlyCounts::key_type hour)

@@ -61,6 +61,7 @@ void BatchRun::clear()
 void BatchRun::start(const Batch& batch)
 {
     stop();
+    m_isSearch = !batch.order.only.empty();
     setInputs(m_inputs);
     const auto work = [this, batch, inputs = m_inputs, run = m_run](const Progress& progress) {
         const auto progressOf = [&](std::size_t row) {
@@ -156,6 +157,11 @@ QString BatchRun::resultOf(int row) const
     if (outcome->status != Status::Done) {
         return outcome->status == Status::Skipped ? tr("Skipped")
                                                   : tr("Failed: %1").arg(messages.join("; "));
+    }
+    if (m_isSearch) {
+        messages.prepend(outcome->events == 1 ? tr("1 find")
+                                              : tr("%L1 finds").arg(outcome->events));
+        return messages.join(", ");
     }
     if (outcome->events > 0) {
         messages.prepend(outcome->events == 1 ? tr("1 event")

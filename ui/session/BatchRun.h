@@ -50,6 +50,8 @@ private:
     std::vector<State> m_states;
     /// Each run has a new number, so that what a stopped one posts is ignored.
     int m_run = 0;
+    /// Whether it only looks for saved sounds.
+    bool m_isSearch = false;
     Worker m_worker;
 };
 

@@ -5,7 +5,6 @@
 #include "core/io/files/AtomicFile.h"
 #include "core/io/files/FileNames.h"
 #include "core/output/batch/Lookout.h"
-#include "core/output/batch/ResultFolder.h"
 #include "core/output/survey/Results.h"
 #include "core/output/survey/TableReader.h"
 #include "core/output/survey/Teaching.h"
@@ -137,17 +136,13 @@ void Surveyor::openResults(const QString& folder)
 void Surveyor::openTable(const QString& path)
 {
     const std::filesystem::path table = toPath(path);
-    if (table.filename() == csvName && hasOwnTables(table.parent_path()) &&
-        !resultsIn(table.parent_path()).empty()) {
+    if (isTableOfBatch(table)) {
         openResults(QFileInfo(path).absolutePath());
         return;
     }
-    std::vector<std::filesystem::path> recordings;
-    if (m_session.isOpen()) {
-        recordings.push_back(m_session.recording().path());
-    }
+    const std::filesystem::path open = m_session.isOpen() ? m_session.recording().path() : "";
     fill(tr("Reading the table"), [=](const Progress& progress) {
-        return pileOf(toText(table.filename()), readTable(table, recordings, progress),
+        return pileOf(toText(table.filename()), readTable(table, {}, progress, open),
                       absolute(table).string());
     });
 }
@@ -193,7 +188,7 @@ void Surveyor::saveTable(const QString& path, std::optional<double> songGapSecon
         RavenSequence sequence;
         std::string text = isCsv ? csvHeader() : RavenSequence::header();
         for (auto&& [file, events] : std::views::zip(kept.files, kept.byFile())) {
-            events = songGapSeconds ? joinedIntoSongs(events, *songGapSeconds) : events;
+            events = joinedIntoSongs(events, songGapSeconds);
             text += isCsv ? csvRows(file, events) : sequence.rowsOf(file, events);
         }
         writeWhole(target, text);

@@ -61,15 +61,9 @@ QString describeReview(const Review& review)
     const std::vector<Find>& finds = review.catalogue().finds;
     const auto counted = std::ranges::count_if(
         finds, [&](const Find& find) { return review.counts(find) && find.name == review.name(); });
-    const QString what =
-        review.names().size() == 1 && !review.name().empty()
-            ? PlotPanels::tr("%1 in %2").arg(QString::fromStdString(review.name()), review.title())
-            : review.title();
-    return review.count() == 0 ? QString()
-                               : PlotPanels::tr("%L1 taken for real, %L2 judged")
-                                         .arg(counted)
-                                         .arg(review.judged().size()) +
-                                     "  ·  " + what;
+    return review.count() == 0
+               ? QString()
+               : PlotPanels::tr("%L1 pass, %L2 judged").arg(counted).arg(review.judged().size());
 }
 
 QString keyCapOf(const QKeySequence& key)
@@ -186,8 +180,13 @@ QWidget* PlotPanels::review(QWidget* grid) const
     summary->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     summary->setIndent(6);
     QObject::connect(
-        &m_workspace.review, &Review::changed, summary,
-        [summary, &review = m_workspace.review] { summary->setText(describeReview(review)); });
+        &m_workspace.review, &Review::changed, summary, [summary, &review = m_workspace.review] {
+            summary->setText(describeReview(review));
+            summary->setToolTip(
+                "<p>" +
+                tr("In %1. A find passes if you accepted it, or else if it reaches the threshold.")
+                    .arg(review.title().toHtmlEscaped()));
+        });
     panel.header->addWidget(summary, 1);
     panel.header->addWidget(m_commands.button("doubtfulFirst", Qt::ToolButtonTextOnly));
     panel.header->addSpacing(8);
@@ -269,7 +268,7 @@ QWidget* PlotPanels::nameBox() const
     box->setObjectName("reviewedName");
     box->setAccessibleName(tr("Sound to review"));
     box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-    box->setMaximumWidth(220);
+    box->setMaximumWidth(170);
     box->setFocusPolicy(Qt::TabFocus);
     box->hide();
     QObject::connect(&review, &Review::replaced, box, [box, &review] {
@@ -279,7 +278,7 @@ QWidget* PlotPanels::nameBox() const
         }
         box->setCurrentIndex(static_cast<int>(std::ranges::find(review.names(), review.name()) -
                                               review.names().begin()));
-        box->setVisible(box->count() > 1);
+        box->setVisible(box->count() > 0);
     });
     QObject::connect(box, &QComboBox::activated, &review,
                      [&review](int index) { review.chooseName(review.names().at(index)); });

@@ -36,6 +36,7 @@ void Files::findInFolder(const SavedSound& sound)
         BatchDialog dialog(m_workspace, &m_window);
         dialog.lookFor(sound, folder);
         if (dialog.exec() == QDialog::Accepted) {
+            m_workspace.focus.selectArea(std::nullopt);
             review(dialog.results());
         }
     };

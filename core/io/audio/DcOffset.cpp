@@ -1,5 +1,6 @@
 #include "core/io/audio/DcOffset.h"
 
+#include <array>
 #include <cmath>
 
 namespace stemma {
@@ -20,10 +21,18 @@ void DcOffset::append(std::span<const float> interleaved, double energy)
         m_length += samples;
         m_blockSums.resize((block + 1) * m_channels);
         for (int channel = 0; channel < m_channels; ++channel) {
-            double sum = 0;
-            for (Index sample = 0; sample < samples; ++sample) {
-                sum += interleaved[sample * m_channels + channel];
+            // Four sums, since one would wait for each addition.
+            std::array<double, 4> sums{};
+            const Index fours = samples / 4 * 4;
+            for (Index first = 0; first < fours; first += 4) {
+                for (Index lane = 0; lane < 4; ++lane) {
+                    sums[lane] += interleaved[(first + lane) * m_channels + channel];
+                }
             }
+            for (Index sample = fours; sample < samples; ++sample) {
+                sums[0] += interleaved[sample * m_channels + channel];
+            }
+            const double sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
             m_sums[channel] += sum;
             const double ofBlock = m_blockSums[block * m_channels + channel] += sum;
             m_blockEnergy +=

@@ -1,5 +1,6 @@
 #include "core/io/audio/Overview.h"
 
+#include <bit>
 #include <cmath>
 #include <numeric>
 
@@ -15,9 +16,13 @@ void Overview::append(std::span<const float> interleaved, int channels)
                                        std::ssize(interleaved) / channels);
         const auto values = interleaved.first(samples * channels);
         Level& level = m_stretches.back();
-        level.peak =
-            std::transform_reduce(values.begin(), values.end(), level.peak, std::ranges::max,
-                                  [](float value) { return std::abs(value); });
+        // Magnitudes are in the order of their bits, and only whole numbers are compared by
+        // vectors.
+        auto peak = std::bit_cast<std::int32_t>(level.peak);
+        for (const float value : values) {
+            peak = std::max(peak, std::bit_cast<std::int32_t>(std::abs(value)));
+        }
+        level.peak = std::bit_cast<float>(peak);
         level.energy += std::transform_reduce(values.begin(), values.end(), 0.0, std::plus(),
                                               [](double value) { return value * value; });
         m_length += samples;

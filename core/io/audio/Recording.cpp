@@ -87,6 +87,11 @@ AudioBlock Recording::read(SampleRange range) const
         const Index skipped = (part.begin - piece->range.begin) * m_channels;
         const float* interleaved =
             piece->interleaved ? piece->interleaved->data() + skipped : unspilled.data();
+        if (m_channels == 1) {
+            std::copy_n(interleaved, part.size(),
+                        block.cells().begin() + (part.begin - range.begin));
+            continue;
+        }
         const std::mdspan samples(interleaved, part.size(), m_channels);
         for (int channel = 0; channel < m_channels; ++channel) {
             const auto out = block.row(channel).subspan(part.begin - range.begin);

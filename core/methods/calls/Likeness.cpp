@@ -14,7 +14,8 @@ static_assert(Lens::columns == side);
 /// A print's cells as moments x rows, in decibels.
 using Picture = Eigen::Array<float, side, side, Eigen::RowMajor>;
 using Floors = Eigen::Array<float, 1, side>;
-using Cells = Eigen::Array<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+/// Any part of one, on the stack.
+using Cells = Eigen::Array<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor, side, side>;
 
 constexpr std::array stretches{1.0, 0.87, 1.15, 0.74, 1.35};
 constexpr Index mostColumnsLater = 3;

@@ -9,7 +9,7 @@ namespace stemma::calls {
 Scan::Scan(const Soundscape& sound, const Lens& lens, SampleRange samples)
     : m_sound(sound), m_lens(lens), m_samples(samples),
       m_marginSeconds(lens.contextSeconds() + 1.5 * lens.seconds),
-      m_blockSamples(std::max<Index>(1 << 17, std::llround(12 * m_marginSeconds * sound.rateHz())))
+      m_blockSamples(std::max<Index>(1 << 18, std::llround(16 * m_marginSeconds * sound.rateHz())))
 {
 }
 

@@ -42,12 +42,26 @@ Matrix weightsOfRows(const Lens& lens, Range bins, double binWidthHz)
     return transposed(withUnitSum(std::move(weights)));
 }
 
-float quantileOf(std::span<float> values, double fraction)
+using Column = std::array<float, Lens::rows>;
+
+/// For each row, the value that so many of the columns lie under. All rows go side by side.
+Column lowValuesOf(std::span<const std::span<const float>> columns, Index rank)
 {
-    const auto place =
-        values.begin() + std::lround(fraction * static_cast<double>(values.size() - 1));
-    std::ranges::nth_element(values, place);
-    return *place;
+    Column highest;
+    highest.fill(HUGE_VALF);
+    std::vector<Column> lowest(rank + 1, highest);
+    for (const auto column : columns) {
+        Column rising;
+        std::ranges::copy(column, rising.begin());
+        for (Column& kept : lowest) {
+            for (Index row = 0; row < Lens::rows; ++row) {
+                const float low = std::min(kept[row], rising[row]);
+                rising[row] = std::max(kept[row], rising[row]);
+                kept[row] = low;
+            }
+        }
+    }
+    return lowest.back();
 }
 
 } // namespace
@@ -136,54 +150,61 @@ std::vector<float> Strip::spreadOverBins(std::span<const float> rows) const
 
 Matrix Strip::columns(double firstSeconds, double stepSeconds, Index count) const
 {
-    Matrix pooled(count, Lens::rows);
+    return pooled(firstSeconds, stepSeconds, count, stepSeconds);
+}
+
+Matrix Strip::pooled(double firstSeconds, double stepSeconds, Index count, double width) const
+{
+    Matrix means(count, Lens::rows);
     const double first = m_grid.frameAt(firstSeconds) - static_cast<double>(m_frames.begin);
     const double step = stepSeconds / m_grid.hopSeconds();
-    const double halfWidth = std::max(step, 1.0);
+    const double halfWidth = std::max(width / m_grid.hopSeconds(), 1.0);
     for (Index column = 0; column < count; ++column) {
         const double middle = first + static_cast<double>(column) * step;
         const Range frames = Range{0, m_frames.size()}.intersection(
             {ceilingOf(middle - halfWidth), ceilingOf(middle + halfWidth)});
-        std::array<float, Lens::rows> sum{};
+        Column sum{};
         float weights = 0;
         for (Index frame = frames.begin; frame < frames.end; ++frame) {
             const float weight = triangle(static_cast<double>(frame) - middle, halfWidth);
-            addScaled(sum, m_rows.row(frame), weight);
+            for (Index row = 0; row < Lens::rows; ++row) {
+                sum[row] += weight * m_rows(frame, row);
+            }
             weights += weight;
         }
-        if (weights > 0) {
-            addScaled(pooled.row(column), sum, 1 / weights);
-        }
+        std::ranges::transform(
+            sum, means.row(column).begin(),
+            [scale = weights > 0 ? 1 / weights : 0](float each) { return each * scale; });
     }
-    return pooled;
+    return means;
 }
 
 std::vector<float> Strip::floorAt(double seconds) const
 {
     constexpr Index steps = 20;
-    constexpr double quietFraction = 0.3;
+    const auto quietRank = [](const auto& all) {
+        return std::lround(0.3 * static_cast<double>(all.size() - 1));
+    };
     const double reach = m_lens.contextSeconds();
-    const double step = m_lens.columnSeconds();
-    std::array<std::vector<float>, Lens::rows> courses;
-    for (Index number = -steps; number <= steps; ++number) {
-        const Matrix column =
-            columns(seconds + reach * static_cast<double>(number) / steps, step, 1);
-        if (largestMagnitude(column.cells()) > 0) {
-            for (auto&& [course, power] : std::views::zip(courses, column.cells())) {
-                course.push_back(power);
-            }
+    const Matrix around =
+        pooled(seconds - reach, reach / steps, 2 * steps + 1, m_lens.columnSeconds());
+    std::vector<std::span<const float>> known;
+    for (Index column = 0; column < around.rows(); ++column) {
+        if (largestMagnitude(around.row(column)) > 0) {
+            known.push_back(around.row(column));
         }
     }
     std::vector<float> floors(Lens::rows, leastPower);
-    for (auto&& [floor, course] : std::views::zip(floors, courses)) {
-        floor = course.empty() ? floor : std::max(floor, quantileOf(course, quietFraction));
+    if (known.empty()) {
+        return floors;
     }
+    raiseTo(floors, lowValuesOf(known, quietRank(known)));
     // In a clip that is hardly longer than the call, a held note would be its own background.
-    const double heard = static_cast<double>(courses[0].size()) * reach / steps;
-    if (heard < 1.6 * m_lens.seconds) {
+    if (static_cast<double>(known.size()) * reach / steps < 1.6 * m_lens.seconds) {
         std::vector<float> real = floors;
         std::erase(real, leastPower);
-        const float most = real.empty() ? leastPower : quantileOf(real, quietFraction);
+        std::ranges::sort(real);
+        const float most = real.empty() ? leastPower : real[quietRank(real)];
         std::ranges::for_each(floors, [most](float& floor) { floor = std::min(floor, most); });
     }
     return floors;

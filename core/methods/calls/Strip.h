@@ -45,6 +45,9 @@ public:
     int loudestChannel(double fromSeconds, double toSeconds) const;
 
 private:
+    /// Each column is the mean over about `width` seconds.
+    Matrix pooled(double firstSeconds, double stepSeconds, Index count, double width) const;
+
     Lens m_lens;
     FrameGrid m_grid;
     std::vector<int> m_channels;

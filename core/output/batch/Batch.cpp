@@ -14,6 +14,7 @@
 #include <format>
 #include <fstream>
 #include <future>
+#include <mutex>
 
 namespace stemma {
 namespace {
@@ -151,16 +152,17 @@ BatchOutcome process(const Batch& batch, const Lookout& lookout, const BatchInpu
                   order.events,
                   order.clips,
                   listingOf(*recording),
-                  written.finds};
+                  written.finds,
+                  order.songGapSeconds};
     for (const fs::path& path : written.paths) {
         record.files.push_back(path.lexically_relative(folder.draft()).generic_string());
     }
     folder.publish(record, input.path);
 
-    BatchOutcome outcome{Status::Done, recording->warnings(),
-                         document ? document->steps().front().sourceCount()
-                                  : static_cast<int>(order.only.size()),
-                         static_cast<int>(written.events.size())};
+    BatchOutcome outcome{
+        Status::Done, recording->warnings(),
+        document ? document->steps().front().sourceCount() : static_cast<int>(order.only.size()),
+        static_cast<int>(joinedIntoSongs(written.events, order.songGapSeconds).size())};
     outcome.messages.append_range(lookout.obstaclesIn(*recording));
     if (written.stems.gain < 1) {
         outcome.messages.push_back(gainWarning(written.stems.gain));
@@ -202,8 +204,10 @@ void Batch::run(const std::vector<BatchInput>& inputs, const Watcher& watcher) c
     makeFolder(order.options.folder);
     if (order.needsEvents()) {
         requireTablesReplaceable(order.options.folder, order.options.overwrite);
-        keepSounds(recipe.sounds, order.options.folder);
     }
+    // Not before a recording is searched, since the finds of those that are skipped are of the old
+    // ones.
+    std::once_flag soundsKept;
     const Lookout lookout(recipe.sounds);
     requireDiskSpace(*this, inputs);
 
@@ -219,6 +223,9 @@ void Batch::run(const std::vector<BatchInput>& inputs, const Watcher& watcher) c
                 if (const auto outcome =
                         attempt(*this, lookout, inputs[index], turn, watcher.progressOf(index))) {
                     finished[index] = 1;
+                    if (outcome->status == Status::Done && order.needsEvents()) {
+                        std::call_once(soundsKept, keepSounds, recipe.sounds, order.options.folder);
+                    }
                     watcher.finished(index, *outcome);
                 }
             }
@@ -228,7 +235,7 @@ void Batch::run(const std::vector<BatchInput>& inputs, const Watcher& watcher) c
         std::ranges::for_each(lanes, &std::future<void>::get);
     }
     if (order.needsEvents() || hasOwnTables(order.options.folder)) {
-        gatherTables(order.options.folder);
+        gatherTables(order.options.folder, order.options.overwrite && order.needsEvents());
     }
 }
 

@@ -50,6 +50,7 @@ Json toJson(const Record& record)
                 {"has_stems", record.hasStems},
                 {"has_events", record.hasEvents},
                 {"has_clips", record.hasClips},
+                {"song_gap", record.songGapSeconds ? Json(*record.songGapSeconds) : Json()},
                 {"files", record.files},
                 {"events", listOf(record.events)},
                 {"finds", listOf(record.finds)}};
@@ -89,9 +90,12 @@ std::optional<Record> Record::in(const fs::path& folder)
         Record record{json.at("signature"), json.at("files"),      {},
                       json.at("has_stems"), json.at("has_events"), json.at("has_clips")};
         std::ranges::transform(json.at("events"), std::back_inserter(record.events), eventOfJson);
-        // Those of Stemma 1.0 have neither of these.
+        // Those of Stemma 1.0 have none of these.
         std::ranges::transform(json.value("finds", Json::array()), std::back_inserter(record.finds),
                                eventOfJson);
+        if (const Json gap = json.value("song_gap", Json()); gap.is_number()) {
+            record.songGapSeconds = gap.get<double>();
+        }
         record.recording = listedFileOf(json.value("recording", Json::object()));
         return std::ranges::all_of(record.files, staysInside) ? std::optional(record)
                                                               : std::nullopt;

@@ -17,6 +17,7 @@ struct Record {
     bool hasClips = false;
     ListedFile recording{}; ///< With no name.
     NamedEvents finds{};    ///< As a Fulfilment has them.
+    std::optional<double> songGapSeconds{};
 
     /// Empty if the folder has no sound record. Its finds have no prints.
     static std::optional<Record> in(const std::filesystem::path& folder);

@@ -44,8 +44,11 @@ std::string ravenCells(int number, const NamedEvent& named, double laterBy = 0)
 
 } // namespace
 
-NamedEvents joinedIntoSongs(const NamedEvents& events, double gapSeconds)
+NamedEvents joinedIntoSongs(const NamedEvents& events, std::optional<double> gapSeconds)
 {
+    if (!gapSeconds) {
+        return events;
+    }
     NamedEvents songs;
     std::map<std::pair<std::string, bool>, std::size_t> latest;
     for (const NamedEvent& named : events) {
@@ -56,6 +59,9 @@ NamedEvents joinedIntoSongs(const NamedEvents& events, double gapSeconds)
             place->second = songs.size();
             songs.push_back(named);
             continue;
+        }
+        if (named.verdict == Verdict::None) {
+            songs[place->second].verdict = Verdict::None;
         }
         Event& song = songs[place->second].event;
         song.endSeconds = std::max(song.endSeconds, next.endSeconds);
@@ -87,7 +93,7 @@ std::string ravenSelections(const NamedEvents& events)
 
 std::string RavenSequence::header()
 {
-    return std::format("{}\tBegin Path\tFile Offset (s)\tClock Time\tVerdict\n", ravenColumns);
+    return std::format("{}\tBegin Path\tFile Offset (s)\tClock Time\n", ravenColumns);
 }
 
 std::string RavenSequence::rowsOf(const ListedFile& file, const NamedEvents& events)
@@ -95,11 +101,10 @@ std::string RavenSequence::rowsOf(const ListedFile& file, const NamedEvents& eve
     std::string text;
     for (const NamedEvent& named : events) {
         if (named.verdict != Verdict::Rejected) {
-            text += std::format(
-                "{}\t{}\t{:.6f}\t{}\t{}\n", ravenCells(++m_selections, named, m_seconds),
-                asText(file.path.empty() ? file.name : file.path.string()),
-                named.event.startSeconds, file.notes.stampAt(named.event.startSeconds),
-                verdictNames.at(std::to_underlying(named.verdict)));
+            text +=
+                std::format("{}\t{}\t{:.6f}\t{}\n", ravenCells(++m_selections, named, m_seconds),
+                            asText(file.path.empty() ? file.name : file.path.string()),
+                            named.event.startSeconds, file.notes.stampAt(named.event.startSeconds));
         }
     }
     // Raven opens only the files that the table names.

@@ -30,9 +30,10 @@ struct ListedFile {
     FieldNotes notes{};
 };
 
-/// Events of one name that follow each other within so many seconds become one, which has the best
-/// of their scores. They have to be in order of their start.
-NamedEvents joinedIntoSongs(const NamedEvents& events, double gapSeconds);
+/// If there is a gap, events of one name that follow each other within it become one. That has the
+/// best of their scores, and a verdict only if all have it. Those that were rejected are joined
+/// apart. They have to be in order of their start.
+NamedEvents joinedIntoSongs(const NamedEvents& events, std::optional<double> gapSeconds);
 
 std::string audacityLabels(const NamedEvents& events);
 std::string ravenSelections(const NamedEvents& events);

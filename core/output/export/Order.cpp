@@ -113,16 +113,13 @@ Fulfilment fulfilWith(const Order& order, const Document& document,
         std::erase_if(result.events, [&](const NamedEvent& named) {
             return named.event.score < order.eventThreshold;
         });
-        if (order.songGapSeconds) {
-            result.events = joinedIntoSongs(result.events, *order.songGapSeconds);
-        }
+        const NamedEvents songs = joinedIntoSongs(result.events, order.songGapSeconds);
         if (order.clips) {
-            clips = addClips(pending, options, document, result.events, progress.step(step, steps));
+            clips = addClips(pending, options, document, songs, progress.step(step, steps));
             result.paths.append_range(clips);
         }
-        for (const auto& [name, text] :
-             {std::pair{eventTableNames[0], audacityLabels(result.events)},
-              {eventTableNames[1], ravenSelections(result.events)}}) {
+        for (const auto& [name, text] : {std::pair{eventTableNames[0], audacityLabels(songs)},
+                                         {eventTableNames[1], ravenSelections(songs)}}) {
             pending.addText(result.paths.emplace_back(options.folder / name), text);
         }
     }

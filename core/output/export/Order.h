@@ -43,8 +43,8 @@ struct Order {
 
 struct Fulfilment {
     ExportResult stems;
-    NamedEvents events;
-    /// Those of saved sounds, also under the threshold, and none joined. A review goes through
+    NamedEvents events; ///< Not joined into songs.
+    /// Those of saved sounds, also under the threshold. A review goes through
     /// these.
     NamedEvents finds;
     /// Stems, tables and clips.

@@ -19,39 +19,81 @@ namespace fs = std::filesystem;
 
 constexpr const char* soundsFolderName = ".stemma-sounds";
 
-std::string firstLineOf(const fs::path& path)
+std::string lettersOf(std::string line)
 {
-    std::string line(300, 0);
-    std::ifstream(path, std::ios::binary).read(line.data(), std::ssize(line));
-    return line.substr(0, line.find_first_of("\r\n"));
+    std::erase_if(line, [](char byte) { return byte < 'A' || byte > 'z'; });
+    return line;
 }
 
-bool hasOwnSequence(const fs::path& output)
+/// Without the quotes, separators and marks of encoding that a spreadsheet may change.
+std::string titlesOf(const fs::path& table)
 {
-    return firstLineOf(output / ravenSequenceName) + '\n' == RavenSequence::header();
+    std::string line(1000, 0);
+    std::ifstream(table, std::ios::binary).read(line.data(), std::ssize(line));
+    return lettersOf(line.substr(0, line.find_first_of("\r\n")));
+}
+
+/// The finds that a row stands for, which are several if it is a song, with its verdict.
+NamedEvents findsUnder(NamedEvent row, const Record& record)
+{
+    // A table may have no band.
+    constexpr double highestHz = 1e7;
+    row.event.lowHz /= record.recording.notes.expansion;
+    row.event.highHz = std::min(row.event.highHz / record.recording.notes.expansion, highestHz);
+    NamedEvents finds;
+    for (const NamedEvent& find :
+         record.songGapSeconds ? std::span(record.events) : std::span<const NamedEvent>()) {
+        const double middle = find.event.middleSeconds();
+        if (find.name == row.name && row.event.startSeconds <= middle &&
+            middle <= row.event.endSeconds) {
+            finds.push_back({row.name, find.event, row.verdict, row.label});
+        }
+    }
+    return finds.empty() ? NamedEvents{row} : finds;
 }
 
 /// Someone may have judged the finds in a spreadsheet.
-void keepTypedVerdicts(const fs::path& output)
+void keepTypedVerdicts(const fs::path& output, bool mayDropOtherWords)
 {
-    if (!firstLineOf(output / csvName).contains("verdict")) {
+    if (!titlesOf(output / csvName).contains("verdict")) {
         return;
     }
-    const Verdicts known(output / verdictsName);
     std::map<std::string, NamedEvents> typed;
     forEachRowOf(output / csvName, [&](const TableRow& row) {
-        if (NamedEvent find = row.find; find.verdict != Verdict::None) {
-            const int expansion =
-                Record::in(output / row.file).value_or(Record()).recording.notes.expansion;
-            find.event.lowHz /= expansion;
-            find.event.highHz /= expansion;
-            if (!known.mention(row.file, find)) {
-                typed[row.file].push_back(find);
-            }
+        if (!row.otherVerdict.empty() && !mayDropOtherWords) {
+            throw FileError(
+                output / csvName,
+                std::format("has the verdict {:?}, which would be lost. Use \"accepted\" or "
+                            "\"rejected\", or keep that table under another name",
+                            row.otherVerdict));
+        }
+        if (row.find.verdict != Verdict::None) {
+            typed[row.file].push_back(row.find);
         }
     });
-    for (const auto& [file, finds] : typed) {
-        Verdicts::append(output / verdictsName, file, finds);
+    const fs::path path = output / verdictsName;
+    const Verdicts known(path);
+    std::error_code error;
+    const bool isTableNewer =
+        last_write_time(output / csvName, error) > last_write_time(path, error);
+    for (const auto& [file, rows] : typed) {
+        const Record record = Record::in(output / file).value_or(Record());
+        NamedEvents news;
+        for (const NamedEvent& row : rows) {
+            for (const NamedEvent& find : findsUnder(row, record)) {
+                const NamedEvent* said = known.on(file, find);
+                // A song may reach over a syllable that has a verdict of its own.
+                const bool mayOverrule = isTableNewer && !record.songGapSeconds;
+                if (said == nullptr ||
+                    (mayOverrule && (said->verdict != find.verdict || said->label != find.label))) {
+                    news.push_back({find.name, said != nullptr ? said->event : find.event,
+                                    find.verdict, find.label});
+                }
+            }
+        }
+        if (!news.empty()) {
+            Verdicts::append(path, file, news);
+        }
     }
 }
 
@@ -59,24 +101,29 @@ void keepTypedVerdicts(const fs::path& output)
 
 bool hasOwnTables(const fs::path& output)
 {
-    const std::string line = firstLineOf(output / csvName);
-    return line + "\r\n" == csvHeader() || line == csvFirstColumns;
+    const std::string titles = titlesOf(output / csvName);
+    return titles == lettersOf(csvHeader()) || titles == lettersOf(std::string(csvFirstColumns));
+}
+
+bool isTableOfBatch(const fs::path& table)
+{
+    const fs::path output = absolute(table).parent_path();
+    return table.filename() == csvName && hasOwnTables(output) && !resultsIn(output).empty();
 }
 
 void requireTablesReplaceable(const fs::path& output, bool overwrite)
 {
-    for (const auto& [name, isOwn] :
-         {std::pair{csvName, hasOwnTables(output)}, {ravenSequenceName, hasOwnSequence(output)}}) {
-        if (fs::exists(output / name) && !isOwn) {
-            requireReplaceable(output / name, {}, overwrite);
-        }
+    if (fs::exists(output / csvName) && !hasOwnTables(output)) {
+        requireReplaceable(output / csvName, {}, overwrite);
     }
 }
 
-void gatherTables(const fs::path& output)
+void gatherTables(const fs::path& output, bool overwrite)
 {
     const FileLock lock(output / ".stemma-events.lock");
-    keepTypedVerdicts(output);
+    keepTypedVerdicts(output, overwrite);
+    std::error_code error;
+    const auto judgedTime = last_write_time(output / verdictsName, error);
     const Verdicts verdicts(output / verdictsName);
     AtomicFile csv(output / csvName);
     AtomicFile raven(output / ravenSequenceName);
@@ -86,13 +133,21 @@ void gatherTables(const fs::path& output)
     for (const std::string& name : resultsIn(output)) {
         if (auto record = Record::in(output / name)) {
             record->recording.name = name;
-            const NamedEvents events = verdicts.appliedTo(name, std::move(record->events));
+            const NamedEvents events = joinedIntoSongs(
+                verdicts.appliedTo(name, std::move(record->events)), record->songGapSeconds);
             csv.write(csvRows(record->recording, events));
             raven.write(sequence.rowsOf(record->recording, events));
         }
     }
     csv.commit();
-    raven.commit();
+    // It must not pass for newer than a verdict that was made while it was written.
+    if (!error && last_write_time(output / verdictsName, error) != judgedTime) {
+        last_write_time(csv.target(), judgedTime, error);
+    }
+    if (overwrite || !exists(raven.target()) ||
+        titlesOf(raven.target()) == lettersOf(RavenSequence::header())) {
+        raven.commit();
+    }
 }
 
 void keepSounds(const std::vector<SavedSound>& sounds, const fs::path& output)
@@ -113,7 +168,7 @@ Catalogue readResults(const fs::path& output, const Progress& progress)
     if (names.empty()) {
         throw FileError(output, "holds no results of a batch");
     }
-    keepTypedVerdicts(output);
+    keepTypedVerdicts(output, true);
     const Verdicts verdicts(output / verdictsName);
     Catalogue catalogue;
     for (const auto& [number, name] : std::views::enumerate(names)) {

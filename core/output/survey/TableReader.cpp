@@ -62,10 +62,9 @@ Verdict verdictIn(const std::string& cell)
 /// Turns rows of cells into rows of finds.
 class RowReader {
 public:
-    RowReader(char decimalSign, const std::function<void(const TableRow&)>& take)
-        : m_decimalSign(decimalSign), m_take(take)
-    {
-    }
+    explicit RowReader(const std::function<void(const TableRow&)>& take) : m_take(take) {}
+
+    bool hasColumns() const { return !m_places.empty(); }
 
     void read(Cells cells)
     {
@@ -86,6 +85,7 @@ public:
         if (!isAnotherView) {
             finish();
             m_selection = text(Column::Selection);
+            learnFromRow();
             m_waiting = row();
         }
         if (m_waiting && m_waiting->find.event.lowHz == 0) {
@@ -102,7 +102,8 @@ public:
     }
 
 private:
-    /// False if there is none, as in Audacity's labels.
+    /// False for the first of Audacity's labels, which have none. Any title above it is passed
+    /// over.
     bool readHeader()
     {
         const std::vector titles(std::from_range, m_cells | std::views::transform(inCapitals));
@@ -114,14 +115,36 @@ private:
         if (m_places.contains(Column::Start) && m_places.contains(Column::End)) {
             m_hasTrueBand =
                 std::ranges::contains(titles, "LOW") && std::ranges::contains(titles, "TIME");
+            // Only beside our own column does a label say that a find is something else.
+            if (m_places.contains(Column::Source) && !std::ranges::contains(titles, "SOURCE")) {
+                m_places.erase(Column::Label);
+            }
             return true;
         }
-        require(m_cells.size() >= 2 && m_cells.front().find_first_of("0123456789") == 0,
-                "it has no columns for the start and the end. A Raven table calls them "
-                "\"Begin Time (s)\" and \"End Time (s)\", and a CSV file \"start\" and \"end\"");
+        const auto isNumber = [](const std::string& cell) {
+            return !cell.empty() && cell.find_first_not_of("0123456789.,") == std::string::npos;
+        };
+        if (m_cells.size() < 2 || !std::ranges::all_of(m_cells.first(2), isNumber)) {
+            m_places.clear();
+            return true;
+        }
         m_places = {{Column::Start, 0}, {Column::End, 1}, {Column::Source, 2}};
         m_isAudacity = true;
         return false;
+    }
+
+    void learnFromRow()
+    {
+        // Times have fractions, so the first sign in one is the table's decimal sign.
+        for (const std::string& time : {text(Column::Start), text(Column::End)}) {
+            const std::size_t last = time.find_last_of(".,");
+            m_decimalSign =
+                m_decimalSign == 0 && last != std::string::npos ? time[last] : m_decimalSign;
+        }
+        m_firstFile = m_firstFile.empty() ? text(Column::File) : m_firstFile;
+        require(m_selection.empty() || m_places.contains(Column::Offset) ||
+                    text(Column::File) == m_firstFile,
+                "a Raven table of several files needs the column \"File Offset (s)\"");
     }
 
     std::string text(Column column) const
@@ -159,13 +182,15 @@ private:
             static_cast<int>(std::clamp(number(Column::Channel).value_or(1), 1.0, 64.0)) - 1;
         find.name = text(Column::Source);
         find.label = text(Column::Label);
-        find.verdict = verdictIn(text(Column::Verdict));
+        const std::string word = text(Column::Verdict);
+        find.verdict = verdictIn(word);
         if (find.name.empty()) {
             std::swap(find.name, find.label);
         }
         find.verdict =
             !find.label.empty() && find.verdict == Verdict::None ? Verdict::Accepted : find.verdict;
-        return seconds > 0 ? std::optional(TableRow{text(Column::File), find, m_hasTrueBand})
+        return seconds > 0 ? std::optional(TableRow{text(Column::File), find, m_hasTrueBand,
+                                                    verdictIn(word) == Verdict::None ? word : ""})
                            : std::nullopt;
     }
 
@@ -177,9 +202,10 @@ private:
         event.highHz = highHz > event.lowHz ? highHz : HUGE_VAL;
     }
 
-    char m_decimalSign;
     const std::function<void(const TableRow&)>& m_take;
     std::map<Column, std::size_t> m_places;
+    char m_decimalSign = 0;
+    std::string m_firstFile;
     bool m_isAudacity = false;
     bool m_hasTrueBand = false;
     Cells m_cells;
@@ -188,31 +214,19 @@ private:
     std::optional<TableRow> m_waiting;
 };
 
-/// By the first number that can be read in only one way.
-char decimalSignOf(const std::filesystem::path& table)
-{
-    char sign = 0;
-    forEachRowIn(table, [&](Cells cells) {
-        for (const std::string& cell : sign == 0 ? cells : Cells()) {
-            const std::size_t last = cell.find_last_of(".,");
-            if (sign == 0 && last != std::string::npos &&
-                cell.find_first_not_of("0123456789.,") == std::string::npos &&
-                (cell.size() - last != 4 || cell.starts_with('0'))) {
-                sign = cell[last];
-            }
-        }
-    });
-    return sign == 0 ? '.' : sign;
-}
-
 } // namespace
 
 void forEachRowOf(const std::filesystem::path& table,
                   const std::function<void(const TableRow&)>& take)
 {
-    RowReader reader(decimalSignOf(table), take);
+    RowReader reader(take);
     forEachRowIn(table, std::bind_front(&RowReader::read, &reader));
     reader.finish();
+    if (std::error_code error; !reader.hasColumns() && file_size(table, error) > 0) {
+        throw FileError(
+            table, "has no columns for the start and the end. A Raven table calls them "
+                   "\"Begin Time (s)\" and \"End Time (s)\", and a CSV file \"start\" and \"end\"");
+    }
 }
 
 } // namespace stemma

@@ -3,7 +3,6 @@
 #include "core/output/batch/ResultFolder.h"
 #include "core/output/survey/Results.h"
 #include "core/output/survey/TableReader.h"
-#include "core/output/survey/Verdicts.h"
 
 #include <ranges>
 
@@ -15,27 +14,20 @@ namespace fs = std::filesystem;
 /// Finds the recordings that a table means, which may have been made on another computer.
 class Whereabouts {
 public:
-    Whereabouts(const fs::path& table, const std::vector<fs::path>& recordings,
+    Whereabouts(const fs::path& table, const std::vector<fs::path>& recordings, fs::path fallback,
                 const Progress& progress)
-        : m_table(absolute(table))
+        : m_table(absolute(table)), m_fallback(std::move(fallback))
     {
         for (const BatchInput& input : batchInputs(recordings, ".", {}, progress)) {
-            m_given.emplace(input.path.filename(), absolute(input.path).lexically_normal());
+            m_given.emplace(input.path.stem(), absolute(input.path).lexically_normal());
         }
     }
 
-    /// For a table of one recording.
-    fs::path lone(const std::string& named) const
+    /// For a table that names none.
+    fs::path unnamed() const
     {
-        if (const fs::path path = named.empty() ? fs::path() : of(named);
-            !path.empty() && m_given.contains(path.filename())) {
-            return path;
-        }
         if (m_given.size() == 1) {
             return m_given.begin()->second;
-        }
-        if (!named.empty()) {
-            return of(named);
         }
         if (const auto record = Record::in(m_table.parent_path())) {
             return record->recording.path;
@@ -48,14 +40,14 @@ public:
         const auto namesake = std::ranges::find_if(near, [&](const fs::path& path) {
             return m_table.filename().string().starts_with(path.stem().string() + '.');
         });
-        return namesake != near.end() ? *namesake : fs::path();
+        return namesake != near.end() ? *namesake : m_fallback;
     }
 
     fs::path of(std::string named) const
     {
         std::ranges::replace(named, '\\', '/');
         const fs::path stated = named;
-        const auto [first, last] = m_given.equal_range(stated.filename());
+        const auto [first, last] = m_given.equal_range(stated.stem());
         const auto sharedParts = [&](const auto& given) {
             const std::vector<fs::path> own(given.second.begin(), given.second.end());
             const std::vector<fs::path> its(stated.begin(), stated.end());
@@ -72,29 +64,39 @@ public:
                 return path.lexically_normal();
             }
         }
-        return {};
+        return m_fallback.stem() == stated.stem() ? m_fallback : fs::path();
     }
 
 private:
     fs::path m_table;
+    fs::path m_fallback;
+    /// By their names without the extension, since an archive may have been converted.
     std::multimap<fs::path, fs::path> m_given;
 };
 
 } // namespace
 
 Catalogue readTable(const fs::path& table, const std::vector<fs::path>& recordings,
-                    const Progress& progress)
+                    const Progress& progress, const fs::path& fallback)
 {
+    const Whereabouts whereabouts(table, recordings, fallback, progress.part(0, 0));
+    // Its results have the latest verdicts, and the syllables of its songs.
+    if (Catalogue results = isTableOfBatch(table)
+                                ? readResults(absolute(table).parent_path(), progress)
+                                : Catalogue();
+        std::ranges::any_of(results.finds,
+                            [](const Find& find) { return find.verdict != Verdict::None; })) {
+        for (ListedFile& file : results.files) {
+            file.path = whereabouts.of(file.name);
+        }
+        return results;
+    }
     std::map<std::string, std::vector<TableRow>> rows;
     forEachRowOf(table, [&](const TableRow& row) { rows[row.file].push_back(row); });
-    const Whereabouts whereabouts(table, recordings, progress.part(0, 0));
-    // A batch's own tables may not have the latest verdicts yet.
-    const bool isOfBatch = table.filename() == csvName;
-    const Verdicts verdicts(isOfBatch ? table.parent_path() / verdictsName : fs::path());
     Catalogue catalogue;
     for (const auto& [named, own] : rows) {
         progress.report(std::ssize(catalogue.files), std::ssize(rows));
-        const fs::path path = rows.size() == 1 ? whereabouts.lone(named) : whereabouts.of(named);
+        const fs::path path = named.empty() ? whereabouts.unnamed() : whereabouts.of(named);
         const RecordingPtr header = path.empty() ? nullptr : readHeader(path);
         ListedFile file = header ? listingOf(*header) : ListedFile();
         file.name = named.empty() ? file.name : named;
@@ -107,7 +109,7 @@ Catalogue readTable(const fs::path& table, const std::vector<fs::path>& recordin
                 std::min(event.highHz / expansion, header ? header->rateHz() / 2.0 : 1e6);
             file.seconds = std::max(file.seconds, event.endSeconds);
         }
-        catalogue.add(file, verdicts.appliedTo(file.name, std::move(finds)));
+        catalogue.add(file, finds);
     }
     return catalogue;
 }

@@ -58,6 +58,25 @@ SavedSound taughtBy(SavedSound sound, std::span<const ListedFile> files,
     return taught(std::move(sound), examples);
 }
 
+std::optional<std::string> labelMeantIn(const Catalogue& table, std::span<const std::string> names,
+                                        bool mayBeAny)
+{
+    std::set<std::string> labels;
+    std::set<std::string> sources;
+    for (const Find& row : table.finds) {
+        labels.insert({inCapitals(row.name), inCapitals(row.shownName())});
+        sources.insert(row.name);
+    }
+    const auto named = std::ranges::find_if(
+        names, [&](const std::string& name) { return labels.contains(inCapitals(name)); });
+    if (named != names.end()) {
+        return *named;
+    }
+    return sources.size() == 1 && (mayBeAny || sources.begin()->empty())
+               ? std::optional(*sources.begin())
+               : std::nullopt;
+}
+
 std::vector<Find> teachersInTable(const Catalogue& table, const std::string& label)
 {
     const auto isJudged = [](const Find& find) { return find.verdict != Verdict::None; };
@@ -65,14 +84,7 @@ std::vector<Find> teachersInTable(const Catalogue& table, const std::string& lab
     if (std::ranges::any_of(rows, isJudged)) {
         std::erase_if(rows, std::not_fn(isJudged));
     }
-    std::set<std::string> names;
-    std::set<std::string> sources;
-    for (const Find& row : rows) {
-        names.insert({inCapitals(row.name), inCapitals(row.shownName())});
-        sources.insert(row.name);
-    }
-    const std::string meant = inCapitals(
-        !names.contains(inCapitals(label)) && sources.size() == 1 ? *sources.begin() : label);
+    const std::string meant = inCapitals(label);
     std::array<std::vector<Find>, 2> sides;
     for (Find& row : rows) {
         const bool isRejected = row.verdict == Verdict::Rejected;

@@ -21,9 +21,13 @@ std::vector<HeardFind> readFinds(const ListedFile& file, const Events& events,
 SavedSound taughtBy(SavedSound sound, std::span<const ListedFile> files,
                     std::span<const Find> teachers, const Progress& progress = {});
 
+/// The first of these names that is a label in a table. Failing that, the label that all its rows
+/// have, if that is none or may be any.
+std::optional<std::string> labelMeantIn(const Catalogue& table, std::span<const std::string> names,
+                                        bool mayBeAny);
+
 /// The rows of a table that teach a sound of this label, as many as it can keep. Those with another
-/// label are counter-examples. Once any row has a verdict, those without do not count. If no row
-/// has the label and all have the same, that one is meant.
+/// label are counter-examples. Once any row has a verdict, those without do not count.
 std::vector<Find> teachersInTable(const Catalogue& table, const std::string& label);
 
 } // namespace stemma

@@ -83,10 +83,14 @@ void Verdicts::append(const std::filesystem::path& path, const std::string& file
     }
 }
 
-bool Verdicts::mention(const std::string& file, const NamedEvent& find) const
+const NamedEvent* Verdicts::on(const std::string& file, const NamedEvent& find) const
 {
     const auto judged = m_judged.find(keyOf(file));
-    return judged != m_judged.end() && sameFindIn(judged->second, find) != judged->second.end();
+    if (judged == m_judged.end()) {
+        return nullptr;
+    }
+    const auto same = sameFindIn(judged->second, find);
+    return same != judged->second.end() ? &same->second : nullptr;
 }
 
 NamedEvents Verdicts::appliedTo(const std::string& file, NamedEvents events) const
@@ -95,8 +99,11 @@ NamedEvents Verdicts::appliedTo(const std::string& file, NamedEvents events) con
         auto left = known->second;
         for (NamedEvent& find : events) {
             if (const auto judged = sameFindIn(left, find); judged != left.end()) {
-                find.verdict = judged->second.verdict;
-                find.label = judged->second.label;
+                if (judged->second.verdict != Verdict::None) {
+                    const auto print = find.event.print;
+                    find = judged->second;
+                    find.event.print = print;
+                }
                 left.erase(judged);
             }
         }

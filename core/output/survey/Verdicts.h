@@ -19,10 +19,10 @@ public:
     static void append(const std::filesystem::path& path, const std::string& file,
                        const NamedEvents& judged);
 
-    /// Whether anything was ever said of this find.
-    bool mention(const std::string& file, const NamedEvent& find) const;
-    /// A file's events with their verdicts, in order of their start. What was judged and is no
-    /// longer found is among them.
+    /// The last word on this find, or null if nothing was ever said of it.
+    const NamedEvent* on(const std::string& file, const NamedEvent& find) const;
+    /// A file's events in order of their start. Those that were judged have the box and the score
+    /// that they had then, and are among them even if they are no longer found.
     NamedEvents appliedTo(const std::string& file, NamedEvents events) const;
 
 private:

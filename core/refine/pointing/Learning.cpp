@@ -113,7 +113,13 @@ SavedSound taught(SavedSound sound, const std::vector<Example>& examples, const 
         SavedSound::Take take =
             takeOf(AreaReader{recording, kept}.read(kept.samples), recording, box);
         take.isDrawn = isDrawn;
-        (example.isCounterExample ? sound.counterExamples : sound.takes).push_back(std::move(take));
+        // A table has all its earlier verdicts each time that it teaches, and one may have been
+        // reversed.
+        auto& own = example.isCounterExample ? sound.counterExamples : sound.takes;
+        std::erase(example.isCounterExample ? sound.takes : sound.counterExamples, take);
+        if (!std::ranges::contains(own, take)) {
+            own.push_back(std::move(take));
+        }
     }
     return withExamplesChecked(std::move(sound));
 }

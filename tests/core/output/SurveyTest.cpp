@@ -64,6 +64,10 @@ private slots:
                           "Path\tFile Offset (s)\tSpecies\tNotes\n"
                           "60.5\t60.75\t2500\t6000\tD:\\card\\a.wav\t0.5\tmésange\t\"faint\n"
                           "61.25\t62\t1000\t2000\tD:\\card\\a.wav\t1.25\t=x\n");
+        QTest::newRow("a title, and a second label")
+            << QByteArray("Dawn "
+                          "survey;;;;\nday;start;end;low;high;species;label\n01.05.2024;0,500;0,"
+                          "750;2500;6000;mésange;song\n01.05.2024;1,250;2,000;1000;2000;=x;song\n");
         QTest::newRow("Audacity") << QByteArray(
             "0.5\t0.75\tmésange\n\\\t2500\t6000\n1\t1\ta point\n\\\t-1\t-1\n1.25\t2\t=x\n");
         QTest::newRow("Audacity in German") << QByteArray(
@@ -100,6 +104,9 @@ private slots:
         for (const auto& [table, cause] :
              {std::pair{"start,end\n1,2\n3,soon\n", "row 3: \"soon\" is not a number"},
               {"start,end\n2,1\n", "row 2: it ends before it starts"},
+              {"Selection\tBegin Time (s)\tEnd Time (s)\tBegin "
+               "File\n1\t1\t2\ta.wav\n2\t61\t62\tb.wav\n",
+               "needs the column"},
               {"name,age\nwren,1\n", "no columns for the start"},
               {"PK\3\4", "has to be saved as CSV"}}) {
             saveBytes(table, folder / "t.csv");
@@ -124,11 +131,15 @@ private slots:
             return sides;
         };
         QCOMPARE(sidesFor("Robin"), "+2-1-3-4");
-        QCOMPARE(sidesFor("owl"), "-1-2-3-4");
+        const std::vector<std::string> names{"better wren", "ROBIN"};
+        QCOMPARE(labelMeantIn(table, names, true), "ROBIN");
+        QCOMPARE(labelMeantIn(table, std::span(names).first(1), true), std::nullopt);
         rows = {callAt(1, 1, Verdict::Accepted), callAt(2, 1, Verdict::Rejected), callAt(3),
                 callAt(4, 1, Verdict::Accepted)};
         rows[3].label = "robin";
-        QCOMPARE(sidesFor("better wren"), "+1-2-4");
+        QCOMPARE(sidesFor("wren"), "+1-2-4");
+        QCOMPARE(labelMeantIn(table, std::span(names).first(1), true), "wren");
+        QCOMPARE(labelMeantIn(table, std::span(names).first(1), false), std::nullopt);
         QCOMPARE(sidesFor("robin"), "+4-1");
     }
 
@@ -150,7 +161,7 @@ private slots:
             seen += std::format("{} {};", find.event.startSeconds,
                                 verdictNames.at(std::to_underlying(find.verdict)));
         }
-        QCOMPARE(seen, "1.04 accepted;1.3 ;5 accepted;7 ;");
+        QCOMPARE(seen, "1 accepted;1.3 ;5 accepted;7 ;");
         QCOMPARE(Verdicts(path).appliedTo("b.wav", {callAt(1)}).front().verdict, Verdict::None);
     }
 
@@ -217,10 +228,9 @@ private slots:
         QCOMPARE(sequence.rowsOf({"quiet.wav", "/card/quiet.wav", 60},
                                  {callAt(1, 1, Verdict::Rejected)}),
                  "");
-        QCOMPARE(
-            sequence.rowsOf({"b.wav", "/card/b.wav", 60}, {callAt(1)}),
-            "3\tSpectrogram "
-            "1\t1\t7201.000\t7201.200\t3000.0\t5000.0\twren\t0.80\t/card/b.wav\t1.000000\t\t\n");
+        QCOMPARE(sequence.rowsOf({"b.wav", "/card/b.wav", 60}, {callAt(1)}),
+                 "3\tSpectrogram "
+                 "1\t1\t7201.000\t7201.200\t3000.0\t5000.0\twren\t0.80\t/card/b.wav\t1.000000\t\n");
     }
 
     void partsOfAFileAreReadAsTheWholeIs()
