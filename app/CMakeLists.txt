@@ -2,6 +2,9 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets)
 
+# Their time goes into core, and they compile much faster like this.
+add_compile_options($<$<CONFIG:Release>:-O1>)
+
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(stemma-cli ${cli_sources})
 stemma_compile_by_folder(stemma-cli)

@@ -3,6 +3,8 @@ find_package(QCustomPlotQt6 REQUIRED)
 pkg_check_modules(playback REQUIRED IMPORTED_TARGET libpulse libswresample libavutil)
 
 set(CMAKE_AUTOMOC ON)
+# Its time goes into core and Qt, and it compiles much faster like this.
+add_compile_options($<$<CONFIG:Release>:-O1>)
 
 # All of the window's state and work, with no widgets.
 file(GLOB session_sources CONFIGURE_DEPENDS session/*.cpp)

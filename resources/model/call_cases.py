@@ -32,7 +32,7 @@ class Case(NamedTuple):
 @cache
 def halved(path: Path) -> Floats:
     sound: Floats = signal.resample_poly(read_clip(path), 1, 2).astype(np.float32)
-    return (sound - sound.mean()) / sound.std()
+    return np.array((sound - sound.mean()) / sound.std(), np.float32)
 
 
 def band_of(sound: Floats, share: float) -> tuple[float, float]:
@@ -136,10 +136,15 @@ class CaseMaker:
             noise = level_in(quiet, usual.low, usual.high)
             clear_db, spread_db = random.uniform(5, 38 if is_bat else 28), random.uniform(1, 9)
             clutter = log_uniform(random, 0.03, 0.5)
-            room = room_response(self.rooms, random)[:RATE // 2] if not is_bat else np.ones(1)
+            room = (np.ones(1, np.float32) if is_bat
+                    else room_response(self.rooms, random)[:RATE // 2])
             room = np.array(room * log_uniform(random, 0.1, 1.5) / np.linalg.norm(room), np.float32)
             place, drift = random.integers(length // 20), random.normal()
-            rest = max(length / random.uniform(7, 14) - len(usual.samples), len(usual.samples) / 3)
+            rest = max(length / random.uniform(6, 12) - len(usual.samples), len(usual.samples) / 3)
+            # Many animals call in bouts, and a bat does so when it nears something.
+            bout = log_uniform(random, 2, 8) if random.random() < (0.6 if is_bat else 0.35) else 1
+            gap = (max(log_uniform(random, 0.004, 0.05) * rate, len(usual.samples)) if is_bat
+                   else log_uniform(random, 0.3, 4) * len(usual.samples))
             while True:
                 drift = 0.8 * drift + 0.6 * random.normal()
                 call = sing(random, drift)
@@ -155,7 +160,9 @@ class CaseMaker:
                 if sing is species[0]:
                     boxes.append([(place + call.start) / rate, (place + call.end) / rate,
                                   call.low * rate, call.high * rate, decibels])
-                place += len(call.samples) + int(rest * random.uniform(0.4, 1.6))
+                pause = (rest * np.sqrt(bout) * random.uniform(0.4, 1.6)
+                         if random.random() < 1 / bout else gap * random.uniform(0.7, 1.3))
+                place += len(call.samples) + int(pause)
         return track, np.array(boxes, np.float32).reshape(-1, 5)
 
     def case(self, family: str, random: Random) -> Case:

@@ -143,7 +143,8 @@ def report(core: Core, likeness: Floats, verdict: Floats, cases: list[Searched])
                                 case.call_count] for case, each in zip(own, scores)])
             right, found, calls = counts.T
             print(f"  from {threshold}: F1 {np.mean(2 * right / (found + calls).clip(1)):.3f},"
-                  f" precision {right.sum() / found.sum():.2f}, recall {right.sum() / calls.sum():.2f}")
+                  f" precision {right.sum() / found.sum():.2f},"
+                  f" recall {right.sum() / calls.sum():.2f}")
         features, truths = joined(verdict_lesson(core, likeness, case, np.random.default_rng(0), 10)
                                   for case in own)
         before = 1 / (1 + np.exp(-features[:, 2]))
@@ -153,7 +154,7 @@ def report(core: Core, likeness: Floats, verdict: Floats, cases: list[Searched])
 
 
 def main() -> None:
-    options = parse_realistic_options(__doc__, mixtures=6000)
+    options = parse_realistic_options(__doc__, mixtures=2100)
     core = Core(options.library)
 
     def cases(first_seed: int, count: int) -> list[Searched]:
@@ -166,11 +167,11 @@ def main() -> None:
     held_out = cases(HELD_OUT_SEED, 450)
     fitted = cases(0, options.mixtures)
     lessons = on_all_cores(lambda case, random: list(likeness_lesson(core, case, random)), fitted)
-    likeness = fit_and_save(options.output, "calls_likeness",
-                            joined(lesson for some in lessons for lesson in some), (64, 32), 12, 0.05)
+    lesson = joined(each for some in lessons for each in some)
+    likeness = fit_and_save(options.output, "calls_likeness", lesson, (96, 48), 16, 0.15)
     lesson = joined(on_all_cores(partial(verdict_lesson, core, likeness),
-                                 [case for case in fitted if len(case.truths) > 1]))
-    verdict = fit_and_save(options.output, "calls_verdict", lesson, (32, 16), 10, 0.02)
+                                 3 * [case for case in fitted if len(case.truths) > 1]))
+    verdict = fit_and_save(options.output, "calls_verdict", lesson, (48, 24), 40, 0.02)
     report(core, likeness, verdict, held_out)
 
 

@@ -63,7 +63,7 @@ def bat(random: Random, rate: int, near_hz: float | None = None) -> Species:
     width = log_uniform(random, 0.2, 0.7)
     peak, sharpness = random.uniform(0.25, 0.75), log_uniform(random, 0.6, 2.5)
     spreads = [log_uniform(random, *limits) for limits in
-               [(0.06, 0.3), (0.006, 0.045), (0.06, 0.35), (0.03, 0.15)]]
+               [(0.06, 0.3), (0.006, 0.045), (0.06, 0.35), (0.03, 0.25)]]
     boxed, boxes_all = log_uniform(random, 0.06, 0.35), random.random() < 0.35
 
     def call(random: Random, drift: float) -> Call:
@@ -101,7 +101,8 @@ def syllable(random: Random, rate: int, hz: float, seconds: float,
         along = np.linspace(0, 1, max(int(seconds * longer * rate), 64))
         places = np.linspace(0, 1, len(knots))
         own = knots * (1 + wobble * random.normal(0, 2)) + random.normal(0, wobble / 2, len(knots))
-        curve = interpolate.pchip_interpolate(places, own, along ** np.exp(random.normal(0, wobble)))
+        hurried = along ** np.exp(random.normal(0, wobble))
+        curve = interpolate.pchip_interpolate(places, own, hurried)
         curve += buzz * np.sin(2 * np.pi * buzz_hz * seconds * along + random.uniform(0, 7))
         curve += rough * np.repeat(random.normal(size=len(along) // 16 + 1), 16)[:len(along)]
         levels = np.interp(along, places, loudness + random.normal(0, 0.25, len(knots)))

@@ -53,7 +53,8 @@ def write_archive(path: Path, rows: list[Row], field: Path, archive: Path) -> li
         genus = label_of(rows[0]).split()[0]
         for other in path.parent.glob("*.flac"):
             labels = map(label_of, rows_of(other.with_suffix(".csv")))
-            if soundfile.info(other).samplerate > 96000 and not any(genus in each for each in labels):
+            is_bat = soundfile.info(other).samplerate > 96000
+            if is_bat and not any(genus in each for each in labels):
                 (archive / other.name).symlink_to(other.absolute())
     else:
         scenes = [read_mono(each, rate) for each in sorted(field.iterdir())]
@@ -120,7 +121,8 @@ def main() -> None:
         for label in sorted(set(map(label_of, rows))):
             if len(own := [row for row in rows if label_of(row) == label]) >= 3:
                 with tempfile.TemporaryDirectory() as scratch:
-                    everything.append(measure(options.program, path, own, options.field, Path(scratch)))
+                    everything.append(
+                        measure(options.program, path, own, options.field, Path(scratch)))
                 print(path.stem, label, everything[-1])
     for order in everything[0]:
         before, after = np.array([each[order] for each in everything]).T

@@ -9,13 +9,14 @@
 namespace stemma::calls {
 namespace {
 
-constexpr int side = Lens::rows;
-static_assert(Lens::columns == side);
+constexpr int pictureSide = Lens::rows;
+static_assert(Lens::columns == pictureSide);
 /// A print's cells as moments x rows, in decibels.
-using Picture = Eigen::Array<float, side, side, Eigen::RowMajor>;
-using Floors = Eigen::Array<float, 1, side>;
+using Picture = Eigen::Array<float, pictureSide, pictureSide, Eigen::RowMajor>;
+using Floors = Eigen::Array<float, 1, pictureSide>;
 /// Any part of one, on the stack.
-using Cells = Eigen::Array<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor, side, side>;
+using Cells =
+    Eigen::Array<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor, pictureSide, pictureSide>;
 
 constexpr std::array stretches{1.0, 0.87, 1.15, 0.74, 1.35};
 constexpr Index mostColumnsLater = 3;
@@ -32,14 +33,15 @@ Picture reliefOf(const Picture& levels, const Floors& floors, float leastDb)
 /// Each moment of the result shows an earlier one, and each row a lower one. Edges repeat.
 Picture moved(const Picture& picture, double stretch, Index columnsLater, Index rowsHigher)
 {
-    constexpr double middle = (side - 1) / 2.0;
-    const auto rows = Eigen::Array<Index, side, 1>::LinSpaced(0, side - 1);
-    const Picture shifted = picture(Eigen::all, (rows - rowsHigher).max(0).min(side - 1).eval());
+    constexpr double middle = (pictureSide - 1) / 2.0;
+    const auto rows = Eigen::Array<Index, pictureSide, 1>::LinSpaced(0, pictureSide - 1);
+    const Picture shifted =
+        picture(Eigen::all, (rows - rowsHigher).max(0).min(pictureSide - 1).eval());
     Picture result;
-    for (Index column = 0; column < side; ++column) {
+    for (Index column = 0; column < pictureSide; ++column) {
         const double from =
             std::clamp(middle + (static_cast<double>(column - columnsLater) - middle) / stretch,
-                       0.0, side - 1.001);
+                       0.0, pictureSide - 1.001);
         const auto before = static_cast<Index>(from);
         const auto share = static_cast<float>(from - static_cast<double>(before));
         result.row(column) = (1 - share) * shifted.row(before) + share * shifted.row(before + 1);
@@ -65,7 +67,7 @@ using Moments = Eigen::Array<float, 6, 1>;
 Moments momentsOf(const Picture& relief)
 {
     const Picture weights = relief / (relief.sum() + 1e-6F);
-    const Picture rows = Floors::LinSpaced(0, side - 1).replicate<side, 1>();
+    const Picture rows = Floors::LinSpaced(0, pictureSide - 1).replicate<pictureSide, 1>();
     const float middle = (weights * rows).sum();
     const Picture height = rows - middle;
     const Picture time = rows.transpose() - (weights * rows.transpose()).sum();
@@ -97,11 +99,11 @@ struct Specimen::Parts {
 
 Specimen::Parts::Parts(const Print& source) : print(source)
 {
-    using Bytes = Eigen::Array<std::uint8_t, side, side, Eigen::RowMajor>;
+    using Bytes = Eigen::Array<std::uint8_t, pictureSide, pictureSide, Eigen::RowMajor>;
     levels = Bytes::Map(print.levels.data()).cast<float>() / -Print::stepsPerDb;
-    floors = Eigen::Array<std::uint8_t, 1, side>::Map(print.floors.data()).cast<float>() /
+    floors = Eigen::Array<std::uint8_t, 1, pictureSide>::Map(print.floors.data()).cast<float>() /
              -Print::stepsPerDb;
-    const Range rows = print.lens.callRows().widened(1).intersection({0, side});
+    const Range rows = print.lens.callRows().widened(1).intersection({0, pictureSide});
     const auto inBox = [&](const Picture& all) {
         return all.block(firstColumn, rows.begin, callColumns, rows.size());
     };
@@ -141,8 +143,8 @@ struct Placing {
 /// First at the example's own tempo, and then at the others near the best place.
 Placing bestPlacing(const Parts& example, const Parts& call)
 {
-    constexpr Index margin = (mostColumnsLater + 1) * side;
-    std::array<float, side * side + 2 * margin> padded{};
+    constexpr Index margin = (mostColumnsLater + 1) * pictureSide;
+    std::array<float, pictureSide * pictureSide + 2 * margin> padded{};
     Picture::Map(&padded[margin]) = call.relief;
     const Index reach = example.print.lens.pitchReach();
     Placing best;
@@ -151,14 +153,15 @@ Placing bestPlacing(const Parts& example, const Parts& call)
         rows = rows.intersection({-reach, reach + 1});
         for (Index later = columns.begin; later < columns.end; ++later) {
             for (Index higher = rows.begin; higher < rows.end; ++higher) {
-                const float fit = dot({example.patterns[stretch].data(), std::size_t{side} * side},
-                                      std::span(padded).subspan(margin + later * side + higher));
+                const float fit =
+                    dot({example.patterns[stretch].data(), std::size_t{pictureSide} * pictureSide},
+                        std::span(padded).subspan(margin + later * pictureSide + higher));
                 best = fit > best.fit ? Placing{later, higher, stretch, fit} : best;
             }
         }
     };
     search(0, {0, 1}, {0, 1});
-    search(0, {-side, side}, {-side, side});
+    search(0, {-pictureSide, pictureSide}, {-pictureSide, pictureSide});
     const Placing plain = best;
     for (std::size_t stretch = 1; stretch < stretches.size(); ++stretch) {
         search(stretch, Range{0, 1}.shifted(plain.columnsLater).widened(2),
@@ -181,12 +184,12 @@ struct Overlay {
         const float gainDb = (weights * (found - expected)).sum() / weights.sum();
         expected += gainDb;
         topDb = example.topDb + gainDb;
-        floors = call.floors.max(moved(example.floors.replicate<side, 1>(), 1, 0, higher).row(0) +
-                                 gainDb);
+        floors = call.floors.max(
+            moved(example.floors.replicate<pictureSide, 1>(), 1, 0, higher).row(0) + gainDb);
         const Index half = std::lround(stretch * callColumns / 2);
-        columns =
-            Range{side / 2, side / 2}.shifted(later).widened(half).intersection({1, side - 1});
-        rows = example.print.lens.callRows().shifted(higher).intersection({1, side - 1});
+        columns = Range{pictureSide / 2, pictureSide / 2}.shifted(later).widened(half).intersection(
+            {1, pictureSide - 1});
+        rows = example.print.lens.callRows().shifted(higher).intersection({1, pictureSide - 1});
     }
 
     Cells inBox(const Picture& all) const
@@ -224,9 +227,9 @@ void addOverlap(const Overlay& overlay, float rangeDb, std::vector<float>& featu
         correlationOf(wanted, there), correlationOf(expected, found), ratioOf(common, wanted.sum()),
         ratioOf(common, there.sum()), std::log1p(wanted.sum()),
         share(extra.topRows(overlay.columns.begin)),
-        share(extra.bottomRows(side - overlay.columns.end)),
-        share(extra.leftCols(overlay.rows.begin)), share(extra.rightCols(side - overlay.rows.end)),
-        share((expected - found).max(0))});
+        share(extra.bottomRows(pictureSide - overlay.columns.end)),
+        share(extra.leftCols(overlay.rows.begin)),
+        share(extra.rightCols(pictureSide - overlay.rows.end)), share((expected - found).max(0))});
 }
 
 /// Whether each part of the example is there, and whether the edges run the same way.
@@ -270,12 +273,13 @@ void addLooseFit(const Overlay& overlay, std::vector<float>& features)
     };
     const auto wanted = norms(expected);
     const auto there = norms(found);
-    const Eigen::Matrix<float, side, side> products =
+    const Eigen::Matrix<float, pictureSide, pictureSide> products =
         expected.matrix() * found.matrix().transpose();
     std::array<float, 3> sums{};
     for (const Index column : overlay.columns.indices()) {
         float best = 0;
-        for (const Index other : Range{column - 3, column + 4}.intersection({0, side}).indices()) {
+        for (const Index other :
+             Range{column - 3, column + 4}.intersection({0, pictureSide}).indices()) {
             best = std::max(best, ratioOf(products(column, other), there[other]));
         }
         Index ridge = 0;

@@ -122,11 +122,19 @@ std::vector<AudioBlock> LayeredDecomposition::render(const SoundReader& sound, S
     const auto humIn = std::bind_front(&Hum::heardIn, m_heard.hum.get(), std::cref(sound));
     const SoundReader rest(
         sound.length, [&](SampleRange part) { return difference(sound.read(part), humIn(part)); });
-    std::vector<AudioBlock> blocks = Decomposition::render(rest, range, mix);
+    // A group of just the hum has no mask. With another's gain, a mix without the hum needs none at
+    // all.
+    Mix others = mix;
+    const int own = mix.groupOfComponent[m_heard.humLeaf];
+    if (std::ranges::count(mix.groupOfComponent, own) == 1 && !mix.withheld) {
+        for (Index output = 0; output < others.gains.rows(); ++output) {
+            others.gains(output, own) = mix.gains(output, mix.groupOfComponent[0]);
+        }
+    }
+    std::vector<AudioBlock> blocks = Decomposition::render(rest, range, others);
     const AudioBlock hum = humIn(range);
     for (Index output = 0; AudioBlock& block : blocks) {
-        addScaled(block.cells(), hum.cells(),
-                  mix.gains(output++, mix.groupOfComponent[m_heard.humLeaf]));
+        addScaled(block.cells(), hum.cells(), mix.gains(output++, own));
     }
     return blocks;
 }

@@ -78,22 +78,20 @@ void keepTypedVerdicts(const fs::path& output, bool mayDropOtherWords)
         last_write_time(output / csvName, error) > last_write_time(path, error);
     for (const auto& [file, rows] : typed) {
         const Record record = Record::in(output / file).value_or(Record());
+        // A song may reach over a syllable that has a verdict of its own.
+        const bool overrules = isTableNewer && !record.songGapSeconds;
         NamedEvents news;
-        for (const NamedEvent& row : rows) {
-            for (const NamedEvent& find : findsUnder(row, record)) {
-                const NamedEvent* said = known.on(file, find);
-                // A song may reach over a syllable that has a verdict of its own.
-                const bool mayOverrule = isTableNewer && !record.songGapSeconds;
-                if (said == nullptr ||
-                    (mayOverrule && (said->verdict != find.verdict || said->label != find.label))) {
-                    news.push_back({find.name, said != nullptr ? said->event : find.event,
-                                    find.verdict, find.label});
-                }
+        for (NamedEvent& find :
+             rows | std::views::transform(std::bind_back(findsUnder, std::cref(record))) |
+                 std::views::join) {
+            const NamedEvent* said = known.on(file, find);
+            if (said == nullptr || (overrules && std::tie(said->verdict, said->label) !=
+                                                     std::tie(find.verdict, find.label))) {
+                find.event = said != nullptr ? said->event : find.event;
+                news.push_back(find);
             }
         }
-        if (!news.empty()) {
-            Verdicts::append(path, file, news);
-        }
+        Verdicts::append(path, file, news);
     }
 }
 

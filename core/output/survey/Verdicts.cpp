@@ -68,6 +68,9 @@ Verdicts::Verdicts(const std::filesystem::path& path)
 void Verdicts::append(const std::filesystem::path& path, const std::string& file,
                       const NamedEvents& judged)
 {
+    if (judged.empty()) {
+        return;
+    }
     std::string lines;
     for (const NamedEvent& find : judged) {
         Json json{{"file", file},

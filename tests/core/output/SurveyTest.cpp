@@ -14,6 +14,7 @@
 #include <QTest>
 
 #include <format>
+#include <ranges>
 
 using namespace stemma;
 using namespace stemma::test;
