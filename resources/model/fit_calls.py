@@ -168,10 +168,10 @@ def main() -> None:
     fitted = cases(0, options.mixtures)
     lessons = on_all_cores(lambda case, random: list(likeness_lesson(core, case, random)), fitted)
     lesson = joined(each for some in lessons for each in some)
-    likeness = fit_and_save(options.output, "calls_likeness", lesson, (96, 48), 16, 0.15)
+    likeness = fit_and_save(options.output, "calls_likeness", lesson, (64, 32), 16, 0.1, members=3)
     lesson = joined(on_all_cores(partial(verdict_lesson, core, likeness),
                                  3 * [case for case in fitted if len(case.truths) > 1]))
-    verdict = fit_and_save(options.output, "calls_verdict", lesson, (48, 24), 40, 0.02)
+    verdict = fit_and_save(options.output, "calls_verdict", lesson, (32, 16), 12, 0.1, members=3)
     report(core, likeness, verdict, held_out)
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from scipy import linalg
 from sklearn.neural_network import MLPRegressor
 from sklearn.preprocessing import StandardScaler
 
@@ -26,9 +27,13 @@ class ChanceRegressor(MLPRegressor):  # type: ignore[misc]
         self.loss = "log_loss"
 
 
-def parameters_of(model: MLPRegressor, scaler: StandardScaler) -> Floats:
-    """The scaling of the inputs is folded into the first layer."""
-    weights, biases = list(model.coefs_), list(model.intercepts_)
+def parameters_of(models: list[MLPRegressor], scaler: StandardScaler) -> Floats:
+    """One network for the mean of their odds' logarithms, with the inputs' scaling folded in."""
+    first, *middle, last = zip(*(model.coefs_ for model in models))
+    *hidden, offsets = zip(*(model.intercepts_ for model in models))
+    weights = [np.hstack(first), *(linalg.block_diag(*each) for each in middle),
+               np.vstack(last) / len(models)]
+    biases = [*map(np.concatenate, hidden), np.mean(offsets, axis=0)]
     weights[0] = weights[0] / scaler.scale_[:, None]
     biases[0] = biases[0] - scaler.mean_ @ weights[0]
     parts = [part for w, b in zip(weights, biases) for part in (w.shape, w.ravel(), b)]
@@ -37,13 +42,13 @@ def parameters_of(model: MLPRegressor, scaler: StandardScaler) -> Floats:
     return parameters
 
 
-def fit_network(features: Floats, targets: Floats, layers: tuple[int, ...], epochs: int,
-                penalty: float, batch: int) -> Floats:
-    """Scales `features` in place. The learning rate falls to zero, so the last step is the best."""
-    scaler = StandardScaler(copy=False).fit(features[::1 + len(features) // 200_000])
-    features = scaler.transform(features)
-    model = ChanceRegressor(layers, alpha=penalty, batch_size=batch, shuffle=False, random_state=0)
-    random = np.random.default_rng(0)
+def fitted_model(lesson: Lesson, layers: tuple[int, ...], epochs: int, penalty: float, batch: int,
+                 seed: int) -> MLPRegressor:
+    """The learning rate falls to zero, so the last step is the best."""
+    features, targets = lesson
+    model = ChanceRegressor(layers, alpha=penalty, batch_size=batch, shuffle=False,
+                            random_state=seed)
+    random = np.random.default_rng(seed)
     pieces = 1 + len(features) // 50_000
     rates = iter(np.linspace(3e-3, 0, epochs * pieces, endpoint=False))
     for _ in range(epochs):
@@ -52,13 +57,22 @@ def fit_network(features: Floats, targets: Floats, layers: tuple[int, ...], epoc
             model._optimizer.learning_rate_init = float(next(rates))
             for weights in model.coefs_:
                 weights[abs(weights) < LEAST_WEIGHT] = 0
-    return parameters_of(model, scaler)
+    return model
+
+
+def fit_network(features: Floats, targets: Floats, layers: tuple[int, ...], epochs: int,
+                penalty: float, batch: int, members: int = 1) -> Floats:
+    """Scales `features` in place. Several members, from different starts, even out their errors."""
+    scaler = StandardScaler(copy=False).fit(features[::1 + len(features) // 200_000])
+    lesson = scaler.transform(features), targets
+    return parameters_of([fitted_model(lesson, layers, epochs, penalty, batch, seed)
+                          for seed in range(members)], scaler)
 
 
 def fit_and_save(output: Path, name: str, lesson: Lesson, layers: tuple[int, ...],
-                 epochs: int, penalty: float, batch: int = 512) -> Floats:
+                 epochs: int, penalty: float, batch: int = 512, members: int = 1) -> Floats:
     print(f"fitting {name} on {len(lesson[0])} rows of {lesson[0].shape[1]} features", flush=True)
-    parameters = fit_network(*lesson, layers, epochs, penalty, batch)
+    parameters = fit_network(*lesson, layers, epochs, penalty, batch, members)
     path = output / f"{name}.weights"
     if name in KEPT_BY_PROJECTS and path.exists():
         identity = hashlib.sha256(path.read_bytes()).hexdigest()[:8]

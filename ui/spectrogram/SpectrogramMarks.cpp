@@ -93,7 +93,7 @@ void SpectrogramMarks::paintLegend(QPainter& painter, const Ramp& ramp, Exposure
         const int top = bar.top() + db * (bar.height() - lineHeight) / rangeDb;
         painter.drawText(QRect(bar.right() + 5, top, m_plot.width() - bar.right(), lineHeight),
                          Qt::AlignVCenter,
-                         db == 0 ? Words::decibels(topDb, 0) : QString("−%1").arg(db - topDb));
+                         db == topDb ? Words::decibels(0, 0) : QString("−%1").arg(db - topDb));
     }
 }
 

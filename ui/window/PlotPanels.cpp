@@ -190,7 +190,6 @@ QWidget* PlotPanels::review(QWidget* grid) const
     panel.header->addWidget(summary, 1);
     panel.header->addWidget(m_commands.button("doubtfulFirst", Qt::ToolButtonTextOnly));
     panel.header->addSpacing(8);
-    panel.header->addWidget(quietLabel(tr("Threshold") + " "));
     panel.header->addWidget(thresholdBox());
 
     const QStringList verdicts{"hearFind",    "hearFindAlone",   "acceptFind", "rejectFind",

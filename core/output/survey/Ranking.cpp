@@ -108,7 +108,8 @@ std::vector<Precision> precisionsOf(std::span<const Find> finds, Index steps)
     for (auto [step, precision] : std::views::enumerate(all)) {
         precision.threshold = static_cast<double>(step) / static_cast<double>(steps);
         for (const Find& find : finds) {
-            if (find.verdict != Verdict::None && find.event.score >= precision.threshold) {
+            if (find.verdict != Verdict::None &&
+                scoreAsShown(find.event.score) >= precision.threshold) {
                 ++precision.judged;
                 precision.right += find.isCounterExample() ? 0 : 1;
             }

@@ -41,8 +41,7 @@ NamedEvents findsUnder(NamedEvent row, const Record& record)
     row.event.lowHz /= record.recording.notes.expansion;
     row.event.highHz = std::min(row.event.highHz / record.recording.notes.expansion, highestHz);
     NamedEvents finds;
-    for (const NamedEvent& find :
-         record.songGapSeconds ? std::span(record.events) : std::span<const NamedEvent>()) {
+    for (const NamedEvent& find : record.events) {
         const double middle = find.event.middleSeconds();
         if (find.name == row.name && row.event.startSeconds <= middle &&
             middle <= row.event.endSeconds) {
