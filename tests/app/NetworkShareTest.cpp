@@ -54,7 +54,8 @@ private slots:
         for (int turn = 0; turn < 2; ++turn) {
             const Outcome outcome = run("in -o many --write stems,events --overwrite");
             QVERIFY2(outcome.status == 0, outcome.errors);
-            QCOMPARE(namesIn(m_scratch / "many"), (QStringList{"a.wav", "b.wav", "events.csv"}));
+            QCOMPARE(namesIn(m_scratch / "many"),
+                     (QStringList{"a.wav", "b.wav", "events.csv", "events.selections.txt"}));
             QCOMPARE_LT(sumError(m_scratch / "many/b.wav", *m_take), sumTolerance);
         }
     }
@@ -72,7 +73,8 @@ private slots:
             done += process.readAllStandardOutput().count('\n');
         }
         QCOMPARE(done, 2);
-        QCOMPARE(namesIn(m_scratch / "common"), (QStringList{"a.wav", "b.wav", "events.csv"}));
+        QCOMPARE(namesIn(m_scratch / "common"),
+                 (QStringList{"a.wav", "b.wav", "events.csv", "events.selections.txt"}));
     }
 
     void aKilledBatchResumes()
